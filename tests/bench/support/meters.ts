@@ -1,3 +1,4 @@
+import { on, type EventEmitter } from 'node:events';
 import type { Page } from '@playwright/test';
 
 /** The returned function gives the CPU time that the page's main thread has used since, in ms. */
@@ -40,14 +41,17 @@ export async function heapSize(page: Page) {
   for (const { targetId } of targetInfos.filter(({ type }) => type === 'worker')) {
     const { sessionId } = await session.send('Target.attachToTarget', { targetId });
     const ask = async (method: string) => {
-      const answer = new Promise<string>((resolve) =>
-        session.once('Target.receivedMessageFromTarget', ({ message }) => resolve(message)),
-      );
+      const messages = on(session as unknown as EventEmitter, 'Target.receivedMessageFromTarget');
       await session.send('Target.sendMessageToTarget', {
         sessionId,
         message: JSON.stringify({ id: 1, method }),
       });
-      return JSON.parse(await answer).result;
+      // A worker sends events too, which have no id.
+      for await (const [received] of messages) {
+        const { id, result, error } = JSON.parse(received.message);
+        if (error) throw new Error(`${method}: ${error.message}`);
+        if (received.sessionId === sessionId && id === 1) return result;
+      }
     };
     await ask('HeapProfiler.collectGarbage');
     heaps.push(await ask('Runtime.getHeapUsage'));
