@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { build, runnerImport, type Plugin, type Rolldown } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
+import { sharedDexie } from './bundling/shared-dexie.ts';
 
 // connect-src is open because the user names the model's host. Nothing else may come from outside.
 const CONTENT_SECURITY_POLICY = [
@@ -113,33 +112,6 @@ const oneLanguage: Plugin = {
     },
   },
 };
-
-/** Each worker is bundled apart from the page. All of them import this one file, which is then fetched once. */
-function sharedDexie(): Plugin {
-  const source = readFileSync(local('node_modules/dexie/dist/modern/dexie.min.mjs'), 'utf8').replace(
-    /\/\/# sourceMappingURL=.*/,
-    '',
-  );
-  const name = `dexie-${createHash('sha256').update(source).digest('hex').slice(0, 8)}.js`;
-  return {
-    name: 'shared-dexie',
-    apply: 'build',
-    enforce: 'pre',
-    resolveId: { filter: { id: /^dexie$/ }, handler: () => ({ id: `./${name}`, external: 'absolute' }) },
-    // Vite gives an import from outside the bundle a script tag, with the path as the importing file has it.
-    transformIndexHtml: {
-      order: 'post',
-      handler: (html) =>
-        html.replace(
-          `<script type="module" crossorigin src="./${name}"></script>`,
-          `<link rel="modulepreload" crossorigin href="./assets/${name}" />`,
-        ),
-    },
-    generateBundle() {
-      this.emitFile({ type: 'asset', fileName: `assets/${name}`, source });
-    },
-  };
-}
 
 const quiet = { checks: { pluginTimings: false, moduleLevelDirective: false } };
 
