@@ -1,7 +1,9 @@
 import { useLiveQuery } from 'dexie-react-hooks';
+import { useEffect, useState } from 'react';
 import { create } from 'zustand';
 import { STREAM_CHANNEL, type PartialReply } from '@/data/chat-records';
 import { db } from '@/ui/db';
+import { createPace } from '@/ui/markdown/pace';
 
 const MAX_STREAMS = 32;
 
@@ -20,8 +22,38 @@ export function useStreamId(chatId: string): string | undefined {
   return stored ?? heard;
 }
 
+function lastHeard(chatId: string, entryId: string | null): PartialReply | undefined {
+  const reply = useStreams.getState()[chatId];
+  return reply?.entryId === entryId ? reply : undefined;
+}
+
+/** Follows a stream as often as it is worth drawing. What comes in a rest costs no render. */
+function usePaced(chatId: string, entryId: string | null): PartialReply | undefined {
+  const [shown, setShown] = useState(() => lastHeard(chatId, entryId));
+  useEffect(() => {
+    if (entryId === null) return;
+    const restAfter = createPace();
+    let last: PartialReply | undefined;
+    let resting: ReturnType<typeof setTimeout> | undefined;
+    function show(): void {
+      const reply = lastHeard(chatId, entryId);
+      resting = undefined;
+      if (!reply || reply === last) return;
+      setShown((last = reply));
+      resting = setTimeout(show, restAfter(reply.text));
+    }
+    show();
+    const unsubscribe = useStreams.subscribe(() => resting ?? show());
+    return () => {
+      unsubscribe();
+      clearTimeout(resting);
+    };
+  }, [chatId, entryId]);
+  return shown?.entryId === entryId ? shown : undefined;
+}
+
 export function useStream(chatId: string, entryId: string | null): PartialReply | undefined {
-  const heard = useStreams((streams) => (streams[chatId]?.entryId === entryId ? streams[chatId] : undefined));
+  const heard = usePaced(chatId, entryId);
   const needsStored = entryId !== null && !heard;
   const stored = useLiveQuery(
     () => (needsStored ? db.partials.get(chatId) : undefined),

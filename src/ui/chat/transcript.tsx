@@ -113,6 +113,8 @@ export function Transcript({ chatId, at }: { chatId: string; at: string | null }
             scrollRef={viewport}
             shift={edges.startMoved}
             bufferSize={600}
+            // An answer that grows by over a screen at once is past the list's end for a moment, and would be built anew.
+            keepMounted={streamKey ? [rows.findLastIndex(({ key }) => key === streamKey)] : undefined}
             onScroll={(offset) => offset < LOAD_OLDER_WITHIN && !following && loadOlder()}
           >
             {(row) => (

@@ -2,6 +2,7 @@ import { memo, type ReactElement } from 'react';
 import { t } from '@/ui/i18n';
 import { CopyButton } from '@/ui/kit/copy-button';
 import type { Token } from './highlighter';
+import { runsOf } from './runs';
 import { useHighlight } from './use-highlight';
 
 const LINES_AT_ONCE = 20;
@@ -28,11 +29,11 @@ const Line = memo(function Line({ text, tokens }: { text: string; tokens?: Token
   );
 });
 
-/** A layer of its own, which the browser need not paint again when another changes. */
+/** Contained, so that the browser need not lay it out or paint it again when another changes. */
 const Chunk = memo(
   function Chunk({ text, tokens }: ChunkProps) {
     return (
-      <span className="isolate block">
+      <span className="block w-max contain-content">
         {text.split('\n').map((line, index) => (
           <Line key={index} text={line} tokens={tokens[index]} />
         ))}
@@ -52,11 +53,10 @@ interface CodeBlockProps {
 export const CodeBlock = memo(function CodeBlock({ language, code, closed }: CodeBlockProps): ReactElement {
   // A line is coloured once it is whole, so that colours only ever get added.
   const tokens = useHighlight(language, closed ? `${code}\n` : code.slice(0, code.lastIndexOf('\n') + 1));
-  const lines = code.split('\n');
-  const chunks = Array.from({ length: Math.ceil(lines.length / LINES_AT_ONCE) }, (_, index) => {
-    const [from, to] = [index * LINES_AT_ONCE, (index + 1) * LINES_AT_ONCE];
-    return <Chunk key={index} text={lines.slice(from, to).join('\n')} tokens={tokens.slice(from, to)} />;
-  });
+  const coloured = runsOf(tokens, LINES_AT_ONCE);
+  const chunks = runsOf(code.split('\n'), LINES_AT_ONCE).map((lines, index) => (
+    <Chunk key={index} text={lines.join('\n')} tokens={coloured[index] ?? []} />
+  ));
   return (
     <div className="rounded-lg border bg-sunken">
       <div className="flex items-center justify-between pt-0.5 pr-0.5 pl-3 text-xs text-muted">

@@ -8,12 +8,15 @@ import { t } from '@/ui/i18n';
 import { citationAt, linkCitations } from '@/ui/knowledge/citation-links';
 import { nestsTooDeep } from './nesting';
 import { mayUseGfm, needsWholeText, type Block } from './blocks';
+import { runsOf, sameItems } from './runs';
 import { useBlocks } from './use-blocks';
 
 const Citation = lazy(async () => ({ default: (await import('@/ui/knowledge/citation')).Citation }));
 
 const PLUGINS = [remarkGfm];
 const ROWS_AT_ONCE = 4;
+const ROWS_IN_BODY = 16;
+const BLOCKS_AT_ONCE = 12;
 
 /** Only addresses that leave the app are links: a relative one could point at Deskhand's own routes. */
 function SafeLink({ href = '', children }: { href?: string; children?: ReactNode }): ReactElement {
@@ -85,35 +88,36 @@ const Parsed = memo(function Parsed({ text, components }: { text: string; compon
   );
 });
 
+const TableBody = memo(
+  function TableBody({ head, rows }: { head: string; rows: string[] }) {
+    return (
+      <tbody>
+        {runsOf(rows, ROWS_AT_ONCE).map((run, index) => (
+          <Parsed key={index} text={[head, ...run].join('\n')} components={ROWS_ONLY} />
+        ))}
+      </tbody>
+    );
+  },
+  (a, b) => a.head === b.head && sameItems(a.rows, b.rows),
+);
+
 const BlockView = memo(function BlockView({ block, growing }: { block: Block; growing: boolean }) {
   if (block.kind === 'prose') return <Parsed text={block.text} components={COMPONENTS} />;
   if (block.kind === 'fence') return <Fence language={block.language} code={block.code} closed={!growing} />;
-  const chunks = Array.from({ length: Math.ceil(block.rows.length / ROWS_AT_ONCE) }, (_, index) => {
-    const rows = block.rows.slice(index * ROWS_AT_ONCE, (index + 1) * ROWS_AT_ONCE);
-    return <Parsed key={index} text={[block.head, ...rows].join('\n')} components={ROWS_ONLY} />;
-  });
   return (
     <TableFrame>
       <Parsed text={block.head} components={HEAD_ONLY} />
-      {chunks.length > 0 && <tbody>{chunks}</tbody>}
+      {runsOf(block.rows, ROWS_IN_BODY).map((rows, index) => (
+        <TableBody key={index} head={block.head} rows={rows} />
+      ))}
     </TableFrame>
   );
 });
 
-/** Untrusted Markdown. While it streams, only the block that grows is parsed again. */
-export const Markdown = memo(function Markdown({
-  text,
-  streaming = false,
-}: {
-  text: string;
-  streaming?: boolean;
-}) {
-  const parts = useBlocks(text, streaming);
-  const whole = !streaming && needsWholeText(text) ? text : null;
-  return useMemo(() => {
-    const blocks: Block[] = whole === null ? parts : [{ kind: 'prose', text: whole }];
+const BlockRun = memo(
+  function BlockRun({ blocks, streaming }: { blocks: Block[]; streaming: boolean }) {
     return (
-      <div className="markdown">
+      <div>
         {blocks.map((block, index) => (
           <BlockView
             key={index}
@@ -123,5 +127,25 @@ export const Markdown = memo(function Markdown({
         ))}
       </div>
     );
+  },
+  (a, b) => a.streaming === b.streaming && sameItems(a.blocks, b.blocks),
+);
+
+/** Untrusted Markdown. While it streams, only the block that grows is parsed again. */
+export const Markdown = memo(function Markdown({
+  text,
+  streaming = false,
+}: {
+  text: string;
+  streaming?: boolean;
+}) {
+  const parts = useBlocks(text);
+  const whole = !streaming && needsWholeText(text) ? text : null;
+  return useMemo(() => {
+    const blocks: Block[] = whole === null ? parts : [{ kind: 'prose', text: whole }];
+    const runs = runsOf(blocks, BLOCKS_AT_ONCE).map((run, index, all) => (
+      <BlockRun key={index} blocks={run} streaming={streaming && index === all.length - 1} />
+    ));
+    return <div className="markdown">{runs}</div>;
   }, [parts, whole, streaming]);
 });
