@@ -1,8 +1,9 @@
 import { expose } from 'comlink';
 import { openDb } from '@/data/db';
+import { budgetOf } from '@/data/search-memory';
 import { createHistorySearch } from '@/features/history/history-search';
 
-/** About 100,000 messages of ordinary length. */
-const CACHED_CHARACTERS = 48_000_000;
+/** About 130,000 messages of ordinary length. */
+const MEGABYTES = 64;
 
-expose(createHistorySearch(openDb(), CACHED_CHARACTERS));
+expose(createHistorySearch(openDb(), budgetOf(MEGABYTES)));

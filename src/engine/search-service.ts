@@ -1,11 +1,13 @@
 import { toFailure, type Failure } from '@/data/errors';
 import { PROGRESS_CHANNEL, type CallProgress } from '@/data/sandbox-records';
+import { budgetOf, inTurns } from '@/data/search-memory';
 import type { FileStore } from '@/files/disk';
 import { findFiles, type FileQuery, type TextMatches, type TextQuery } from '@/files/search';
 import { TextSearch } from '@/files/text-search';
 import { openWorkspace } from '@/files/workspace';
 
-const KEPT_CHARACTERS = 128_000_000;
+/** About 16,000 source files. */
+const MEGABYTES = 128;
 
 export type Answer<T> = { value: T } | { failure: Failure };
 
@@ -26,7 +28,9 @@ async function answer<T>(work: () => Promise<T>): Promise<Answer<T>> {
 }
 
 export function createSearchService(store: FileStore): SearchService {
-  const search = new TextSearch(KEPT_CHARACTERS);
+  const budget = budgetOf(MEGABYTES);
+  const search = new TextSearch(budget.inUse);
+  const inTurn = inTurns(() => search.shrink(budget.idle));
   const channel = new BroadcastChannel(PROGRESS_CHANNEL);
   function report({ callId }: TextQuery, share?: number): void {
     if (!callId) return;
@@ -35,8 +39,10 @@ export function createSearchService(store: FileStore): SearchService {
   return {
     findFiles: (chatId, query) => answer(async () => findFiles(await openWorkspace(store, chatId), query)),
     findText: (chatId, query) =>
-      answer(async () =>
-        search.find(await openWorkspace(store, chatId), query, (share) => report(query, share)),
+      answer(() =>
+        inTurn(async () =>
+          search.find(await openWorkspace(store, chatId), query, (share) => report(query, share)),
+        ),
       ),
     ping: () => {},
   };

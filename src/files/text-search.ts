@@ -1,5 +1,6 @@
 import { hasCode } from '@/data/errors';
 import type { Bytes } from '@/data/file-records';
+import { bytesOf } from '@/data/search-memory';
 import { MAX_FILE_BYTES } from './disk';
 import { childOf, parentOf } from './paths';
 import { matchLines, studyPattern, type LinePattern } from './pattern';
@@ -131,7 +132,7 @@ function matchesIn(
 }
 
 /**
- * Searches files, and keeps up to `budget` characters of them in memory. What is kept goes by the `File`
+ * Searches files, and keeps up to `budget` bytes of them in memory. What is kept goes by the `File`
  * that it was read from, which the disk replaces when the file changes. Run one search at a time.
  */
 export class TextSearch {
@@ -182,13 +183,23 @@ export class TextSearch {
     return result;
   }
 
+  /** Lets go of the texts that were read first, until `budget` is left. Their trigrams stay. */
+  shrink(budget: number): void {
+    for (const held of this.held.values()) {
+      if (this.used <= budget) return;
+      this.used -= bytesOf(held.text ?? '');
+      held.text = undefined;
+    }
+  }
+
   /** In slices, so that the next search need not wait. */
   private async addTrigrams(): Promise<void> {
     const pace = pacer(20);
     for (const held of this.held.values()) {
-      if (held.trigrams || held.text === undefined) continue;
+      const { text, trigrams } = held;
+      if (trigrams || text === undefined) continue;
       await pace();
-      held.trigrams = trigramsOf(held.text);
+      held.trigrams = trigramsOf(text);
     }
   }
 
@@ -217,7 +228,7 @@ export class TextSearch {
     for (const [content, { text = '' }] of this.held) {
       if (kept.has(content)) continue;
       this.held.delete(content);
-      this.used -= text.length;
+      this.used -= bytesOf(text);
     }
     for (const [key, known] of this.listed) if (known.sources !== sources) this.listed.delete(key);
   }
@@ -231,10 +242,11 @@ export class TextSearch {
       source.held = this.held.get(content) ?? {};
       this.held.set(content, source.held);
       if (source.held.text !== undefined) continue;
-      if (this.used + text.length > this.budget) source.held.trigrams ??= trigramsOf(text);
+      const bytes = bytesOf(text);
+      if (this.used + bytes > this.budget) source.held.trigrams ??= trigramsOf(text);
       else {
         source.held.text = text;
-        this.used += text.length;
+        this.used += bytes;
       }
     }
     return new Map(batch.map((source, index) => [source, texts[index] ?? null]));

@@ -1,6 +1,7 @@
 import { Dexie, type IntervalTree } from 'dexie';
 import escapeRegExp from 'escape-string-regexp';
 import type { Db } from '@/data/db';
+import { inTurns, type Budget } from '@/data/search-memory';
 import { HIT_KINDS, SEARCHABLE, type Hit, type HitKind, type SearchQuery } from '@/data/searchable';
 import { clip } from '@/files/text';
 import { TextCache } from './text-cache';
@@ -52,13 +53,13 @@ function invalidate(cache: TextCache, keys: IntervalTree | null | undefined): vo
   invalidate(cache, keys.r);
 }
 
-/** `budget` is how many characters of each kind to keep in memory between searches. */
-export function createHistorySearch(db: Db, budget: number): HistorySearch {
+/** `budget` is for each kind of record. */
+export function createHistorySearch(db: Db, budget: Budget): HistorySearch {
   const caches = HIT_KINDS.map((kind) => ({
     kind,
-    cache: new TextCache(db.table(SEARCHABLE[kind].table), SEARCHABLE[kind], budget),
+    cache: new TextCache(db.table(SEARCHABLE[kind].table), SEARCHABLE[kind], budget.inUse),
   }));
-  if (budget > 0) {
+  if (budget.inUse > 0) {
     // Dexie reports the keys that every tab and worker has written.
     Dexie.on('storagemutated', (parts) => {
       for (const { kind, cache } of caches)
@@ -66,7 +67,7 @@ export function createHistorySearch(db: Db, budget: number): HistorySearch {
     });
   }
   let latest: SearchQuery;
-  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = inTurns(() => caches.forEach(({ cache }) => cache.shrink(budget.idle)));
 
   const run: HistorySearch = async (query, onHits) => {
     const terms = termsOf(query.text);
@@ -94,8 +95,6 @@ export function createHistorySearch(db: Db, budget: number): HistorySearch {
 
   return (query, onHits) => {
     latest = query;
-    const done = queue.then(() => run(query, onHits));
-    queue = Promise.allSettled([done]);
-    return done;
+    return inTurn(() => run(query, onHits));
   };
 }

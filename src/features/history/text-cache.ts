@@ -1,9 +1,14 @@
 import type { Table } from 'dexie';
+import { bytesOf } from '@/data/search-memory';
 import type { Searchable } from '@/data/searchable';
 
 const PAGE = 2000;
-/** Past this many changed ranges, reading everything again is quicker. */
-const MAX_RANGES = 300;
+/** Past this many changed ranges, one that spans them all is quicker to read. */
+const MAX_RANGES = 50;
+/** A changed range is read at once, so past this many rows everything is read again by pages. */
+const MAX_CHANGED_ROWS = 10 * PAGE;
+/** What a document takes beside its text. */
+const DOC_BYTES = 120;
 
 export interface Doc {
   id: string;
@@ -14,16 +19,18 @@ export interface Doc {
 
 type Row = { id: string };
 
+const sizeOf = (docs: Doc[]): number => docs.reduce((sum, { text }) => sum + DOC_BYTES + bytesOf(text), 0);
+
 /**
  * The searchable text of one table. A plain scan of it needs no index to build, and finds Chinese words,
- * which have no spaces to split at. The newest `budget` characters stay in memory, and the rest is read each time.
+ * which have no spaces to split at. The newest `budget` bytes stay in memory, and the rest is read each time.
  */
 export class TextCache {
   /** By falling id. It holds every row from `oldest` on. */
   private docs: Doc[] = [];
   private oldest: string | null = null;
   private complete = false;
-  private length = 0;
+  private size = 0;
   private stale: [from: string, to: string][] | 'all' = [];
 
   constructor(
@@ -34,14 +41,19 @@ export class TextCache {
 
   /** Notes that the rows with these keys may have changed. */
   invalidate(from: unknown, to: unknown): void {
-    if (
-      this.stale === 'all' ||
-      this.stale.length >= MAX_RANGES ||
-      typeof from !== 'string' ||
-      typeof to !== 'string'
-    )
-      this.stale = 'all';
-    else this.stale.push([from, to]);
+    if (this.stale === 'all' || typeof from !== 'string' || typeof to !== 'string') this.stale = 'all';
+    else if (this.stale.push([from, to]) > MAX_RANGES) {
+      const ends = this.stale.flat().sort();
+      this.stale = [[ends[0] ?? from, ends.at(-1) ?? to]];
+    }
+  }
+
+  /** Lets go of the oldest text, until `budget` is left. Not during a reading. */
+  shrink(budget: number): void {
+    while (this.size > budget) {
+      this.size -= sizeOf(this.docs.splice(-1));
+      [this.oldest, this.complete] = [this.docs.at(-1)?.id ?? null, false];
+    }
   }
 
   /** Newest first, a page at a time. Only one reading may be under way. */
@@ -57,9 +69,9 @@ export class TextCache {
       const adjoins = before === this.oldest;
       before = rows.at(-1)?.id ?? before;
       ended = rows.length < PAGE;
-      if (adjoins && this.length < this.budget) {
-        this.docs = this.docs.concat(docs);
-        this.length += docs.reduce((sum, { text }) => sum + text.length, 0);
+      if (adjoins && this.size < this.budget) {
+        this.docs.push(...docs);
+        this.size += sizeOf(docs);
         [this.oldest, this.complete] = [before, ended];
       }
       yield docs;
@@ -79,23 +91,27 @@ export class TextCache {
   private async refresh(): Promise<void> {
     const ranges = this.stale;
     this.stale = [];
-    if (ranges === 'all' || this.length > this.budget * 1.5) {
-      [this.docs, this.oldest, this.complete, this.length] = [[], null, false, 0];
-      return;
-    }
+    if (ranges === 'all') return this.clear();
     for (const [from, to] of ranges) {
+      const changed = await this.table
+        .where(':id')
+        .between(from, to, true, true)
+        .limit(MAX_CHANGED_ROWS)
+        .toArray();
+      if (changed.length === MAX_CHANGED_ROWS) return this.clear();
       const isHeld = ({ id }: Row): boolean => this.complete || (this.oldest !== null && id >= this.oldest);
-      const fresh = this.toDocs(
-        (await this.table.where(':id').between(from, to, true, true).reverse().toArray()).filter(isHeld),
-      );
+      const fresh = this.toDocs(changed.filter(isHeld).reverse());
       const indexOf = (test: (id: string) => boolean): number => {
         const index = this.docs.findIndex(({ id }) => test(id));
         return index < 0 ? this.docs.length : index;
       };
       const [start, end] = [indexOf((id) => id <= to), indexOf((id) => id < from)];
-      const lengthOf = (docs: Doc[]): number => docs.reduce((sum, { text }) => sum + text.length, 0);
-      this.length += lengthOf(fresh) - lengthOf(this.docs.slice(start, end));
-      this.docs = this.docs.slice(0, start).concat(fresh, this.docs.slice(end));
+      this.size += sizeOf(fresh) - sizeOf(this.docs.splice(start, end - start, ...fresh));
     }
+    this.shrink(this.budget);
+  }
+
+  private clear(): void {
+    [this.docs, this.oldest, this.complete, this.size] = [[], null, false, 0];
   }
 }
