@@ -15,7 +15,7 @@ const FORGET_OTHER_WRITES: [found: string, added: string][] = [
   ],
 ];
 
-function patchedDexie(): string {
+export function patchedDexie(): string {
   let code = readFileSync(new URL('../node_modules/dexie/dist/modern/dexie.mjs', import.meta.url), 'utf8');
   for (const [found, added] of FORGET_OTHER_WRITES) {
     const parts = code.split(found);

@@ -59,6 +59,28 @@ test('the list follows the stream until the user scrolls up', async ({ tab, mode
   await expect(tab.log.getByText('Third end')).toBeInViewport();
 });
 
+test('an answer that grows by several screens at once keeps what the user has selected', async ({
+  tab,
+  model,
+}) => {
+  const [more, end] = [gate(), gate()];
+  const screens = delta({ content: `${'Some text.\n\n'.repeat(200)}Far below\n\n` });
+  model.will([
+    delta({ content: 'Chosen words\n\nNext\n\n' }),
+    more.opened,
+    screens,
+    end.opened,
+    ...say('Done.'),
+  ]);
+  await tab.send('Write a lot');
+  await tab.log.getByText('Chosen words').selectText();
+  more.open();
+  await expect(tab.log.getByText('Far below')).toBeInViewport();
+  expect(await tab.page.evaluate(() => getSelection().toString())).toBe('Chosen words');
+  end.open();
+  await tab.answered('Done.');
+});
+
 test('a long chat opens at its end with few rows, and scrolls back to its start', async ({ tab, model }) => {
   model.will(say('Answer zero'));
   await tab.send('Question zero');

@@ -4,9 +4,9 @@ import { createHistorySearch } from '@/features/history/history-search';
 import { startEngine } from '../../support/engine';
 import { call, say } from '../../support/model-server';
 
-test.each([0, 30, 1_000_000])('with room for %i characters, search follows every change', async (budget) => {
+test.each([0, 300, 1_000_000])('with room for %i bytes, search follows every change', async (inUse) => {
   const { db, model, send, user, chatId } = await startEngine();
-  const search = createHistorySearch(db, budget);
+  const search = createHistorySearch(db, { inUse, idle: 0 });
   async function find(text: string, more = {}) {
     const hits: Hit[] = [];
     await search({ text, limit: 10, ...more }, (found) => hits.push(...found));

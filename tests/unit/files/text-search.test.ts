@@ -2,15 +2,26 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { TextSearch } from '@/files/text-search';
 import type { Workspace } from '@/files/workspace';
 
+const entries = ['a', 'b', 'c'].map((name) => ({ name, kind: 'file', content: new File(['hit\n'], name) }));
+const workspace = {
+  stat: async () => ({ kind: 'directory' }),
+  open: async () => entries,
+  revision: async () => 'unchanged',
+} as unknown as Workspace;
+const query = { root: '/project', pattern: 'hit', ignoreCase: false, limit: 10 };
+
+test('what a search has let go is read again, and then kept again', async () => {
+  const reads = vi.spyOn(Blob.prototype, 'arrayBuffer');
+  onTestFinished(() => reads.mockRestore());
+  const search = new TextSearch(12);
+  const first = await search.find(workspace, query);
+  search.shrink(4);
+  for (let again = 0; again < 2; again++) expect(await search.find(workspace, query)).toEqual(first);
+  expect(reads.mock.contexts.map(({ size }: Blob) => size)).toEqual([12, 8]);
+});
+
 test('a long search of what is in memory lets its worker answer meanwhile', async () => {
-  const entries = ['a', 'b', 'c'].map((name) => ({ name, kind: 'file', content: new File(['hit\n'], name) }));
-  const workspace = {
-    stat: async () => ({ kind: 'directory' }),
-    open: async () => entries,
-    revision: async () => 'unchanged',
-  } as unknown as Workspace;
   const search = new TextSearch(1000);
-  const query = { root: '/project', pattern: 'hit', ignoreCase: false, limit: 10 };
   await search.find(workspace, query);
 
   let now = performance.now();
