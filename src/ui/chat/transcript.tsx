@@ -104,7 +104,7 @@ export function Transcript({ chatId, at }: { chatId: string; at: string | null }
         aria-live="off"
         aria-label={t('chat.conversation')}
         tabIndex={0}
-        className="h-full overflow-y-auto -outline-offset-2 [overflow-anchor:none]"
+        className="h-full overflow-y-auto contain-strict -outline-offset-2 [overflow-anchor:none]"
       >
         <div className="py-3">
           <Virtualizer
