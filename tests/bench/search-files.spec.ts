@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '../support/app';
+import { bareRead } from './support/bare-read';
 import { timedCall } from './support/calls';
 import { sourceFiles } from './support/corpus';
 import { interleave, median, report, ROUNDS, SCALE } from './support/report';
@@ -18,6 +20,8 @@ const PATTERNS = [
 test('search_files against ripgrep', async ({ app, tab, model }) => {
   const folder = app.folder({ '.gitignore': 'dist\n' });
   for (const [name, text] of sourceFiles(FILES, 8000)) folder.write({ [name]: text });
+  // Or the system would write them out during the measures.
+  execFileSync('sync');
   await tab.dropFolder(folder);
 
   const counts = new Map<string, number>();
@@ -35,10 +39,37 @@ test('search_files against ripgrep', async ({ app, tab, model }) => {
   }
 
   const size = `${FILES.toLocaleString('en')} files, ${80 * SCALE} MB`;
-  const { value } = await interleave(5, { value: () => ripgrep(PATTERNS[0]) });
-  const [first] = await Promise.all([search(PATTERNS[0]), tab.log.getByRole('progressbar').waitFor()]);
-  const baseline = { name: 'ripgrep', value };
-  report({ work: `First search_files, ${size}`, unit: 'ms', ours: first, baseline, atMost: 50 });
+  async function forgetAll() {
+    await tab.page.reload();
+    await expect(tab.message).toBeVisible();
+    await sleep(2000);
+  }
+  const cold = await interleave(ROUNDS, {
+    async bare() {
+      await forgetAll();
+      const { ms, count } = await bareRead(tab.page);
+      expect(count).toBe(FILES + 1);
+      return ms;
+    },
+    async rg() {
+      await forgetAll();
+      return median(Array.from({ length: 5 }, () => ripgrep(PATTERNS[0])));
+    },
+    ours: async () =>
+      (await Promise.all([search(PATTERNS[0]), tab.log.getByRole('progressbar').waitFor()]))[0],
+  });
+  const first = { unit: 'ms', ours: cold.ours };
+  report({
+    ...first,
+    work: `First search_files, ${size}`,
+    baseline: { name: 'ripgrep', value: cold.rg },
+    atMost: 50,
+  });
+  report({
+    ...first,
+    work: '… against only reading them',
+    baseline: { name: 'the browser', value: cold.bare },
+  });
 
   const rows = [];
   for (const pattern of PATTERNS) {
