@@ -63,7 +63,10 @@ export async function perform(world: World, act: Act) {
         (open) => subjectOf(open) !== null && open.decision?.subject !== subjectOf(open),
       );
       if (!call) return true;
-      const { verdict = 'approve' } = world.planned.find(({ mark }) => call.arguments.includes(mark)) ?? {};
+      const planned = world.planned.find(({ mark }) => call.arguments.includes(mark));
+      // The rest of a call can ask where the whole did not: in `auto`, a deletion does, and a rename does not.
+      const isRest = planned?.rest && call.arguments !== JSON.stringify(planned.input);
+      const verdict = isRest ? 'approve' : (planned?.verdict ?? 'approve');
       if (verdict === 'stop') await attempt('stop_run', own);
       else await attempt('decide_calls', { verdict, calls: [{ id: call.id, subject: subjectOf(call) }] });
     } else {
