@@ -1,3 +1,4 @@
+import Dexie from 'dexie';
 import { IDBFactory } from 'fake-indexeddb';
 import { vi } from 'vitest';
 import { watchJournal, watchRuns } from '@/agent/runner';
@@ -60,6 +61,8 @@ export class Machine {
     this.stop();
     this.crashed = this.hanging = false;
     let alive = true;
+    const { storagemutated } = Dexie.on;
+    const earlier = new Set(storagemutated.subscribers);
     const beforeWrite = (error: Error) => {
       if (!alive) throw new Error(INJECTED);
       if (++this.writes !== this.fault?.write) return;
@@ -107,6 +110,9 @@ export class Machine {
     this.end = () => {
       alive = false;
       for (const watch of watches) watch.unsubscribe();
+      // The queries that a dead worker waits on would hear of every later write, and slow each trial more.
+      for (const listener of storagemutated.subscribers)
+        if (!earlier.has(listener)) storagemutated.unsubscribe(listener);
       db.close({ disableAutoOpen: true });
       vi.clearAllTimers();
     };
