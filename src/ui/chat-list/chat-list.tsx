@@ -1,15 +1,14 @@
-import { useLiveQuery } from 'dexie-react-hooks';
 import { ChevronRight, SquarePen } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { Link } from 'react-router';
 import { VList } from 'virtua';
 import type { Chat } from '@/data/chat-records';
 import { MirrorLink } from '@/ui/data/mirror-notices';
-import { db } from '@/ui/db';
 import { t } from '@/ui/i18n';
 import { buttonClass } from '@/ui/kit/button';
 import { Loading } from '@/ui/kit/states';
 import { ChatItem } from './chat-item';
+import { useListedChats } from './use-listed-chats';
 
 type Row = Chat | 'pinned' | 'recent' | 'archived';
 
@@ -24,11 +23,7 @@ function rowsOf(chats: Chat[], showArchived: boolean): Row[] {
 
 export function ChatList(): ReactElement {
   const [showArchived, setShowArchived] = useState(false);
-  const chats = useLiveQuery(async () =>
-    (await db.chats.orderBy('activeAt').reverse().toArray()).filter(
-      (chat) => chat.title && chat.deletedAt === null && !chat.parentId,
-    ),
-  );
+  const chats = useListedChats();
   const heading = 'flex items-center gap-1 px-2 pt-3 pb-1 text-xs font-medium text-muted';
 
   function renderRow(row: Row): ReactElement {
