@@ -59,6 +59,25 @@ test('the list follows the stream until the user scrolls up', async ({ tab, mode
   await expect(tab.log.getByText('Third end')).toBeInViewport();
 });
 
+test('a scroll that comes with a resize is not taken for the user leaving', async ({ tab, model }) => {
+  const more = gate();
+  const paragraphs = (name: string) => delta({ content: `${'Some text.\n\n'.repeat(60)}${name}\n\n` });
+  model.will([paragraphs('First end'), more.opened, paragraphs('Second end'), ...say('Done.')]);
+  await tab.send('Write a lot');
+  await expect(tab.log.getByText('First end')).toBeInViewport();
+  // So does the list, when it corrects for rows above that differ from its guess.
+  await tab.log.evaluate((log) => {
+    const before = log.scrollHeight;
+    new ResizeObserver(() => log.scrollHeight > before + 1000 && log.scrollBy(0, -200)).observe(
+      log.firstElementChild,
+    );
+  });
+  more.open();
+  await tab.answered('Done.');
+  await expect(tab.log.getByText('Done.')).toBeInViewport();
+  await expect(tab.button('Jump to the end')).toBeHidden();
+});
+
 test('an answer that grows by several screens at once keeps what the user has selected', async ({
   tab,
   model,

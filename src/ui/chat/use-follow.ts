@@ -25,16 +25,25 @@ export function useFollow(viewport: RefObject<HTMLElement | null>, atFirst: bool
       if (follows.current) element.scrollTop = element.scrollHeight;
       last = measure();
     };
+    // The list may scroll after `pin`, in the same frame. Its event comes with the next, before any animation frame.
+    let justResized = 0;
+    const onResize = (): void => {
+      const { end } = last;
+      pin();
+      justResized = Math.max(1, Math.abs(last.end - end));
+      requestAnimationFrame(() => (justResized = 0));
+    };
     const onScroll = (): void => {
       const { top, end } = measure();
-      // The browser and the list also scroll up, when a row shrinks. That is not the user leaving.
-      const byUser = end === last.end || last.top - top > element.clientHeight + Math.abs(last.end - end);
+      const resized = justResized + Math.abs(last.end - end);
+      // The browser and the list also scroll up, when rows change their size. That is not the user leaving.
+      const byUser = resized === 0 || last.top - top > element.clientHeight + resized;
       if (top < last.top && end - top > NEAR_END && byUser) set(false);
       else if (end - top < 2 || (top > last.top && end - top < NEAR_END)) set(true);
-      if (end === last.end) last = { top, end };
+      if (resized === 0) last = { top, end };
       else pin();
     };
-    const observer = new ResizeObserver(pin);
+    const observer = new ResizeObserver(onResize);
     observer.observe(element);
     observer.observe(element.firstElementChild);
 
