@@ -1,7 +1,10 @@
 import { vi } from 'vitest';
 import { hasCode, toFailure } from '@/data/errors';
+import type { DraftFile } from '@/data/file-records';
 import { openCalls, subjectOf } from '@/data/transcript';
+import { bytesOf } from '@/files/blobs';
 import { draftOf } from '@/files/drafts';
+import { hunksOf } from '@/files/hunks';
 import type { TestFolder } from '../folder';
 import { INJECTED, pause, type Machine } from './machine';
 import { LONG_FILE, type Act, type Planned } from './scenario';
@@ -18,6 +21,12 @@ interface World {
   recover: () => Promise<void>;
   /** The user was told that a workflow's call has an unknown outcome, and chose to run it again. */
   onRepeat: () => void;
+}
+
+async function hunkCount({ db }: Machine, file?: DraftFile) {
+  const text = async (version?: string | null) =>
+    Buffer.from((await bytesOf(db, version ?? null)) ?? []).toString();
+  return hunksOf(await text(file?.before), await text(file?.after)).length;
 }
 
 /** Does one act as a user would, who sees only what is stored and what an operation answers. */
@@ -158,7 +167,12 @@ export async function perform(world: World, act: Act) {
         (await draftOf(machine.db, chatId)).find(({ path }) => path.endsWith(LONG_FILE));
       const file = await draft();
       const name = act.kind.replace(' ', '_');
+      const hunks = await hunkCount(machine, file);
       await onFiles(name, async () => file && { ...chat, file, hunk: 0 }, 'draft_changed');
+      // Before a fault, the draft can have been merged with an edit on disk. Told to look again, the user does.
+      const now = await draft();
+      if (now && (await hunkCount(machine, now)) === hunks)
+        await machine.invoke(name, { ...chat, file: now, hunk: 0 });
       break;
     }
     case 'undo':

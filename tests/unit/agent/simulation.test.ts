@@ -59,6 +59,18 @@ describe.skipIf(WANTED)('the quick set', { timeout: 600_000 }, () => {
     expect(end?.disk['long.txt']).toMatch(/^The user’s own line[^]*mark1x[^]*mark2x/);
   });
 
+  test('every fault in applying a hunk over an edit on disk', async () => {
+    const scenario = scripted(({ turn, plan }) => [
+      { kind: 'turn', mode: 'review', turn: turn([[plan('patch'), plan('patch')]]) },
+      { kind: 'edit on disk' },
+      { kind: 'apply hunk' },
+    ]);
+    const { end } = await simulate(scenario, { only: (act) => act > 0 });
+    expect(end?.disk['long.txt']).toMatch(/^The user’s own line[^]*mark1x/);
+    expect(end?.disk['long.txt']).not.toContain('mark2x');
+    expect(end?.draft['/project/long.txt']).toMatch(/^The user’s own line[^]*mark1x[^]*mark2x/);
+  });
+
   test('a sample of the faults in a generated scenario with a workflow', async () => {
     let count = 0;
     const { end } = await simulate(generateScenario(3), { only: () => ++count % 37 === 0 });
