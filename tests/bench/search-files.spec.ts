@@ -73,7 +73,7 @@ test('search_files against ripgrep', async ({ app, tab, model }) => {
 
   const rows = [];
   for (const pattern of PATTERNS) {
-    const { rg, ours } = await interleave(SCALE > 1 ? ROUNDS : 5, {
+    const { rg, ours } = await interleave(SCALE > 1 ? ROUNDS : 15, {
       rg: () => ripgrep(pattern),
       ours: () => search(pattern),
     });
