@@ -58,5 +58,10 @@ test('database work and heap in a long run', async ({ tab, model, work }) => {
   await tab.page.getByRole('dialog').getByRole('combobox').first().fill('not in any message');
   await expect(tab.page.getByText('Searching')).toBeVisible();
   await expect(tab.page.getByText('Searching')).toBeHidden({ timeout: 600_000 });
-  report({ ...heap, work: '… after a search of every message', ours: await heapSize(tab.page), atMost: 150 });
+  report({
+    ...heap,
+    work: '… after a search of every message',
+    ours: await heapSize(tab.page),
+    atMost: 150 * SCALE,
+  });
 });
