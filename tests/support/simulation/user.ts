@@ -33,6 +33,7 @@ async function hunkCount({ db }: Machine, file?: DraftFile) {
 export async function perform(world: World, act: Act) {
   const { machine, chatId } = world;
   const chat = { chat_id: chatId };
+  let toldToLookAgain = false;
 
   /** False if it has to be done again. An error is believed, unless it says that the thing was done. */
   async function attempt(name: string, input: object, ...fine: string[]) {
@@ -41,6 +42,7 @@ export async function perform(world: World, act: Act) {
       return true;
     } catch (error) {
       if (machine.crashed) return false;
+      toldToLookAgain ||= hasCode(error, 'draft_changed');
       if (hasCode(error, 'not_audited', ...fine)) return true;
       if (toFailure(error).message.includes(INJECTED)) return false;
       throw error;
@@ -171,7 +173,7 @@ export async function perform(world: World, act: Act) {
       await onFiles(name, async () => file && { ...chat, file, hunk: 0 }, 'draft_changed');
       // Before a fault, the draft can have been merged with an edit on disk. Told to look again, the user does.
       const now = await draft();
-      if (now && (await hunkCount(machine, now)) === hunks)
+      if (toldToLookAgain && now && (await hunkCount(machine, now)) === hunks)
         await machine.invoke(name, { ...chat, file: now, hunk: 0 });
       break;
     }
