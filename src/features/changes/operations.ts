@@ -1,6 +1,7 @@
 import { addComment, removeComment, sendComments } from './comments';
+import { editDraft } from './edit';
 import { redoTurn, undoTurn } from './history';
-import { applyDraft, applyHunk, discardDraft, discardHunk, editDraft, preferDraft } from './review';
+import { applyDraft, applyHunk, discardDraft, discardHunk, preferDraft } from './review';
 
 export const changeOperations = [
   applyDraft,

@@ -17,10 +17,10 @@ import { draftAsShown } from './shown';
 const QUOTED_LENGTH = 2000;
 
 const shownFiles = chatInput.extend({ files: z.array(fileChangeInput).min(1) });
-const shownFile = chatInput.extend({ file: fileChangeInput });
+export const shownFile = chatInput.extend({ file: fileChangeInput });
 const shownHunk = shownFile.extend({ hunk: z.int().min(0).describe('Counted from 0') });
 
-async function textOf(
+export async function textOf(
   { db }: Store,
   { path, encoding }: FileChange,
   version: string | null,
@@ -58,7 +58,7 @@ async function pickHunks(
 }
 
 /** Replaces the draft's copy of a file, if it is still the one that the user saw. */
-async function redraft(
+export async function redraft(
   store: Store,
   chatId: string,
   { shown, bytes, note }: { shown: FileChange; bytes: Bytes; note: string },
@@ -74,7 +74,7 @@ async function redraft(
   });
 }
 
-async function oneAsShown(store: Store, chatId: string, shown: FileChange): Promise<DraftFile> {
+export async function oneAsShown(store: Store, chatId: string, shown: FileChange): Promise<DraftFile> {
   return found((await draftAsShown(store, chatId, [shown], { halves: true }))[0], 'file');
 }
 
@@ -124,22 +124,6 @@ export const discardHunk = defineUserOperation({
       shown,
       bytes,
       note: `The user rejected this hunk, and it is gone from the draft. ${quote}`,
-    });
-  },
-});
-
-export const editDraft = defineUserOperation({
-  name: 'edit_draft',
-  description: "Replace a drafted file's text before it is applied.",
-  input: shownFile.extend({ text: z.string() }),
-  risk: 'record',
-  async run({ chat_id: chatId, file: shown, text }, context) {
-    const file = await oneAsShown(context, chatId, shown);
-    const bytes = await encodeLike(text, (await textOf(context, file, file.after)).bytes, file.encoding);
-    await redraft(context, chatId, {
-      shown,
-      bytes,
-      note: `The user edited ${file.path} in the draft. Read it again before you change it.`,
     });
   },
 });

@@ -1,36 +1,18 @@
 import { z } from 'zod';
-import { DeskhandError, fromFailure } from '@/data/errors';
-import { OWN_FILES, type Bytes } from '@/data/file-records';
-import { versionOf } from '@/files/blobs';
+import { DeskhandError } from '@/data/errors';
 import { assertFileSize } from '@/files/disk';
 import { isInGitDirectory } from '@/files/guards';
-import { applyChanges, changedOnDisk } from '@/files/journal';
-import { mergeThreeWay } from '@/files/merge';
 import { baseName, childOf, parentOf, relativeTo } from '@/files/paths';
-import { encodeLike } from '@/files/text';
 import { walkFiles } from '@/files/walk';
-import { defineUserOperation, type Context } from '@/operations/operation';
+import { defineUserOperation } from '@/operations/operation';
+import { applyNow } from './apply-now';
+import { saveFile } from './save';
 
 const MAX_UPLOADS = 1000;
 const MAX_UPLOAD_MEGABYTES = 128;
 const MAX_ZIP_MEGABYTES = 512;
 
 const pathInput = z.object({ path: z.string().min(1) });
-
-/** Sends what was just written to the workspace on to the disk, through the journal. Returns the id that undoes it. */
-async function applyNow(context: Context): Promise<string> {
-  const id = context.newId();
-  const written = (await context.workspace()).take();
-  const { failure } = await applyChanges(context, () => ({
-    id,
-    chatId: OWN_FILES,
-    turnId: id,
-    origin: 'user',
-    ...written,
-  }));
-  if (failure) throw fromFailure(failure);
-  return id;
-}
 
 const browseDirectory = defineUserOperation({
   name: 'browse_directory',
@@ -53,33 +35,6 @@ const openFile = defineUserOperation({
   async run({ path }, context) {
     const workspace = await context.workspace();
     return workspace.read(workspace.resolve(path));
-  },
-});
-
-const saveFile = defineUserOperation({
-  name: 'save_file',
-  description:
-    "Save the user's own edit. An edit made on disk meanwhile is merged in, and never overwritten.",
-  input: pathInput.extend({
-    text: z.string(),
-    original: z
-      .custom<Bytes>((value) => value instanceof Uint8Array)
-      .describe('The bytes that the edit started from'),
-  }),
-  risk: 'edit',
-  async run({ text, original, ...request }, context) {
-    const workspace = await context.workspace();
-    const path = workspace.resolve(request.path);
-    const edited = await encodeLike(text, original);
-    const disk = await workspace.read(path);
-    const seen = await versionOf(disk);
-    const bytes =
-      seen === (await versionOf(original)) ? edited : disk && mergeThreeWay(original, edited, disk);
-    if (!bytes) throw changedOnDisk(path);
-    await workspace.write(path, bytes);
-    // Writing looks at the disk once more.
-    if (workspace.changes.some(({ before }) => before !== seen)) throw changedOnDisk(path);
-    return applyNow(context);
   },
 });
 

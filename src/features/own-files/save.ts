@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import type { Bytes } from '@/data/file-records';
+import { versionOf } from '@/files/blobs';
+import { changedOnDisk } from '@/files/journal';
+import { mergeThreeWay } from '@/files/merge';
+import { encodeLike } from '@/files/text';
+import { defineUserOperation } from '@/operations/operation';
+import { applyNow } from './apply-now';
+
+export const saveFile = defineUserOperation({
+  name: 'save_file',
+  description:
+    "Save the user's own edit. An edit made on disk meanwhile is merged in, and never overwritten.",
+  input: z.object({
+    path: z.string().min(1),
+    text: z.string(),
+    original: z
+      .custom<Bytes>((value) => value instanceof Uint8Array)
+      .describe('The bytes that the edit started from'),
+  }),
+  risk: 'edit',
+  async run({ text, original, ...request }, context) {
+    const workspace = await context.workspace();
+    const path = workspace.resolve(request.path);
+    const edited = await encodeLike(text, original);
+    const disk = await workspace.read(path);
+    const seen = await versionOf(disk);
+    const bytes =
+      seen === (await versionOf(original)) ? edited : disk && mergeThreeWay(original, edited, disk);
+    if (!bytes) throw changedOnDisk(path);
+    await workspace.write(path, bytes);
+    // Writing looks at the disk once more.
+    if (workspace.changes.some(({ before }) => before !== seen)) throw changedOnDisk(path);
+    return applyNow(context);
+  },
+});
