@@ -9,7 +9,7 @@ export interface Migration {
 }
 
 /** The first entry leads from version 1 to 2. Each version needs its fixture in `tests/fixtures/`. */
-export const MIGRATIONS: Migration[] = [];
+export const MIGRATIONS: Migration[] = [{ stores: {}, records: {} }];
 
 export const FORMAT_VERSION = MIGRATIONS.length + 1;
 
