@@ -101,11 +101,11 @@ async function listSources(workspace: Workspace, query: FileQuery): Promise<Sour
     stat: (path) => workspace.stat(path),
     async read(path) {
       // So that a change to a .gitignore above the root starts a new revision.
-      await workspace.open(parentOf(path), { recalled: true });
+      await workspace.openTrue(parentOf(path), { recalled: true });
       return workspace.read(path);
     },
     async list(directory) {
-      const entries = await workspace.open(directory, { recalled: true });
+      const entries = await workspace.openTrue(directory, { recalled: true });
       for (const entry of entries ?? [])
         if (entry.kind === 'file') contents.set(childOf(directory, entry.name), entry.content);
       return entries;

@@ -1,7 +1,6 @@
 import { DeskhandError, found } from '@/data/errors';
 import { rootChatId } from '@/data/family';
 import { OWN_FILES, type Bytes, type FileChange, type Version } from '@/data/file-records';
-import { readSettings } from '@/data/settings';
 import { bytesOf, hashOf, keep, storeContents, type Contents } from './blobs';
 import {
   assertFileSize,
@@ -13,8 +12,9 @@ import {
 } from './disk';
 import { addToDraft, draftOf } from './drafts';
 import { mountsOf, type Mount } from './grants';
-import { isInGitDirectory, secretTest } from './guards';
+import { isInGitDirectory } from './guards';
 import { childOf, isInside, mountOf, parentOf, relativeTo, resolvePath, segmentsOf } from './paths';
+import { openVeil, type Veil } from './secrets/veil';
 import { skillMounts } from './skill-disk';
 
 type ChangeDetails = Pick<FileChange, 'renamedFrom' | 'prune' | 'encoding'>;
@@ -24,7 +24,7 @@ interface View {
   mounts: Mount[];
   workingDirectory: string | null;
   readOnly: boolean;
-  secretPatterns: string;
+  veil: Veil;
   /** The draft's version of each file that it holds. */
   overlay: Map<string, Version>;
 }
@@ -33,6 +33,9 @@ interface View {
  * A chat's files: its granted folders, less the secrets, under its draft. All file access goes through
  * here. Writes collect in memory until `commit`, so an operation that fails half-way leaves nothing.
  * Every method but `resolve` takes resolved paths.
+ *
+ * `read`, `open` and `stat` give what the model may see, with placeholders for secrets, and `write` puts the
+ * secrets back. Versions are always those of the true bytes, which the methods named `…True` give.
  */
 export class Workspace {
   readonly isSecret: (path: string) => boolean;
@@ -45,7 +48,7 @@ export class Workspace {
     private readonly store: FileStore,
     private readonly view: View,
   ) {
-    this.isSecret = secretTest(view.secretPatterns);
+    this.isSecret = view.veil.isHidden;
   }
 
   get chatId(): string {
@@ -80,15 +83,25 @@ export class Workspace {
   }
 
   async stat(path: string): Promise<Stat | null> {
+    const stat = await this.statTrue(path);
+    return stat && this.view.veil.coverStat(path, stat, () => this.readTrue(path));
+  }
+
+  async statTrue(path: string): Promise<Stat | null> {
     if (path === '/') return { kind: 'directory' };
     const disk = this.diskFor(path);
     if (this.draftedBelow(path).length > 0) return { kind: 'directory' };
     if (!this.view.overlay.has(path)) return disk.stat(path);
-    const bytes = await this.read(path);
+    const bytes = await this.readTrue(path);
     return bytes && { kind: 'file', size: bytes.length };
   }
 
   async read(path: string): Promise<Bytes | null> {
+    const bytes = await this.readTrue(path);
+    return bytes && this.view.veil.cover(path, bytes);
+  }
+
+  async readTrue(path: string): Promise<Bytes | null> {
     const disk = this.diskFor(path);
     const version = this.view.overlay.get(path);
     if (version === undefined) return disk.read(path);
@@ -98,6 +111,12 @@ export class Workspace {
   async list(path: string): Promise<DirectoryEntry[] | null> {
     if (path === '/') return this.mounts.map(({ folder }) => ({ name: folder.name, kind: 'directory' }));
     return this.underDraft(path, await this.diskFor(path).list(path));
+  }
+
+  /** How many entries of a directory `list` leaves out as secret. */
+  async countHidden(path: string): Promise<number> {
+    const entries = path === '/' ? null : await this.diskFor(path).list(path);
+    return entries?.filter(({ name }) => this.isSecret(childOf(path, name))).length ?? 0;
   }
 
   private underDraft(path: string, onDisk: DirectoryEntry[] | null): DirectoryEntry[] | null {
@@ -118,17 +137,31 @@ export class Workspace {
       .sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
-  /** Like `list`, with a handle on each file's bytes. Ask for `revision` before you use `recalled`. */
-  async open(path: string, { recalled = false } = {}): Promise<OpenEntry[] | null> {
+  /** Like `list`, with a handle on each file's bytes. */
+  async open(path: string): Promise<OpenEntry[] | null> {
+    const entries = await this.openTrue(path);
+    return entries && this.view.veil.coverEntries(path, entries);
+  }
+
+  /** Ask for `revision` before you use `recalled`. `onHidden` hears of each path that is left out as secret. */
+  async openTrue(
+    path: string,
+    { recalled = false, onHidden }: { recalled?: boolean; onHidden?: (path: string) => void } = {},
+  ): Promise<OpenEntry[] | null> {
     if (path === '/') return this.mounts.map(({ folder }) => ({ name: folder.name, kind: 'directory' }));
     const disk = this.diskFor(path);
     const onDisk = await (recalled && disk.recall ? disk.recall(path) : disk.open(path));
+    if (onHidden)
+      onDisk
+        ?.map(({ name }) => childOf(path, name))
+        .filter(this.isSecret)
+        .forEach((one) => onHidden(one));
     const entries = this.underDraft(path, onDisk);
     const stored = new Map(onDisk?.map((entry) => [entry.name, entry]));
     const opened = entries?.map(async ({ name, kind }): Promise<OpenEntry | undefined> => {
       if (kind === 'directory') return { name, kind };
       if (!this.view.overlay.has(childOf(path, name))) return stored.get(name);
-      const content = await this.read(childOf(path, name));
+      const content = await this.readTrue(childOf(path, name));
       return content ? { name, kind, content } : undefined;
     });
     return opened ? (await Promise.all(opened)).filter((entry) => entry !== undefined) : null;
@@ -141,7 +174,7 @@ export class Workspace {
       mounts.map(async ({ folder }) => this.diskFor(`/${folder.name}`).revision?.()),
     );
     if (disks.includes(undefined)) return null;
-    return JSON.stringify([disks, this.view.secretPatterns, [...this.view.overlay]]);
+    return JSON.stringify([disks, this.view.veil.revision, [...this.view.overlay]]);
   }
 
   /** Stores bytes for a card to show. Returns their key in `blobs`. */
@@ -163,8 +196,10 @@ export class Workspace {
       await this.assertRoomFor(path);
     }
     const earlier = this.pending.get(path);
-    const before = earlier ? earlier.before : await keep(this.contents, await this.read(path));
-    const after = await keep(this.contents, bytes);
+    const current = await this.readTrue(path);
+    const before = earlier ? earlier.before : await keep(this.contents, current);
+    const over = { current, movedFrom: details.renamedFrom };
+    const after = await keep(this.contents, bytes && (await this.view.veil.uncover(path, bytes, over)));
     this.pending.set(path, { ...earlier, ...details, path, before, after });
     this.view.overlay.set(path, after);
   }
@@ -252,7 +287,7 @@ export class Workspace {
         throw taken(other, 'differs only in letter case, and has changes that are not applied yet');
       }
     }
-    const stat = await this.stat(path);
+    const stat = await this.statTrue(path);
     if (stat?.kind === 'directory') throw taken(path, 'is a directory');
     if (stat) return;
     for (let parent = parentOf(path); parent !== '/'; parent = parentOf(parent)) {
@@ -272,10 +307,9 @@ export async function openWorkspace(
   { withDraft = true } = {},
 ): Promise<Workspace> {
   const { db } = store;
-  const [chat, mounts, settings, draft, skills] = await Promise.all([
+  const [chat, mounts, draft, skills] = await Promise.all([
     rootChatId(db, chatId).then((id) => db.chats.get(id)),
     mountsOf(db, chatId),
-    readSettings(db),
     withDraft ? draftOf(db, chatId) : [],
     withDraft ? skillMounts(db, chatId) : [],
   ]);
@@ -287,7 +321,7 @@ export async function openWorkspace(
     mounts: [...mounts, ...skills],
     workingDirectory: working ? `/${working.folder.name}` : null,
     readOnly: mode === 'read-only',
-    secretPatterns: settings.secretPatterns,
+    veil: await openVeil(store, mounts, { forUser: chatId === OWN_FILES }),
     overlay: new Map(draft.map((file) => [file.path, file.after])),
   });
 }

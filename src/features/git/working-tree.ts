@@ -47,7 +47,7 @@ export async function openWorkingTree(
   const config = once(repository.config);
 
   const listing = once(async (directory): Promise<Map<string, OpenEntry>> => {
-    const opened = await workspace.open(directory, { recalled }).catch((error: unknown) => {
+    const opened = await workspace.openTrue(directory, { recalled }).catch((error: unknown) => {
       if (hasCode(error, 'blocked_name')) return null;
       throw error;
     });
@@ -57,7 +57,7 @@ export async function openWorkingTree(
 
   const rulesIn = once(async (directory) => {
     if (!(await listing(directory)).has('.gitattributes')) return [];
-    const bytes = await workspace.read(childOf(directory, '.gitattributes'));
+    const bytes = await workspace.readTrue(childOf(directory, '.gitattributes'));
     return linesOf(bytes ? decodeText(bytes) : '')
       .map((line) => line.trim().split(/\s+/))
       .filter(([pattern]) => pattern && !pattern.startsWith('#'));
@@ -119,7 +119,7 @@ export async function openWorkingTree(
     const file = (await listing(parentOf(path))).get(baseName(path).normalize());
     if (file?.kind !== 'file') {
       // Nor does it show certain names, and such a file is not deleted.
-      return workspace.stat(path).then(
+      return workspace.statTrue(path).then(
         () => undefined,
         (error: unknown) => (hasCode(error, 'blocked_name') ? entry : Promise.reject(error)),
       );
@@ -128,7 +128,7 @@ export async function openWorkingTree(
     const { content } = file;
     const listed = content instanceof Blob ? await content.arrayBuffer().catch(() => null) : content;
     // A `File` cannot be read once the file has changed.
-    const raw = listed ? new Uint8Array(listed) : await workspace.read(path);
+    const raw = listed ? new Uint8Array(listed) : await workspace.readTrue(path);
     if (!raw) return undefined;
     if (entry && (await hashBlob({ object: raw })).oid === entry.oid && !raw.includes(13)) {
       if (listed && content instanceof Blob) hashed.set(content, entry.oid);
@@ -172,8 +172,8 @@ export async function openWorkingTree(
       const known = new Set([...entries.keys()].map((name) => name.normalize()));
       const submodules = index.entries.filter(({ mode }) => mode === SUBMODULE).map(({ name }) => `${name}/`);
       const files: FileSource = {
-        stat: (path) => workspace.stat(path),
-        read: (path) => workspace.read(path),
+        stat: (path) => workspace.statTrue(path),
+        read: (path) => workspace.readTrue(path),
         list: async (path) => [...(await listing(path)).values()],
       };
       const [paths, rules] = await Promise.all([walkFiles(files, root), repository.text('info/exclude')]);

@@ -1,9 +1,9 @@
 import { hasCode } from '@/data/errors';
 import type { Folder } from '@/data/file-records';
-import { readSettings } from '@/data/settings';
 import type { Scan } from '@/data/work-records';
 import type { DirectoryEntry, FileStore } from '@/files/disk';
 import { childOf, relativeTo } from '@/files/paths';
+import { openVeil } from '@/files/secrets/veil';
 import { decodeText, linesOf } from '@/files/text';
 import { listVisible } from '@/files/walk';
 import { Workspace } from '@/files/workspace';
@@ -67,12 +67,13 @@ const SKIPPED = /^(\..*|node_modules|vendor|third_party|target|dist|build|venv|f
 
 /** A read-only view of one folder that belongs to no chat. Secrets are hidden as they are everywhere. */
 export async function openFolder(store: FileStore, folder: Folder): Promise<Workspace> {
+  const mounts = [{ folder, writable: false }];
   return new Workspace(store, {
     chatId: '',
-    mounts: [{ folder, writable: false }],
+    mounts,
     workingDirectory: `/${folder.name}`,
     readOnly: true,
-    secretPatterns: (await readSettings(store.db)).secretPatterns,
+    veil: await openVeil(store, mounts),
     overlay: new Map(),
   });
 }
