@@ -1,6 +1,7 @@
-import type { Db } from '@/data/db';
+import { atomically, type Db } from '@/data/db';
 import { DeskhandError } from '@/data/errors';
 import { VAULT, type Sealed, type Secret } from '@/data/model-records';
+import type { Store } from '@/data/store';
 
 const ITERATIONS = 600_000;
 /** How long a new tab gives the others to hand it the key. */
@@ -11,6 +12,8 @@ export interface Keyring {
   get: () => Promise<CryptoKey | null>;
   set: (key: CryptoKey | null) => void;
 }
+
+type VaultAccess = Pick<Store, 'db' | 'withLock'> & { keyring: Keyring };
 
 /** Any tab may run any chat, so the tabs share the key over `channel`. It is gone with the last of them. */
 export function createKeyring(channel?: BroadcastChannel): Keyring {
@@ -83,36 +86,75 @@ export async function readableSecrets(db: Db, keyring: Keyring): Promise<string[
   return (await Promise.all(secrets.map(({ value }) => open(key, value)))).filter((text) => text !== null);
 }
 
-/** The row to store. Hold the lock `secrets` until it is, or the passphrase could change in between. */
-export async function secretRow(db: Db, keyring: Keyring, id: string, text: string): Promise<Secret> {
+/** Whatever writes a secret or changes their key runs in here, so that no secret is sealed with an outdated key. */
+function exclusively<T>({ withLock }: VaultAccess, work: () => Promise<T>): Promise<T> {
+  return withLock('secrets', work);
+}
+
+async function secretRow(db: Db, keyring: Keyring, id: string, text: string): Promise<Secret> {
   const state = text ? await vaultState(db, keyring) : 'none';
   if (state === 'locked') throw locked();
   const key = state === 'open' && (await keyring.get());
+  if (state === 'open' && !key) throw locked();
   return { id, value: key ? await seal(key, text) : text };
 }
 
-export async function unlock(db: Db, keyring: Keyring, passphrase: string): Promise<void> {
-  const vault = await db.secrets.get(VAULT);
-  if (!vault?.derivation) return;
-  const key = await derive(passphrase, vault.derivation);
-  if ((await open(key, vault.value)) === null)
-    throw new DeskhandError('wrong_passphrase', 'That is not the passphrase.');
-  keyring.set(key);
+/**
+ * The one way to store a secret. `saveOwner` stores the record that it belongs to, first and in the same
+ * transaction. Without a `secret`, the stored one stays.
+ */
+export function saveWithSecret(
+  access: VaultAccess,
+  secret: { id: string; text: string } | null,
+  saveOwner: () => Promise<void>,
+): Promise<void> {
+  const { db, keyring } = access;
+  return exclusively(access, async () => {
+    const row = secret && (await secretRow(db, keyring, secret.id, secret.text));
+    await atomically(db, async () => {
+      await saveOwner();
+      if (row) await db.secrets.put(row);
+    });
+  });
+}
+
+export function unlock(access: VaultAccess, passphrase: string): Promise<void> {
+  return exclusively(access, async () => {
+    const vault = await access.db.secrets.get(VAULT);
+    if (!vault?.derivation) return;
+    const key = await derive(passphrase, vault.derivation);
+    if ((await open(key, vault.value)) === null)
+      throw new DeskhandError('wrong_passphrase', 'That is not the passphrase.');
+    access.keyring.set(key);
+  });
 }
 
 /** Seals every key anew, all or none. Null stores them plainly again. */
-export async function setPassphrase(db: Db, keyring: Keyring, passphrase: string | null): Promise<void> {
-  if ((await vaultState(db, keyring)) === 'locked') throw locked();
-  const derivation = { salt: crypto.getRandomValues(new Uint8Array(16)), iterations: ITERATIONS };
-  const key = passphrase === null ? null : await derive(passphrase, derivation);
-  const rows: Secret[] = key ? [{ id: VAULT, value: await seal(key, VAULT), derivation }] : [];
-  for (const id of await db.secrets.where('id').notEqual(VAULT).primaryKeys()) {
-    const text = await readSecret(db, keyring, id);
-    rows.push({ id, value: key && text ? await seal(key, text) : text });
-  }
-  await db.transaction('rw', db.secrets, async () => {
-    await db.secrets.delete(VAULT);
-    await db.secrets.bulkPut(rows);
+export function setPassphrase(access: VaultAccess, passphrase: string | null): Promise<void> {
+  const { db, keyring } = access;
+  return exclusively(access, async () => {
+    if ((await vaultState(db, keyring)) === 'locked') throw locked();
+    const derivation = { salt: crypto.getRandomValues(new Uint8Array(16)), iterations: ITERATIONS };
+    const key = passphrase === null ? null : await derive(passphrase, derivation);
+    const vault = key && { id: VAULT, value: await seal(key, VAULT), derivation };
+    const rows: Secret[] = [];
+    for (const id of await db.secrets.where('id').notEqual(VAULT).primaryKeys()) {
+      const text = await readSecret(db, keyring, id);
+      rows.push({ id, value: key && text ? await seal(key, text) : text });
+    }
+    await db.transaction('rw', db.secrets, async () => {
+      await (vault ? db.secrets.put(vault) : db.secrets.delete(VAULT));
+      // Deleting takes no lock. An update, unlike a put, does not bring back a secret that has gone meanwhile.
+      for (const { id, value } of rows) await db.secrets.update(id, { value });
+    });
+    keyring.set(key);
   });
-  keyring.set(key);
+}
+
+/** Erases every secret, and the passphrase. */
+export function eraseSecrets(access: VaultAccess): Promise<void> {
+  return exclusively(access, async () => {
+    await access.db.secrets.clear();
+    access.keyring.set(null);
+  });
 }

@@ -4,7 +4,7 @@ import { atomically, type Db } from '@/data/db';
 import { DeskhandError, found } from '@/data/errors';
 import { readSettings, writeSettings } from '@/data/settings';
 import type { Store } from '@/data/store';
-import { readSecret, secretRow } from '@/models/vault';
+import { readSecret, saveWithSecret } from '@/models/vault';
 import { webAddressInput } from '@/operations/inputs';
 import { defineUserOperation, type Context, type Operation } from '@/operations/operation';
 import type { Address } from './client';
@@ -137,7 +137,7 @@ const saveMcpServer = defineUserOperation({
   }),
   risk: 'external',
   async run({ name, url, headers, ...input }, context) {
-    const { db, keyring } = context;
+    const { db } = context;
     const id = input.id ?? context.newId();
     if ((await db.mcpServers.toArray()).some((other) => other.name === name && other.id !== id)) {
       throw new DeskhandError('mcp_name_taken', `There is already a server named "${name}".`, { name });
@@ -145,11 +145,10 @@ const saveMcpServer = defineUserOperation({
     const address =
       headers === undefined ? await addressOf(context, { id, url }) : { url, headers: parseHeaders(headers) };
     const tools = await (await import('./client')).listTools(address, context.signal);
-    const secret = headers !== undefined && (await secretRow(db, keyring, secretIdOf(id, url), headers));
-    await atomically(db, async () => {
-      await replace(context, id, { id, name, url, enabled: true, tools, updatedAt: context.now() });
-      if (secret) await db.secrets.put(secret);
-    });
+    const secret = headers === undefined ? null : { id: secretIdOf(id, url), text: headers };
+    await saveWithSecret(context, secret, () =>
+      replace(context, id, { id, name, url, enabled: true, tools, updatedAt: context.now() }),
+    );
     return id;
   },
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { resumePaused } from '@/agent/runs';
 import { atomically } from '@/data/db';
-import { setPassphrase, unlock, vaultState } from '@/models/vault';
+import { eraseSecrets, setPassphrase, unlock, vaultState } from '@/models/vault';
 import { defineUserOperation } from '@/operations/operation';
 
 const getKeyState = defineUserOperation({
@@ -17,8 +17,7 @@ const changePassphrase = defineUserOperation({
   description: 'Encrypt the API keys with a passphrase, or with null store them plainly again.',
   input: z.object({ passphrase: z.string().min(8).max(1000).nullable() }),
   risk: 'record',
-  run: ({ passphrase }, { db, keyring, withLock }) =>
-    withLock('secrets', () => setPassphrase(db, keyring, passphrase)),
+  run: ({ passphrase }, context) => setPassphrase(context, passphrase),
 });
 
 const unlockKeys = defineUserOperation({
@@ -27,7 +26,7 @@ const unlockKeys = defineUserOperation({
   input: z.object({ passphrase: z.string().max(1000) }),
   risk: 'record',
   async run({ passphrase }, context) {
-    await unlock(context.db, context.keyring, passphrase);
+    await unlock(context, passphrase);
     await atomically(context.db, () => resumePaused(context, 'keys_locked'));
   },
 });
@@ -45,10 +44,7 @@ const eraseKeys = defineUserOperation({
   description: 'Erase every API key and the passphrase, for when it is forgotten.',
   input: z.object({}),
   risk: 'destructive',
-  async run(_input, { db, keyring, withLock }) {
-    await withLock('secrets', () => db.secrets.clear());
-    keyring.set(null);
-  },
+  run: (_input, context) => eraseSecrets(context),
 });
 
 export const keyOperations = [getKeyState, changePassphrase, unlockKeys, lockKeys, eraseKeys];

@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { atomically } from '@/data/db';
 import { DeskhandError } from '@/data/errors';
 import { forgetModels, readSettings, writeSettings } from '@/data/settings';
-import { secretRow, vaultState } from '@/models/vault';
+import { saveWithSecret, vaultState } from '@/models/vault';
 import { defineUserOperation, type Context } from '@/operations/operation';
 import { endpointFrom, providerFrom, providerInput, type ProviderInput } from './form';
 import { keyOperations } from './keys';
@@ -19,20 +18,13 @@ async function save(input: ProviderInput, names: string[], context: Context): Pr
     (name) => provider.models.find((model) => model.id === name) ?? { id: name },
   );
   const models = await withPackaged(provider, chosen);
-  await context.withLock('secrets', async () => {
-    const secret = key === undefined ? null : await secretRow(db, context.keyring, id, key);
-    await atomically(db, async () => {
-      if (secret) await db.secrets.put(secret);
-      await db.providers.put({ ...provider, models });
-      const { defaultModel } = await readSettings(db);
-      const [model] = names;
-      if (
-        model &&
-        (!defaultModel || (defaultModel.providerId === id && !names.includes(defaultModel.model)))
-      ) {
-        await writeSettings(db, { defaultModel: { providerId: id, model } }, now());
-      }
-    });
+  await saveWithSecret(context, key === undefined ? null : { id, text: key }, async () => {
+    await db.providers.put({ ...provider, models });
+    const { defaultModel } = await readSettings(db);
+    const [model] = names;
+    if (model && (!defaultModel || (defaultModel.providerId === id && !names.includes(defaultModel.model)))) {
+      await writeSettings(db, { defaultModel: { providerId: id, model } }, now());
+    }
   });
   return id;
 }

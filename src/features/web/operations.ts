@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { parseArguments } from '@/data/call-request';
 import { SEARCH_KINDS, secretIdOf } from '@/data/connection-records';
-import { atomically } from '@/data/db';
 import { DeskhandError, hasCode } from '@/data/errors';
 import { writeSettings } from '@/data/settings';
 import { clip } from '@/files/text';
-import { readSecret, secretRow } from '@/models/vault';
+import { readSecret, saveWithSecret } from '@/models/vault';
 import { webAddressInput } from '@/operations/inputs';
 import { defineOperation, defineUserOperation, type Context, type Result } from '@/operations/operation';
 import { request, type Fetched } from './request';
@@ -173,16 +172,15 @@ const setWebServices = defineUserOperation({
     reader: webAddressInput.or(z.literal('')),
   }),
   risk: 'record',
-  async run({ search, api_key: key, reader }, { db, keyring, now }) {
+  async run({ search, api_key: key, reader }, context) {
+    const { db, now } = context;
     const id = search && secretIdOf('web-search', search.url);
-    const secret = id && key !== undefined && (await secretRow(db, keyring, id, key));
-    await atomically(db, async () => {
+    await saveWithSecret(context, id && key !== undefined ? { id, text: key } : null, async () => {
       await db.secrets
         .where('id')
         .startsWith('web-search ')
         .and((row) => row.id !== id)
         .delete();
-      if (secret) await db.secrets.put(secret);
       await writeSettings(db, { webSearch: search, webReader: reader }, now());
     });
   },
