@@ -4,7 +4,8 @@ import react from '@vitejs/plugin-react';
 import { build, runnerImport, type Plugin, type Rolldown } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
-import { sharedDexie } from './bundling/shared-dexie.ts';
+import { patchLibraries } from './src/cli/build/patch-libraries.ts';
+import { DEXIE, sharedDexie } from './src/cli/build/shared-dexie.ts';
 
 // connect-src is open because the user names the model's host. Nothing else may come from outside.
 const CONTENT_SECURITY_POLICY = [
@@ -73,6 +74,7 @@ const RUNNER = local('workers/sandbox-runner.ts');
 const resolve = {
   alias: [
     { find: '@', replacement: local('src') },
+    { find: /^dexie$/, replacement: DEXIE },
     { find: /^sandbox-runner/, replacement: RUNNER },
     { find: 'node:zlib', replacement: local('src/sandbox/zlib.ts') },
   ],
@@ -87,6 +89,7 @@ const wholeRunner: Plugin = {
       build({
         configFile: false,
         resolve,
+        plugins: [patchLibraries()],
         logLevel: 'warn',
         build: { write: false, modulePreload: false, rolldownOptions: { input: RUNNER } },
       })
@@ -117,7 +120,12 @@ const quiet = { checks: { pluginTimings: false, moduleLevelDirective: false } };
 
 export default defineConfig(({ isSsrBuild }) =>
   isSsrBuild
-    ? { publicDir: false, ssr: { noExternal: true }, build: { outDir: 'dist-cli' } }
+    ? {
+        publicDir: false,
+        plugins: [patchLibraries()],
+        ssr: { noExternal: true },
+        build: { outDir: 'dist-cli' },
+      }
     : {
         base: './',
         resolve,
@@ -127,10 +135,15 @@ export default defineConfig(({ isSsrBuild }) =>
           contentSecurityPolicy,
           wholeRunner,
           oneLanguage,
+          patchLibraries(),
           sharedDexie(),
           pwa,
         ],
-        worker: { format: 'es', plugins: () => [withoutDocument, sharedDexie()], rolldownOptions: quiet },
+        worker: {
+          format: 'es',
+          plugins: () => [withoutDocument, patchLibraries(), sharedDexie()],
+          rolldownOptions: quiet,
+        },
         logLevel: 'warn',
         build: {
           reportCompressedSize: false,

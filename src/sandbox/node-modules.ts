@@ -1,3 +1,4 @@
+import { exports, imports, type Package } from 'resolve.exports';
 import { transform } from 'sucrase';
 import { childOf, parentOf } from '@/files/paths';
 import { decodeText } from '@/files/text';
@@ -6,32 +7,33 @@ import type { NodeFiles } from './node-files';
 import { wholePath } from './program';
 
 const ENDINGS = ['.js', '.ts', '.tsx', '.jsx', '.mjs', '.mts', '.cjs', '.cts', '.json'];
-const CONDITIONS = ['require', 'import', 'module', 'default'];
+const MODULE_SYNTAX = /^\s*(import\b(?!\s*\()|export\b)/m;
+/** How Sucrase starts its translation of `import()`. */
+const DYNAMIC_IMPORT = /(Promise\.resolve\(\)\.then\(\(\) => _interopRequireWildcard\d*\()require\(/g;
 
-type Exports = string | null | Exports[] | { [key: string]: Exports };
+/** How a module is asked for. A package can have a different file for each. */
+type Syntax = 'import' | 'require';
 
-function targetOf(exports: Exports | undefined): string | undefined {
-  if (!exports || typeof exports === 'string') return exports ?? undefined;
-  const choices = Array.isArray(exports) ? exports : [...CONDITIONS, 'node'].map((name) => exports[name]);
-  return choices.map(targetOf).find(Boolean);
+/** What a package's `exports` make of `.` or `./sub`, or its `imports` of `#name`. */
+function targetOf(manifest: Package, root: string, entry: string, syntax: Syntax): string {
+  const isOwn = entry.startsWith('#');
+  const options = { require: syntax === 'require', conditions: ['module-sync'] };
+  try {
+    const [target] = (isOwn ? imports : exports)(manifest, entry, options) ?? [];
+    if (target) return target;
+  } catch {
+    // The library throws for an entry that is not there. The error below has the code that programs test for.
+  }
+  throw Object.assign(
+    new Error(
+      `'${entry}' is not defined for ${syntax} by "${isOwn ? 'imports' : 'exports'}" in ${root}/package.json`,
+    ),
+    { code: isOwn ? 'ERR_PACKAGE_IMPORT_NOT_DEFINED' : 'ERR_PACKAGE_PATH_NOT_EXPORTED' },
+  );
 }
 
-/** What a package's `exports` make of `.` or `./sub`. */
-function exported(exports: Exports, subpath: string): string | undefined {
-  if (
-    !exports ||
-    typeof exports === 'string' ||
-    Array.isArray(exports) ||
-    !Object.keys(exports)[0]?.startsWith('.')
-  )
-    return subpath === '.' ? targetOf(exports) : undefined;
-  if (subpath in exports) return targetOf(exports[subpath]);
-  for (const [pattern, target] of Object.entries(exports)) {
-    const [start = '', end] = pattern.split('*');
-    if (end === undefined || !subpath.startsWith(start) || !subpath.endsWith(end)) continue;
-    return targetOf(target)?.replaceAll('*', subpath.slice(start.length, subpath.length - end.length));
-  }
-  return undefined;
+function isModule(path: string, source: string): boolean {
+  return !/\.c[jt]s$/.test(path) && MODULE_SYNTAX.test(source);
 }
 
 interface LoaderOptions {
@@ -75,14 +77,45 @@ export function createLoader({
     return wholePath(path, entry) === path ? undefined : fileAt(wholePath(path, entry));
   }
 
-  function resolve(name: string, directory: string): string {
-    let file = /^[./]/.test(name) ? fileAt(wholePath(directory, name)) : undefined;
-    const [, packageName, subpath = ''] = /^((?:@[^/]+\/)?[^./][^/]*)(.*)/.exec(name) ?? [];
-    for (let above = directory; packageName && !file && above !== '/'; above = parentOf(above)) {
-      const root = `${above}/node_modules/${packageName}`;
-      const { exports } = JSON.parse(textOf(`${root}/package.json`) ?? '{}') as { exports?: Exports };
-      file = fileAt(wholePath(root, (exports && exported(exports, `.${subpath}`)) ?? `.${subpath}`));
+  function manifestAt(root: string): Package | undefined {
+    const text = textOf(`${root}/package.json`);
+    return text === undefined ? undefined : (JSON.parse(text) as Package);
+  }
+
+  /** The package that a directory is part of. */
+  function packageAround(directory: string): { root: string; manifest: Package } | undefined {
+    for (let root = directory; root !== '/'; root = parentOf(root)) {
+      const manifest = manifestAt(root);
+      if (manifest) return { root, manifest };
     }
+    return undefined;
+  }
+
+  function packageFile(name: string, directory: string, syntax: Syntax): string | undefined {
+    const [, packageName, subpath = ''] = /^((?:@[^/]+\/)?[^/]*)(.*)/.exec(name) ?? [];
+    const exported = (root: string, manifest: Package): string | undefined =>
+      fileAt(wholePath(root, targetOf(manifest, root, `.${subpath}`, syntax)));
+    const own = packageAround(directory);
+    if (own?.manifest.exports && own.manifest.name === packageName) return exported(own.root, own.manifest);
+    for (let above = directory; above !== '/'; above = parentOf(above)) {
+      const root = `${above}/node_modules/${packageName}`;
+      const manifest = manifestAt(root);
+      if (manifest?.exports) return exported(root, manifest);
+      const file = fileAt(root + subpath);
+      if (file) return file;
+    }
+    return undefined;
+  }
+
+  /** The path of a module's file, or `node:` and the name of a built-in one. */
+  function resolve(name: string, directory: string, syntax: Syntax): string {
+    const bare = name.replace(/^node:/, '');
+    if (bare === 'module' || Object.hasOwn(builtins, bare)) return `node:${bare}`;
+    const own = name.startsWith('#') && packageAround(directory);
+    if (own) return resolve(targetOf(own.manifest, own.root, name, syntax), own.root, syntax);
+    const file = /^[./]/.test(name)
+      ? fileAt(wholePath(directory, name))
+      : packageFile(name, directory, syntax);
     if (file) return file;
     const message = `Cannot find module '${name}' from ${directory}. Of Node's own, these exist here: ${Object.keys(builtins).join(', ')}`;
     throw Object.assign(new Error(message), { code: 'MODULE_NOT_FOUND' });
@@ -103,10 +136,12 @@ export function createLoader({
         jsxRuntime: 'automatic',
         production: true,
         disableESTransforms: true,
-      }).code.replaceAll('import.meta', '__meta');
+      })
+        .code.replaceAll('import.meta', '__meta')
+        .replace(DYNAMIC_IMPORT, '$1__import(');
     translated.set(key, code);
     // Only an ES module is strict unless it says so itself.
-    return /^\s*(import|export)\b/m.test(source) ? code : code.replace(/^"use strict";/, '');
+    return MODULE_SYNTAX.test(source) ? code : code.replace(/^"use strict";/, '');
   }
 
   function run(path: string, source: string, Compile: FunctionConstructor): unknown {
@@ -119,7 +154,8 @@ export function createLoader({
       ...globals,
       module,
       exports: module.exports,
-      require: requireFrom(directory),
+      require: requireFrom(directory, isModule(path, source) ? 'import' : 'require'),
+      __import: requireFrom(directory, 'import'),
       __filename: path,
       __dirname: directory,
       __meta: { url: `file://${encodeURI(path)}`, filename: path, dirname: directory, main: main === module },
@@ -131,20 +167,19 @@ export function createLoader({
     return body.apply(module.exports, Object.values(scope));
   }
 
-  function requireFrom(directory: string): (name: string) => unknown {
+  function requireFrom(directory: string, syntax: Syntax): (name: string) => unknown {
     function require(name: string): unknown {
-      const bare = name.replace(/^node:/, '');
-      if (bare === 'module') return { createRequire: () => require };
-      if (Object.hasOwn(builtins, bare)) return builtins[bare];
-      const path = resolve(name, directory);
+      const path = resolve(name, directory, syntax);
+      if (path === 'node:module') return { createRequire: () => requireFrom(directory, 'require') };
+      if (path.startsWith('node:')) return builtins[path.slice('node:'.length)];
       if (!modules.has(path)) run(path, textOf(path) ?? '', Function);
       return modules.get(path)?.exports;
     }
-    return Object.assign(require, { main, resolve: (name: string) => resolve(name, directory) });
+    return Object.assign(require, { main, resolve: (name: string) => resolve(name, directory, syntax) });
   }
 
   return async (path, source) => {
-    const file = source === undefined ? resolve(path, '/') : path;
+    const file = source === undefined ? resolve(path, '/', 'require') : path;
     return run(file, source ?? textOf(file) ?? '', AsyncFunction);
   };
 }

@@ -1,9 +1,10 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { Dexie, liveQuery, RangeSet } from 'dexie';
 import { expect, onTestFinished, test } from 'vitest';
-import { patchedDexie } from '../../../bundling/shared-dexie';
 import { gate } from '../../support/model-server';
 
-test('a live query of the bundled Dexie misses no write, idle or reading', async () => {
-  const { Dexie, liveQuery } = await import(`data:text/javascript,${encodeURIComponent(patchedDexie())}`);
+test('a live query misses no write, idle or reading', async () => {
   const db = new Dexie('live');
   db.version(1).stores({ rows: '' });
   await db.rows.bulkPut(['a', 1, 10], ['chosen', 'a', 'b']);
@@ -32,4 +33,25 @@ test('a live query of the bundled Dexie misses no write, idle or reading', async
   await db.rows.put(1, 'other');
   mayEnd.open();
   await expect.poll(() => seen).toEqual([1, 2, 11]);
+});
+
+test('an idle live query lets go of the keys of writes that do not concern it', async () => {
+  setFlagsFromString('--expose-gc');
+  const collectGarbage = runInNewContext('gc');
+  const db = new Dexie('idle');
+  db.version(1).stores({ rows: '' });
+  const seen = gate();
+  const subscription = liveQuery(() => db.rows.get('watched')).subscribe(seen.open);
+  onTestFinished(() => subscription.unsubscribe());
+  await seen.opened;
+
+  // This is how Dexie announces a write. A key that is an array can be watched for being collected.
+  function announce(key) {
+    Dexie.on.storagemutated.fire({ 'idb://idle/rows/': new RangeSet(key) });
+    return new WeakRef(key);
+  }
+  const keys = Array.from({ length: 100 }, (_, index) => announce(['other', index]));
+  await new Promise((resolve) => setTimeout(resolve));
+  collectGarbage();
+  expect(keys.filter((key) => key.deref())).toHaveLength(0);
 });
