@@ -52,12 +52,7 @@ export async function docxToMarkdown(file: DocumentFile): Promise<string> {
       convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: '' })),
     },
   );
-  // A Markdown table needs a header, and a cell is one line.
-  const html = value
-    // Emphasis cannot start or end with a space.
-    .replace(/((?:<(?:strong|em|s)>)+)( +)/g, '$2$1')
-    .replace(/( +)((?:<\/(?:strong|em|s)>)+)/g, '$2$1')
-    .replace(/<table><tr>.*?<\/tr>/gs, (row) => row.replace(/<(\/?)td/g, '<$1th'))
-    .replace(/<(t[dh])[ >].*?<\/\1>/gs, (cell) => cell.replaceAll('</p><p>', ' '));
+  // A Markdown table needs a header.
+  const html = value.replace(/<table><tr>.*?<\/tr>/gs, (row) => row.replace(/<(\/?)td/g, '<$1th'));
   return numberPages(htmlToMarkdown(html));
 }

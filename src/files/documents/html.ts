@@ -1,11 +1,14 @@
+import type { Root } from 'mdast';
 import rehypeParse from 'rehype-parse';
 import rehypeRemark from 'rehype-remark';
 import remarkGfm from 'remark-gfm';
 import remarkStringify from 'remark-stringify';
 import { unified } from 'unified';
+import { tidyHtml } from './tidy-html';
 
 const processor = unified()
   .use(rehypeParse)
+  .use(() => tidyHtml)
   .use(rehypeRemark, {
     nodeHandlers: { comment: () => undefined },
     handlers: {
@@ -19,7 +22,19 @@ const processor = unified()
     },
   })
   .use(remarkGfm, { tablePipeAlign: false })
-  .use(remarkStringify, { bullet: '-', rule: '-' });
+  .use(remarkStringify, {
+    bullet: '-',
+    rule: '-',
+    handlers: {
+      // The model follows a link as it is written, so `?a=1&b=2` must not become `?a=1\&b=2`.
+      root(root: Root, _, state, info) {
+        state.unsafe = state.unsafe.map((rule) =>
+          rule.character === '&' ? { character: '&', after: '#?\\w+;', inConstruct: 'phrasing' } : rule,
+        );
+        return state.containerFlow(root, info);
+      },
+    },
+  });
 
 /** What a reader of the page would see: no script, style or comment. */
 export function htmlToMarkdown(html: string): string {
