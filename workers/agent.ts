@@ -4,7 +4,6 @@ import { openBrowserStore } from '@/engine/browser-store';
 import { hooks } from '@/engine/catalogue';
 import { createEngine, startBackgroundWork } from '@/engine/engine';
 import { createFrameSandbox, type OpenFrame } from '@/engine/frame-sandbox';
-import { createDocumentReader } from '@/engine/worker-documents';
 import { openCatalogue } from '@/engine/live-catalogue';
 import { keepReserve } from '@/engine/storage-reserve';
 import { createWorkerSearcher } from '@/engine/worker-searcher';
@@ -29,9 +28,12 @@ const runtime: Runtime = {
   hooks,
   searcher: createWorkerSearcher(() => new Worker(new URL('search.ts', import.meta.url), { type: 'module' })),
   sandbox: createFrameSandbox(tab.promise),
-  readDocument: createDocumentReader(
-    () => new Worker(new URL('documents.ts', import.meta.url), { type: 'module' }),
-  ),
+  readDocument: async (file, signal) =>
+    (await import('@/engine/worker-documents')).readInWorker(
+      () => new Worker(new URL('documents.ts', import.meta.url), { type: 'module' }),
+      file,
+      signal,
+    ),
   broadcast: (partial) => stream.postMessage(partial),
 };
 

@@ -1,52 +1,52 @@
 import { wrap } from 'comlink';
+import { LRUCache } from 'lru-cache';
 import { DeskhandError, fromFailure } from '@/data/errors';
 import { hashOf } from '@/files/blobs';
-import type { DocumentFile, ReadDocument } from '@/files/documents/formats';
+import type { DocumentFile } from '@/files/documents/formats';
 import type { convertOrFail } from './document-service';
 
 const MAX_SECONDS = 120;
 /** A long document is read in parts, and must not be parsed for each. */
-const REMEMBERED = 4;
+const recent = new LRUCache<string, string>({ max: 4 });
 
 /** Each document gets a worker of its own, so that Stop ends a parser at once and its memory goes with it. */
-export function createDocumentReader(startWorker: () => Worker): ReadDocument {
-  const recent = new Map<string, string>();
-
-  async function parse(file: DocumentFile, signal: AbortSignal): Promise<string> {
-    signal.throwIfAborted();
-    const worker = startWorker();
-    const { promise: ended, reject } = Promise.withResolvers<never>();
-    const { name } = file;
-    const stop = (): void => reject(signal.reason);
-    const timer = setTimeout(
-      () =>
-        reject(
-          new DeskhandError(
-            'document_slow',
-            `${name} took over ${MAX_SECONDS} s to read. Split it into smaller files.`,
-            { name, seconds: MAX_SECONDS },
-          ),
+async function parse(startWorker: () => Worker, file: DocumentFile, signal: AbortSignal): Promise<string> {
+  signal.throwIfAborted();
+  const worker = startWorker();
+  const { promise: ended, reject } = Promise.withResolvers<never>();
+  const { name } = file;
+  const stop = (): void => reject(signal.reason);
+  const timer = setTimeout(
+    () =>
+      reject(
+        new DeskhandError(
+          'document_slow',
+          `${name} took over ${MAX_SECONDS} s to read. Split it into smaller files.`,
+          { name, seconds: MAX_SECONDS },
         ),
-      MAX_SECONDS * 1000,
-    );
-    signal.addEventListener('abort', stop);
-    worker.onerror = (event) => reject(new Error(event.message || 'The document worker could not start.'));
-    try {
-      const answer = await Promise.race([wrap<typeof convertOrFail>(worker)(file), ended]);
-      if (typeof answer !== 'string') throw fromFailure(answer);
-      return answer;
-    } finally {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', stop);
-      worker.terminate();
-    }
+      ),
+    MAX_SECONDS * 1000,
+  );
+  signal.addEventListener('abort', stop);
+  worker.onerror = (event) => reject(new Error(event.message || 'The document worker could not start.'));
+  try {
+    const answer = await Promise.race([wrap<typeof convertOrFail>(worker)(file), ended]);
+    if (typeof answer !== 'string') throw fromFailure(answer);
+    return answer;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', stop);
+    worker.terminate();
   }
+}
 
-  return async (file, signal) => {
-    const key = JSON.stringify([file.name, file.encoding, await hashOf(file.bytes)]);
-    const markdown = recent.get(key) ?? (await parse(file, signal));
-    recent.set(key, markdown);
-    for (const old of [...recent.keys()].slice(0, -REMEMBERED)) recent.delete(old);
-    return markdown;
-  };
+export async function readInWorker(
+  startWorker: () => Worker,
+  file: DocumentFile,
+  signal: AbortSignal,
+): Promise<string> {
+  const key = JSON.stringify([file.name, file.encoding, await hashOf(file.bytes)]);
+  const markdown = recent.get(key) ?? (await parse(startWorker, file, signal));
+  recent.set(key, markdown);
+  return markdown;
 }

@@ -1,10 +1,10 @@
 import type { Db } from '@/data/db';
 import { DeskhandError } from '@/data/errors';
 import { DEVICE_PROVIDER } from '@/data/model-records';
-import { createRequestLog } from '@/data/sent-requests';
 import { readSettings } from '@/data/settings';
 import type { DeviceRunner } from './device/runner';
 import type { CallModel, Endpoint } from './model';
+import type { RequestLog } from './request-log';
 import type { Sending } from './stream';
 import { keyHider } from './hide-keys';
 import { readSecret, type Keyring } from './vault';
@@ -28,15 +28,17 @@ export async function endpointOf(db: Db, keyring: Keyring, providerId: string): 
 
 /** Calls models through the stored providers. The code for that loads on first use. */
 export function connectModels(db: Db, keyring: Keyring): CallModel {
-  const record = createRequestLog(db);
+  let record: RequestLog | undefined;
   let device: Promise<DeviceRunner> | undefined;
   return async (request, { log, endpoint: trial, ...options }) => {
     const endpoint = trial ?? (await endpointOf(db, keyring, request.model.providerId));
+    const { createRequestLog } = await import('./request-log');
+    record ??= createRequestLog(db);
     const sending: Sending = {
       ...options,
       stallSeconds: (await readSettings(db)).stallSeconds,
       hideKeys: await keyHider({ db, keyring }),
-      onSend: async (url, body) => log && record({ ...log, ...request.model, url }, body),
+      onSend: async (url, body) => log && record?.({ ...log, ...request.model, url }, body),
     };
     if (endpoint.provider.id !== DEVICE_PROVIDER)
       return (await import('./stream')).streamReply(endpoint, request, sending);

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Db } from '@/data/db';
 import { toFailure } from '@/data/errors';
 import type { KnowledgeBase, Recall, Recalled, Source } from '@/data/knowledge-records';
@@ -25,7 +26,7 @@ interface Candidate extends Counted {
 }
 
 /** By source and version: counting a long one's terms takes too long to do for each message. */
-const counted = new Map<string, Candidate[]>();
+const counted = new LRUCache<string, Candidate[]>({ max: CACHED_SOURCES });
 
 function passageCandidates({ id, baseId, ref, name, text }: Source): Candidate[] {
   const key = `${id}:${ref}:${name}`;
@@ -41,7 +42,6 @@ function passageCandidates({ id, baseId, ref, name, text }: Source): Candidate[]
       };
     });
   counted.set(key, candidates);
-  for (const old of [...counted.keys()].slice(0, -CACHED_SOURCES)) counted.delete(old);
   return candidates;
 }
 

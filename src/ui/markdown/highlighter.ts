@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import {
   createCssVariablesTheme,
   createHighlighterCoreSync,
@@ -77,7 +78,7 @@ export function createHighlighter(): Highlighter {
     langs: [],
     engine: createJavaScriptRegexEngine({ forgiving: true }),
   });
-  const sessions = new Map<string, Session>();
+  const sessions = new LRUCache<string, Session>({ max: MAX_SESSIONS });
   let queue: Promise<unknown> = Promise.resolve();
 
   const highlight: Highlighter = async (id, language, code) => {
@@ -99,9 +100,7 @@ export function createHighlighter(): Highlighter {
       // The first line also compiles the grammar, which on a busy machine outlasts the default half second.
       tokenizeTimeLimit: 20_000,
     });
-    sessions.delete(id);
     sessions.set(id, { lang, code, lines: session.lines + tokens.length, state: grammarState });
-    for (const old of [...sessions.keys()].slice(0, -MAX_SESSIONS)) sessions.delete(old);
     return {
       from: session.lines,
       lines: tokens.map(fewest),
