@@ -26,11 +26,12 @@ const processor = unified()
     bullet: '-',
     rule: '-',
     handlers: {
-      // The model follows a link as it is written, so `?a=1&b=2` must not become `?a=1\&b=2`.
+      // The model uses an address as it is written, so `http://a.test/?b&c` must not become `http\://a.test/?b\&c`.
       root(root: Root, _, state, info) {
-        state.unsafe = state.unsafe.map((rule) =>
-          rule.character === '&' ? { character: '&', after: '#?\\w+;', inConstruct: 'phrasing' } : rule,
+        state.unsafe = state.unsafe.filter(
+          ({ character, atBreak }) => atBreak || !'&:.@'.includes(character),
         );
+        state.unsafe.push({ character: '&', after: '#?\\w+;', inConstruct: 'phrasing' });
         return state.containerFlow(root, info);
       },
     },

@@ -9,6 +9,7 @@ const PRICES_TEXT = '| Fruit | Price |\n| - | - |\n| Pear | 3 |';
 test.each([
   ['spaces at the ends of emphasis', '<p>You<i> will </i>go<b>&nbsp;</b>now</p>', 'You *will* go\u00a0now'],
   ['a query in a link', '<a href="http://a.test/?a=1&amp;b=2">R&amp;D</a>', '[R&D](http://a.test/?a=1&b=2)'],
+  ['addresses in text', '<p>http://www.a.test or b@a.test</p>', 'http://www.a.test or b@a.test'],
   ['text that looks like an entity', '<p>Write &amp;lt; here</p>', 'Write \\&lt; here'],
   [
     'blocks in a cell',
