@@ -8,7 +8,7 @@ import { openCatalogue } from '@/engine/live-catalogue';
 import { keepReserve } from '@/engine/storage-reserve';
 import { createWorkerSearcher } from '@/engine/worker-searcher';
 import { connectModels } from '@/models/connect';
-import { createKeyring } from '@/models/vault';
+import { createKeyring } from '@/data/vault';
 import { sleep } from '@/models/waiting';
 import type { Runtime } from '@/operations/operation';
 

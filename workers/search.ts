@@ -1,5 +1,8 @@
 import { expose } from 'comlink';
 import { openBrowserStore } from '@/engine/browser-store';
 import { createSearchService } from '@/engine/search-service';
+import { createKeyring } from '@/data/vault';
 
-expose(createSearchService(openBrowserStore()));
+// The stored keys are covered in what is searched, also those under a passphrase.
+const keyring = createKeyring(new BroadcastChannel('deskhand-keyring'));
+expose(createSearchService({ ...openBrowserStore(), keyring }));

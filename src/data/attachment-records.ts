@@ -5,7 +5,7 @@ export interface Attachment {
   name: string;
   /** As Markdown. */
   text: string;
-  /** The original, in base64. */
+  /** The original in base64, with its secrets covered. Empty if they could not be. */
   data: string;
   /** 0 while it waits in the composer. */
   sent: 0 | 1;

@@ -18,6 +18,7 @@ import type {
 import type { Memory } from './memory-records';
 import type { Provider, Secret, SentRequest, StoredImage, UsageRow } from './model-records';
 import type { PythonPackage } from './sandbox-records';
+import type { AllowedFile, KnownToken } from './secret-records';
 import { dropTallies, type Tally } from './tallies';
 import type { Evaluation, Idea, Project, SeenTask, Task } from './work-records';
 import type { LoadedSkill, StoredSkill } from './skill-records';
@@ -45,6 +46,8 @@ export interface Db extends Dexie {
   seen: Table<SeenFile, [string, string]>;
   changeSets: Table<ChangeSet, string>;
   lineComments: Table<LineComment, string>;
+  tokens: Table<KnownToken, string>;
+  allowedFiles: Table<AllowedFile, [string, string]>;
   pythonPackages: Table<PythonPackage, string>;
 
   projects: Table<Project, string>;

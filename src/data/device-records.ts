@@ -54,6 +54,10 @@ export interface DeviceValues {
   mirrorFiles: string[];
   /** Chats whose Markdown copy is out of date. */
   staleCopies: string[];
+  /** Goes into the placeholder of each secret. */
+  secretSalt: string;
+  /** Set once this device's files in the mirror are known to hold no secrets, which format 1 left in. */
+  mirrorCovered: boolean;
   modelFiles: ModelFile[];
   /** `source` stands in for Hugging Face. */
   modelOptions: { source?: string; processorOnly?: boolean };

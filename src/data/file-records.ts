@@ -8,6 +8,8 @@ export type Version = string | null;
 export interface StoredBlob {
   hash: string;
   bytes: Bytes;
+  /** Set if `bytes` came from a backup or mirror with placeholders for their secrets: the salt of those. */
+  coveredWith?: string;
 }
 
 /** A directory that Deskhand knows. Only a grant gives access to it. */

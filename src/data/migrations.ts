@@ -9,7 +9,9 @@ export interface Migration {
 }
 
 /** The first entry leads from version 1 to 2. Each version needs its fixture in `tests/fixtures/`. */
-export const MIGRATIONS: Migration[] = [{ stores: {}, records: {} }];
+export const MIGRATIONS: Migration[] = [
+  { stores: { tokens: 'placeholder', allowedFiles: '[folderId+path]' }, records: {} },
+];
 
 export const FORMAT_VERSION = MIGRATIONS.length + 1;
 

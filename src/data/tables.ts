@@ -40,6 +40,8 @@ export const TRAVEL = {
   blobs: 'whole',
 
   secrets: 'local',
+  tokens: 'local',
+  allowedFiles: 'local',
   folders: 'local',
   grants: 'local',
   runs: 'local',

@@ -2,9 +2,10 @@ import { toFailure, type Failure } from '@/data/errors';
 import { PROGRESS_CHANNEL, type CallProgress } from '@/data/sandbox-records';
 import { budgetOf, inTurns } from '@/data/search-memory';
 import type { FileStore } from '@/files/disk';
-import { findFiles, type FileQuery, type TextMatches, type TextQuery } from '@/files/search';
+import { findInWorkspace, type FileQuery, type TextMatches, type TextQuery } from '@/files/search';
 import { TextSearch } from '@/files/text-search';
 import { openWorkspace } from '@/files/workspace';
+import type { KeySource } from '@/data/stored-keys';
 
 /** About 16,000 source files. */
 const MEGABYTES = 128;
@@ -27,9 +28,9 @@ async function answer<T>(work: () => Promise<T>): Promise<Answer<T>> {
   }
 }
 
-export function createSearchService(store: FileStore): SearchService {
+export function createSearchService(store: FileStore & KeySource): SearchService {
   const budget = budgetOf(MEGABYTES);
-  const search = new TextSearch(budget.inUse);
+  const search = new TextSearch(budget.inUse, store);
   const inTurn = inTurns(() => search.shrink(budget.idle));
   const channel = new BroadcastChannel(PROGRESS_CHANNEL);
   function report({ callId }: TextQuery, share?: number): void {
@@ -37,7 +38,8 @@ export function createSearchService(store: FileStore): SearchService {
     channel.postMessage({ callId, output: '', loading: { what: 'files', share } } satisfies CallProgress);
   }
   return {
-    findFiles: (chatId, query) => answer(async () => findFiles(await openWorkspace(store, chatId), query)),
+    findFiles: (chatId, query) =>
+      answer(async () => findInWorkspace(await openWorkspace(store, chatId), query)),
     findText: (chatId, query) =>
       answer(() =>
         inTurn(async () =>

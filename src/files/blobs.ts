@@ -2,6 +2,7 @@ import { toHex } from '@exodus/bytes/hex.js';
 import type { Db } from '@/data/db';
 import { DeskhandError } from '@/data/errors';
 import type { Bytes, Version } from '@/data/file-records';
+import { restoreBlob } from './secrets/carried-blob';
 
 export async function hashOf(bytes: Bytes): Promise<string> {
   return toHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)));
@@ -11,11 +12,25 @@ export async function versionOf(bytes: Bytes | null): Promise<Version> {
   return bytes && hashOf(bytes);
 }
 
+/** The true bytes of a version. It never gives a placeholder for a secret, so they are safe to write to disk. */
 export async function bytesOf(db: Db, version: Version): Promise<Bytes | null> {
   if (version === null) return null;
   const blob = await db.blobs.get(version);
   if (!blob) throw new DeskhandError('content_gone', 'That version of the file is no longer stored.');
-  return blob.bytes;
+  const bytes = blob.coveredWith ? await restoreBlob(db, blob, blob.coveredWith) : blob.bytes;
+  if (bytes) return bytes;
+  throw new DeskhandError(
+    'secret_left_out',
+    'That version of the file came from a backup or mirror, which leaves secrets out, and this device does not know them.',
+  );
+}
+
+/** For showing alone: a version whose secrets this device does not know comes with its placeholders. */
+export async function shownBytesOf(db: Db, version: Version): Promise<Bytes | null> {
+  const blob = version === null ? undefined : await db.blobs.get(version);
+  return blob?.coveredWith
+    ? ((await restoreBlob(db, blob, blob.coveredWith)) ?? blob.bytes)
+    : (blob?.bytes ?? bytesOf(db, version));
 }
 
 /** Contents on their way into `blobs`. Hashing cannot happen inside a transaction, so it comes first. */

@@ -1,59 +1,9 @@
 import ignore, { type Ignore } from 'ignore';
+import { LRUCache } from 'lru-cache';
 import { segmentsOf } from './paths';
 
 /** Starts the name of each device's directory in a mirror. The name hides it, wherever it lies. */
 export const MIRROR_PREFIX = 'deskhand-mirror-';
-
-const SECRETS = `
-.env*
-!.env.example
-.ssh
-.gnupg
-.aws
-.azure
-.kube
-**/.docker/config.json
-**/.config/gcloud
-**/.config/gh/hosts.yml
-**/.git/**/config
-id_rsa*
-id_dsa*
-id_ecdsa*
-id_ed25519*
-*.pem
-*.key
-*.p8
-*.p12
-*.pfx
-*.ppk
-*.jks
-*.keystore
-*.kdbx
-*.tfstate
-*.tfstate.backup
-.netrc
-_netrc
-.npmrc
-.pypirc
-.pgpass
-.htpasswd
-.dev.vars
-.git-credentials
-.vault-token
-.credentials.json
-credentials.json
-credentials.toml
-credentials.yml
-credentials.yaml
-.credentials
-secrets.json
-secrets.yml
-secrets.yaml
-secrets.toml
-client_secret*.json
-service-account*.json
-${MIRROR_PREFIX}*
-`;
 
 /** Files that some program runs, or that an agent obeys, without the user opening them. */
 const SENSITIVE = `
@@ -109,33 +59,28 @@ function fold(text: string): string {
     .toLowerCase();
 }
 
-type PathTest = (path: string) => boolean;
+export type PathTest = (path: string) => boolean;
 
-/** A walk asks about every path, again and again. The library's own memory of answers has no bound. */
+/** A walk asks about every path, again and again. */
 const MAX_REMEMBERED = 200_000;
 
-function matcher(patterns: string, skippedSegments = 0): PathTest {
-  const compile = (): Ignore => ignore({ allowRelativePaths: true }).add(fold(patterns));
-  let [rules, answers] = [compile(), new Map<string, boolean>()];
-  return (path) => {
-    const known = answers.get(path);
-    if (known !== undefined) return known;
-    if (answers.size >= MAX_REMEMBERED) [rules, answers] = [compile(), new Map()];
-    const relative = segmentsOf(fold(path)).slice(skippedSegments).join('/');
-    // Tested both as a file and as a directory, so that the answer needs no look at the disk.
-    const answer = relative !== '' && (rules.ignores(relative) || rules.ignores(`${relative}/`));
-    answers.set(path, answer);
-    return answer;
-  };
-}
-
-export const isBuiltInSecret = matcher(SECRETS);
-
-/** The user's patterns are matched apart from ours, so that a `!` in them cannot uncover anything. */
-export function secretTest(userPatterns: string): PathTest {
-  if (!userPatterns.trim()) return isBuiltInSecret;
-  const isOwnSecret = matcher(userPatterns.replace(/^[ \t]+/gm, ''), 1);
-  return (path) => isBuiltInSecret(path) || isOwnSecret(path);
+/** Tests paths against patterns in the syntax of .gitignore. */
+export function matcher(patterns: string, skippedSegments = 0): PathTest {
+  const compiled = ignore({ allowRelativePaths: true }).add(fold(patterns));
+  // The library remembers its answers without a bound, so only a copy that is thrown away in time is asked.
+  const copy = (): Ignore => ignore({ allowRelativePaths: true }).add(compiled);
+  let [rules, asked] = [copy(), 0];
+  const answers = new LRUCache<string, boolean>({
+    maxSize: MAX_REMEMBERED,
+    sizeCalculation: () => 1,
+    memoMethod(path) {
+      if (++asked % MAX_REMEMBERED === 0) rules = copy();
+      const relative = segmentsOf(fold(path)).slice(skippedSegments).join('/');
+      // Tested both as a file and as a directory, so that the answer needs no look at the disk.
+      return relative !== '' && (rules.ignores(relative) || rules.ignores(`${relative}/`));
+    },
+  });
+  return (path) => answers.memo(path);
 }
 
 export const isSensitive = matcher(SENSITIVE);

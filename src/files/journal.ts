@@ -6,7 +6,9 @@ import { bytesOf, storeContents, versionOf, type Contents } from './blobs';
 import type { Disk, FileStore } from './disk';
 import { rebaseDraft } from './drafts';
 import { mountsOf } from './grants';
-import { isBuiltInSecret, isInGitDirectory } from './guards';
+import { isInGitDirectory } from './guards';
+import { readHiddenFiles } from './secrets/hidden';
+import { isBuiltInSecret } from './secrets/names';
 import { putChangeSet, trimJournal } from './journal-limit';
 import { noteWritten } from './journal-notes';
 import { childOf, mountOf, parentOf } from './paths';
@@ -39,8 +41,9 @@ export function changedOnDisk(path: string): DeskhandError {
 /** The chat's writable disks. Grants are read afresh: one may have been revoked since the draft was made. */
 export async function writableDisks(store: FileStore, chatId: string, files: FileChange[]): Promise<Disks> {
   // No workspace makes such a change, but a draft or a change set from a backup can name any path.
+  const { isAllowed } = await readHiddenFiles(store.db);
   for (const { path } of files) {
-    if (isBuiltInSecret(path))
+    if (isBuiltInSecret(path) && !isAllowed(path))
       throw new DeskhandError('secret_file', `Refused: ${path} may hold secrets, and is hidden.`, { path });
     if (isInGitDirectory(path))
       throw new DeskhandError('git_directory', 'Refused: nothing inside .git can be changed.', { path });

@@ -1,15 +1,19 @@
 import picomatch from 'picomatch';
 import { DeskhandError, hasCode } from '@/data/errors';
-import { baseName, relativeTo } from './paths';
+import type { Bytes } from '@/data/file-records';
+import type { DirectoryEntry } from './disk';
+import { baseName, childOf, parentOf, relativeTo } from './paths';
 import { decodeText, isBinary, linesOf } from './text';
 import { walkFiles } from './walk';
-import type { FileSource } from './workspace';
+import type { FileSource, Workspace } from './workspace';
 
 export interface FileQuery {
   /** A resolved path. */
   root: string;
   glob?: string;
   includeIgnored?: boolean;
+  /** Hidden files are named too, so that they can be counted. */
+  withHidden?: boolean;
 }
 
 export interface TextQuery extends FileQuery {
@@ -31,6 +35,8 @@ export interface TextMatches {
   paths: string[];
   /** Files that were too large or could not be read. */
   skipped: string[];
+  /** How many were not searched because they are hidden. */
+  hidden: number;
 }
 
 /** Runs a chat's queries where a runaway pattern can be ended: in the search worker. */
@@ -40,6 +46,35 @@ export interface Searcher {
 }
 
 const FILES_AT_ONCE = 64;
+
+/** A workspace as its disks remember it, hidden entries included. Ask for its `revision` first. */
+export function recalledFiles(
+  workspace: Workspace,
+  onFile?: (path: string, content: Blob | Bytes) => void,
+): FileSource {
+  return {
+    stat: (path) => workspace.statTrue(path),
+    async read(path) {
+      // So that a change to a .gitignore above the root starts a new revision.
+      await workspace.openTrue(parentOf(path), { recalled: true });
+      return workspace.readTrue(path);
+    },
+    async list(directory) {
+      const hidden: DirectoryEntry[] = [];
+      const onHidden = (path: string): void => void hidden.push({ name: baseName(path), kind: 'file' });
+      const entries = await workspace.openTrue(directory, { recalled: true, onHidden });
+      for (const entry of entries ?? [])
+        if (entry.kind === 'file') onFile?.(childOf(directory, entry.name), entry.content);
+      return entries && [...entries, ...hidden];
+    },
+  };
+}
+
+export async function findInWorkspace(workspace: Workspace, query: FileQuery): Promise<string[]> {
+  if (!query.withHidden) return findFiles(workspace, query);
+  await workspace.revision(query.root);
+  return findFiles(recalledFiles(workspace), query);
+}
 
 export async function findFiles(
   workspace: FileSource,

@@ -1,13 +1,22 @@
 import { hasCode } from '@/data/errors';
 import type { Bytes } from '@/data/file-records';
 import { bytesOf } from '@/data/search-memory';
+import type { KeySource } from '@/data/stored-keys';
 import { MAX_FILE_BYTES } from './disk';
-import { childOf, parentOf } from './paths';
 import { matchLines, studyPattern, type LinePattern } from './pattern';
-import { compilePattern, findFiles, type FileQuery, type TextMatches, type TextQuery } from './search';
+import {
+  compilePattern,
+  findFiles,
+  recalledFiles,
+  type FileQuery,
+  type TextMatches,
+  type TextQuery,
+} from './search';
+import { KnownSecrets } from '@/data/secrets/known-secrets';
+import { isDependency } from './secrets/names';
 import { clip, decodeText, isBinary } from './text';
 import { mayHold, trigramsOf, type Trigrams } from './trigrams';
-import type { FileSource, Workspace } from './workspace';
+import type { Workspace } from './workspace';
 
 const SNIPPET_LENGTH = 240;
 /** Reading many files as one Blob spares a round trip to the browser for each. */
@@ -72,12 +81,17 @@ async function readOne(workspace: Workspace, { path }: Source): Promise<string |
 }
 
 /** Null if the batch cannot be read as it was listed: a file in it has changed since, or is unreadable. */
-async function readTogether(batch: Source[]): Promise<string[] | null> {
+async function readTogether(batch: Source[], secrets: KnownSecrets): Promise<string[] | null> {
   const blobs = batch.map(({ content }) => content).filter((content) => content instanceof Blob);
   if (blobs.length < batch.length || blobs.some(({ size }) => size > MAX_FILE_BYTES)) return null;
   const buffer = await new Blob(blobs).arrayBuffer().catch(() => null);
+  if (!buffer) return null;
   let at = 0;
-  return buffer && blobs.map(({ size }) => textOf(new Uint8Array(buffer, (at += size) - size, size)));
+  const texts = blobs.map(({ size }) => textOf(new Uint8Array(buffer, (at += size) - size, size)));
+  // Covered before it is matched, or a pattern could spell out a secret by whether it matches.
+  for (const [index, { path }] of batch.entries())
+    if (!isDependency(path)) texts[index] = await secrets.coverText(texts[index] ?? '', 'file');
+  return texts;
 }
 
 function batchesOf(sources: Source[]): Source[][] {
@@ -95,23 +109,21 @@ function batchesOf(sources: Source[]): Source[][] {
   return batches;
 }
 
-async function listSources(workspace: Workspace, query: FileQuery): Promise<Source[]> {
+interface Listed {
+  sources: Source[];
+  hidden: number;
+}
+
+async function listSources(workspace: Workspace, query: FileQuery): Promise<Listed> {
   const contents = new Map<string, Blob | Bytes>();
-  const recalled: FileSource = {
-    stat: (path) => workspace.stat(path),
-    async read(path) {
-      // So that a change to a .gitignore above the root starts a new revision.
-      await workspace.openTrue(parentOf(path), { recalled: true });
-      return workspace.read(path);
-    },
-    async list(directory) {
-      const entries = await workspace.openTrue(directory, { recalled: true });
-      for (const entry of entries ?? [])
-        if (entry.kind === 'file') contents.set(childOf(directory, entry.name), entry.content);
-      return entries;
-    },
-  };
-  return (await findFiles(recalled, query)).map((path) => ({ path, content: contents.get(path) }));
+  const paths = await findFiles(
+    recalledFiles(workspace, (path, content) => contents.set(path, content)),
+    query,
+  );
+  const sources = paths
+    .filter((path) => !workspace.isSecret(path))
+    .map((path) => ({ path, content: contents.get(path) }));
+  return { sources, hidden: paths.length - sources.length };
 }
 
 /** The matching lines of one file. Only the first `limit` are given their numbers and text. */
@@ -138,9 +150,12 @@ function matchesIn(
 export class TextSearch {
   private readonly held = new Map<Blob, Held>();
   private used = 0;
-  private readonly listed = new Map<string, { revision: string; sources: Source[] }>();
+  private readonly listed = new Map<string, Listed & { revision: string }>();
 
-  constructor(private readonly budget: number) {}
+  constructor(
+    private readonly budget: number,
+    private readonly keys: KeySource,
+  ) {}
 
   async find(
     workspace: Workspace,
@@ -149,12 +164,13 @@ export class TextSearch {
   ): Promise<TextMatches> {
     const pattern = studyPattern(compilePattern(query));
     const passes = mayHold(pattern.required);
-    const sources = await this.sourcesOf(workspace, query, onProgress);
+    const { sources, hidden } = await this.sourcesOf(workspace, query, onProgress);
     const wanted = sources.filter(({ held }) => !held?.trigrams || passes(held.trigrams));
-    const result: TextMatches = { matches: [], total: 0, files: 0, paths: [], skipped: [] };
+    const result: TextMatches = { matches: [], total: 0, files: 0, paths: [], skipped: [], hidden };
     const batches = batchesOf(wanted.filter(({ held }) => held?.text === undefined));
     if (batches.length > 0) this.makeRoom(sources);
 
+    let secrets: Promise<KnownSecrets> | undefined;
     const reading: Promise<Map<Source, string | null>>[] = [];
     let [texts, done] = [new Map<Source, string | null>(), 0];
     const pace = pacer(250);
@@ -163,7 +179,7 @@ export class TextSearch {
       if (pause) await pause;
       if (source === batches[done]?.[0]) {
         for (const batch of batches.slice(done + reading.length, done + BATCHES_AT_ONCE)) {
-          const read = this.read(workspace, batch);
+          const read = this.read(workspace, batch, (secrets ??= KnownSecrets.open(this.keys)));
           // It is awaited in its turn, unless an earlier batch fails first.
           read.catch(() => {});
           reading.push(read);
@@ -203,21 +219,21 @@ export class TextSearch {
     }
   }
 
-  private async sourcesOf(workspace: Workspace, query: FileQuery, onProgress: OnProgress): Promise<Source[]> {
+  private async sourcesOf(workspace: Workspace, query: FileQuery, onProgress: OnProgress): Promise<Listed> {
     const key = JSON.stringify([query.root, query.glob, query.includeIgnored]);
     const revision = await workspace.revision(query.root);
     const known = this.listed.get(key);
-    if (known?.revision === revision) return known.sources;
+    if (known?.revision === revision) return known;
     onProgress();
-    const sources = await listSources(workspace, query);
+    const { sources, hidden } = await listSources(workspace, query);
     for (const source of sources)
       source.held = source.content instanceof Blob ? this.held.get(source.content) : undefined;
     this.listed.delete(key);
     // A file that was named has no listing whose change would start a new revision.
     if (revision && sources.every(({ content }) => content) && sources.length > 0)
-      this.listed.set(key, { revision, sources });
+      this.listed.set(key, { revision, sources, hidden });
     for (const old of [...this.listed.keys()].slice(0, -MAX_REMEMBERED_QUERIES)) this.listed.delete(old);
-    return sources;
+    return { sources, hidden };
   }
 
   /** If `sources` would not fit beside the rest, drops the rest: other folders, and files that have changed. */
@@ -233,8 +249,12 @@ export class TextSearch {
     for (const [key, known] of this.listed) if (known.sources !== sources) this.listed.delete(key);
   }
 
-  private async read(workspace: Workspace, batch: Source[]): Promise<Map<Source, string | null>> {
-    const together = await readTogether(batch);
+  private async read(
+    workspace: Workspace,
+    batch: Source[],
+    secrets: Promise<KnownSecrets>,
+  ): Promise<Map<Source, string | null>> {
+    const together = await readTogether(batch, await secrets);
     const texts = together ?? (await Promise.all(batch.map((source) => readOne(workspace, source))));
     for (const [index, source] of batch.entries()) {
       const [text, { content }] = [together?.[index], source];

@@ -15,7 +15,7 @@ import {
   type StreamOptions,
 } from './model';
 import { recordUsage } from './usage';
-import type { Keyring } from './vault';
+import type { Keyring } from '@/data/vault';
 import { inSlot, waitToRetry, type Sleep } from './waiting';
 
 /** An operation's `context` is one. */

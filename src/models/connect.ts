@@ -2,12 +2,13 @@ import type { Db } from '@/data/db';
 import { DeskhandError } from '@/data/errors';
 import { DEVICE_PROVIDER } from '@/data/model-records';
 import { readSettings } from '@/data/settings';
+import { stringsIn } from '@/data/secrets/cover-value';
+import { KnownSecrets } from '@/data/secrets/known-secrets';
 import type { DeviceRunner } from './device/runner';
 import type { CallModel, Endpoint } from './model';
 import type { RequestLog } from './request-log';
 import type { Sending } from './stream';
-import { keyHider } from './hide-keys';
-import { readSecret, type Keyring } from './vault';
+import { readSecret, type Keyring } from '@/data/vault';
 
 export function noModel(): DeskhandError {
   return new DeskhandError('no_model', 'This chat has no model. Pick one, or add a provider.');
@@ -34,10 +35,12 @@ export function connectModels(db: Db, keyring: Keyring): CallModel {
     const endpoint = trial ?? (await endpointOf(db, keyring, request.model.providerId));
     const { createRequestLog } = await import('./request-log');
     record ??= createRequestLog(db);
+    const secrets = await KnownSecrets.open({ db, keyring });
+    await secrets.learn(stringsIn(request), 'tool');
     const sending: Sending = {
       ...options,
       stallSeconds: (await readSettings(db)).stallSeconds,
-      hideKeys: await keyHider({ db, keyring }),
+      hideKeys: secrets.hide,
       onSend: async (url, body) => log && record?.({ ...log, ...request.model, url }, body),
     };
     if (endpoint.provider.id !== DEVICE_PROVIDER)

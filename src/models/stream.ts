@@ -3,7 +3,6 @@ import { Stream } from 'openai/core/streaming';
 import { DeskhandError, toFailure } from '@/data/errors';
 import type { WireFormat } from '@/data/model-records';
 import { explainModelError, ProviderFault } from './errors';
-import type { KeyHider } from './hide-keys';
 import {
   isEmpty,
   type Adapter,
@@ -23,15 +22,16 @@ const ADAPTERS: Record<WireFormat, () => Promise<{ adapter: Adapter }>> = {
 export interface Sending extends StreamOptions {
   stallSeconds: number;
   /** For the prompt, into which a message or a file can have brought one. */
-  hideKeys: KeyHider;
+  hideKeys: (text: string) => string;
   onSend: (url: string, body: string) => Promise<void>;
 }
 
-export function serialise(body: object, hideKeys: KeyHider): string {
-  return JSON.stringify(body, (_, value: unknown) =>
-    // Half a surrogate pair anywhere makes a provider refuse the whole request.
-    typeof value === 'string' ? hideKeys(value.toWellFormed()) : value,
-  );
+export function serialise(body: object, hideKeys: Sending['hideKeys']): string {
+  return JSON.stringify(body, (field, value: unknown) => {
+    if (typeof value !== 'string') return value;
+    // Half a surrogate pair anywhere makes a provider refuse the whole request. So does a change to signed thinking.
+    return field === 'thinking' ? value.toWellFormed() : hideKeys(value.toWellFormed());
+  });
 }
 
 function faultOf(error: unknown): unknown {

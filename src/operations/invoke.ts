@@ -4,6 +4,8 @@ import type { FileChange } from '@/data/file-records';
 import { atomically } from '@/data/db';
 import { DeskhandError, found, hasCode, toFailure } from '@/data/errors';
 import { readChatSettings } from '@/data/model-facts';
+import { coverValue } from '@/data/secrets/cover-value';
+import { KnownSecrets } from '@/data/secrets/known-secrets';
 import { clip } from '@/files/text';
 import { openWorkspace, type Workspace } from '@/files/workspace';
 import { ApprovalNeeded } from './approval';
@@ -88,12 +90,15 @@ export async function invoke(
   const { id, name, caller, signal, approved, granted, outer } = invocation;
   const operation = runtime.catalogue.get(name);
   const startedAt = now();
+  const secrets = await KnownSecrets.open(runtime);
+  // With no room to store a placeholder, the operation must still run: it may be the one that frees some.
+  const audited = await auditInput(invocation.input, secrets).catch(() => '"[hidden]"');
   const audit = (outcome: AuditRow['outcome'], failure?: AuditRow['failure']): Promise<string> =>
     db.audit.put({
       id,
       operation: name,
       caller,
-      input: auditInput(invocation.input),
+      input: audited,
       risk: operation?.risk ?? null,
       lookup: operation?.reach === 'user' && operation.risk === 'read',
       decidedBy: caller.kind === 'user' || invocation.approved ? 'user' : 'policy',
@@ -107,7 +112,9 @@ export async function invoke(
   try {
     if (invocation.refusal) throw invocation.refusal;
     assertReachable(operation, invocation);
-    const input = validate(operation, invocation.input);
+    const input = validate(operation, invocation.input) as Record<string, unknown>;
+    for (const field of operation.covers ?? [])
+      input[field] = await coverValue(secrets, input[field], 'user');
     const settings = await readChatSettings(db, caller.kind === 'user' ? undefined : caller.chatId);
     const policy = caller.kind === 'user' ? 'allow' : policyOf(operation, settings);
     if (policy === 'deny') throw denied(name);
@@ -129,6 +136,12 @@ export async function invoke(
       env: invocation.env,
       signal,
       settings,
+      secrets,
+      // A PDF's text is packed, so its secrets show only once it has been read.
+      readDocument:
+        caller.kind === 'user'
+          ? runtime.readDocument
+          : async (...request) => secrets.coverText(await runtime.readDocument(...request), 'file'),
       callId: outer?.callId ?? id,
       confirm,
       workspace:
@@ -147,7 +160,7 @@ export async function invoke(
         }),
     };
     const store = async (raw: Result<unknown>, files?: Workspace): Promise<Result<unknown>> => {
-      const result = outer ? raw : bound(raw, settings.outputLimit);
+      const result = outer ? raw : bound({ ...raw, text: secrets.hide(raw.text) }, settings.outputLimit);
       await files?.commit();
       await audit('ok');
       await invocation.onResult?.(result, files?.changes ?? []);
@@ -169,6 +182,7 @@ export async function invoke(
     const files = await workspace;
     hasEffect =
       caller.kind === 'user' ? operation.risk !== 'read' && !files?.changes.length : !operation.repeatable;
+    if (!outer) await secrets.learn(raw.text, 'tool');
     return await atomically(db, () => store(raw, files));
   } catch (thrown) {
     const error =

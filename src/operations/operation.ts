@@ -7,6 +7,7 @@ import type { Step } from '@/data/transcript';
 import type { FileStore } from '@/files/disk';
 import type { ReadDocument } from '@/files/documents/formats';
 import type { Searcher } from '@/files/search';
+import type { KnownSecrets } from '@/data/secrets/known-secrets';
 import type { Workspace } from '@/files/workspace';
 import type { ModelAccess } from '@/models/ask';
 import type { Sandbox } from '@/sandbox/protocol';
@@ -52,6 +53,7 @@ export interface Context extends Runtime {
   callId: string;
   signal: AbortSignal;
   settings: Settings;
+  secrets: KnownSecrets;
   /** The calling chat's files. What is written there is stored together with the result. */
   workspace: () => Promise<Workspace>;
   /**
@@ -87,6 +89,8 @@ export interface Operation<
   atomic?: boolean;
   /** It always asks through `confirm`, with more to show than its arguments, and so is not asked about twice. */
   confirms?: boolean;
+  /** Fields of the input that are stored for a model to read. `run` gets them with placeholders for secrets. */
+  covers?: string[];
   /** Neighbouring calls of it run at once, as reads do. */
   parallel?: boolean;
   /** With this it is allowed by default, and asks for the calls that this picks out. */
@@ -104,7 +108,7 @@ export function defineOperation<const Name extends string, Input extends z.ZodTy
 
 /** An operation that no model may call, such as approving or granting. It returns only its value. */
 export function defineUserOperation<const Name extends string, Input extends z.ZodType, Value = void>(
-  operation: Pick<Operation<Name, Input>, 'name' | 'description' | 'input' | 'risk' | 'atomic'> & {
+  operation: Pick<Operation<Name, Input>, 'name' | 'description' | 'input' | 'risk' | 'atomic' | 'covers'> & {
     run(input: z.output<Input>, context: Context): Promise<Value>;
   },
 ): Operation<Name, Input, Value> {

@@ -1,9 +1,9 @@
 import { Buffer } from 'buffer';
 import { gunzipSync, gzipSync, unzipSync, zipSync } from 'fflate';
-import { createTar, parseTar } from 'nanotar';
+import { packTar, unpackTar } from 'modern-tar';
 import picomatch from 'picomatch';
-import type { Bytes } from '@/data/file-records';
 import { baseName, isInside } from '@/files/paths';
+import { isUnchecked, UNCHECKED_NOTICE } from '@/files/secrets/formats';
 import {
   parseOptions,
   readOrFail,
@@ -56,6 +56,12 @@ function assertUnpackable(size: number): void {
     throw new Error(`it unpacks to over ${MAX_UNPACKED_MEGABYTES} MB.`);
 }
 
+async function readArchive(process: Process, name: string): Promise<Uint8Array> {
+  const bytes = await readOrFail(process, name);
+  if (isUnchecked(bytes)) throw new Error(`${name}: ${UNCHECKED_NOTICE.trim()}`);
+  return bytes;
+}
+
 export const zip: Program = async (process) => {
   // Every name after -x is a pattern.
   const split = process.args.includes('-x') ? process.args.indexOf('-x') : process.args.length;
@@ -80,7 +86,7 @@ export const unzip: Program = async (process) => {
   if (!archive) throw new Error('usage: unzip [-l | -p] [-o] archive.zip [names…] [-d directory]');
   const isNamed = matching(patterns);
   let size = 0;
-  const files = unzipSync(await readOrFail(process, archive), {
+  const files = unzipSync(await readArchive(process, archive), {
     filter({ name, originalSize }) {
       if (name.endsWith('/') || (patterns.length > 0 && !isNamed(name))) return false;
       if (options.has('l')) process.stdout(`${String(originalSize).padStart(10)}  ${name}\n`);
@@ -103,26 +109,6 @@ export const unzip: Program = async (process) => {
   return 0;
 };
 
-/** A header has room for 100 bytes of a name. A longer one goes first as a member of its own, as in GNU tar. */
-function packTar(members: Members): Bytes {
-  const blocks = members.flatMap(([name, data]) => {
-    const long = toBytes(name).length > 99;
-    const block = (file: { name: string; data: Uint8Array }): Uint8Array =>
-      createTar([file], { attrs: { mode: '644' } }).subarray(
-        0,
-        512 + Math.ceil(file.data.length / 512) * 512,
-      );
-    if (!long) return [block({ name, data })];
-    const header = block({ name: '././@LongLink', data: toBytes(`${name}\0`) });
-    header[156] = 'L'.charCodeAt(0);
-    header.fill(32, 148, 156);
-    const checksum = header.subarray(0, 512).reduce((sum, byte) => sum + byte, 0);
-    header.set(toBytes(`${checksum.toString(8).padStart(6, '0')}\0`), 148);
-    return [header, block({ name: 'long', data })];
-  });
-  return toBytes(Buffer.concat([...blocks, new Uint8Array(1024)]));
-}
-
 export const tar: Program = async (process) => {
   const [first = '', ...rest] = process.args;
   const options = parseOptions(
@@ -139,11 +125,14 @@ export const tar: Program = async (process) => {
       [...options.all('exclude'), baseName(archive)],
       true,
     );
-    const packed = options.has('z') ? gzipSync(packTar(members)) : packTar(members);
+    const plain = await packTar(
+      members.map(([name, body]) => ({ header: { name, size: body.length, mode: 0o644 }, body })),
+    );
+    const packed = options.has('z') ? gzipSync(plain) : plain;
     if (archive === '-') process.stdout(packed);
     else await process.host.write(wholePath(process.directory, archive), packed, {});
   } else if (options.has('x') || options.has('t')) {
-    let bytes = archive === '-' ? process.stdin : await readOrFail(process, archive);
+    let bytes = archive === '-' ? process.stdin : await readArchive(process, archive);
     if (bytes[0] === 0x1f && bytes[1] === 0x8b) {
       assertUnpackable(Buffer.from(bytes).readUInt32LE(bytes.length - 4));
       bytes = gunzipSync(bytes);
@@ -151,7 +140,8 @@ export const tar: Program = async (process) => {
     if (Buffer.from(bytes.subarray(257, 262)).toString() !== 'ustar')
       throw systemError('EINVAL', `${archive} is not a tar or tar.gz archive`);
     const isNamed = matching(options.operands);
-    members = parseTar(toBytes(bytes).buffer)
+    members = (await unpackTar(bytes))
+      .map(({ header, data }) => ({ ...header, data }))
       .filter(({ type, name }) => type === 'file' && (options.operands.length === 0 || isNamed(name)))
       .map(({ name, data }): Members[number] => [
         name

@@ -142,6 +142,11 @@ export const git: Program = async (outer) => {
       args: ['-s', ...rest.flatMap((arg) => (/^-./.test(arg) ? [arg] : ['-i', arg]))],
     });
   const request = await operationFor(process, name);
-  if (request) process.stdout(await process.host.invoke(request[0], { ...request[1], path: directory }));
+  if (!request) return 0;
+  const text = await process.host.invoke(request[0], { ...request[1], path: directory });
+  // Scripts read the status line by line, so the count of hidden files goes to the other stream.
+  const notice = (name === 'status' && /^\[.*\]\n/m.exec(text)?.[0]) || '';
+  process.stdout(text.slice(0, text.length - notice.length));
+  if (notice) process.stderr(notice);
   return 0;
 };

@@ -82,7 +82,7 @@ test('a backup moves everything but the key to another profile, and a damaged on
     .getByRole('navigation', { name: 'Chats' })
     .getByRole('link', { name: 'My key is' })
     .click();
-  await expect(fresh.log).toContainText('My key is [key]');
+  await expect(fresh.log).toContainText('My key is HIDDEN_SECRET_');
   await expect(fresh.log).toContainText('Noted.');
 });
 

@@ -7,11 +7,11 @@ import { openDb, type Db } from '@/data/db';
 import { openCalls, readSince, subjectOf } from '@/data/transcript';
 import { catalogue, hooks, type InputOf, type OperationName, type ValueOf } from '@/engine/catalogue';
 import { toMarkdown } from '@/files/documents/convert';
-import { findFiles } from '@/files/search';
+import { findInWorkspace } from '@/files/search';
 import { TextSearch } from '@/files/text-search';
 import { openWorkspace } from '@/files/workspace';
 import { connectModels } from '@/models/connect';
-import { createKeyring } from '@/models/vault';
+import { createKeyring } from '@/data/vault';
 import { sleep } from '@/models/waiting';
 import { invoke } from '@/operations/invoke';
 import type { Operation, Runtime } from '@/operations/operation';
@@ -85,8 +85,8 @@ export async function startEngine({ files = {}, mode = 'ask', operations = [] }:
     sleep,
     hooks,
     searcher: {
-      findFiles: async (id, query) => findFiles(await openWorkspace(runtime, id), query),
-      findText: async (id, query) => new TextSearch(0).find(await openWorkspace(runtime, id), query),
+      findFiles: async (id, query) => findInWorkspace(await openWorkspace(runtime, id), query),
+      findText: async (id, query) => new TextSearch(0, runtime).find(await openWorkspace(runtime, id), query),
     },
     sandbox: localSandbox(),
     readDocument: toMarkdown,

@@ -1,9 +1,10 @@
 import { TextReader, Uint8ArrayReader, ZipWriter } from '@zip.js/zip.js/lib/zip-core-native.js';
 import type { Db } from '@/data/db';
-import type { Bytes } from '@/data/file-records';
+import type { StoredBlob } from '@/data/file-records';
 import { FORMAT_VERSION, type StoredRecord } from '@/data/migrations';
 import { PORTABLE_TABLES, type PortableTable, type RecordKey } from '@/data/tables';
-import { encodeFile, encodeLine, FILE_LENGTH, keyOf, mayTravel, type Line } from './record-file';
+import type { Outbound } from './outbound';
+import { encodeFile, FILE_LENGTH, keyOf, mayTravel, type Line } from './record-file';
 
 export interface Manifest {
   format: 'deskhand-backup';
@@ -22,12 +23,12 @@ async function* linesOfTable(db: Db, table: PortableTable): AsyncGenerator<Line>
 }
 
 interface Options {
-  hideKeys: (text: string) => string;
+  outbound: Outbound;
   report: (share: number) => Promise<void>;
 }
 
 /** Streams every portable record into a ZIP file. The browser holds the result, on disk if it is large. */
-export async function exportBackup(db: Db, { hideKeys, report }: Options): Promise<Blob> {
+export async function exportBackup(db: Db, { outbound, report }: Options): Promise<Blob> {
   const counts = await Promise.all(PORTABLE_TABLES.map((table) => db.table(table).count()));
   const total = counts.reduce((sum, count) => sum + count, 1);
   const pipe = new TransformStream<Uint8Array, Uint8Array>();
@@ -50,8 +51,11 @@ export async function exportBackup(db: Db, { hideKeys, report }: Options): Promi
         await report(++done / total);
         if (!mayTravel(line)) continue;
         if (table === 'blobs')
-          await zip.add(`attachments/${String(line.key)}`, new Uint8ArrayReader(line.value?.bytes as Bytes));
-        const text = hideKeys(encodeLine(line));
+          await zip.add(
+            `attachments/${String(line.key)}`,
+            new Uint8ArrayReader(await outbound.blob(line.value as unknown as StoredBlob)),
+          );
+        const text = await outbound.line(line);
         lines.push(text);
         if ((length += text.length) > FILE_LENGTH) await closeFile();
       }

@@ -1,6 +1,8 @@
-import { writeDevice } from '@/data/device-records';
+import { readDevice, writeDevice } from '@/data/device-records';
 import { hasCode } from '@/data/errors';
 import { baseName } from '@/files/paths';
+import { readCovered } from '@/files/secrets/carried-blob';
+import { decodeText } from '@/files/text';
 import type { Writer } from './mirror-write';
 import { decodeFile, encodeLine, FILE_LENGTH, idOf, type Line } from './record-file';
 
@@ -20,7 +22,7 @@ async function linesIn({ db, folder }: Writer, path: string): Promise<Line[] | n
 
 /** Folds files into fewer, without the lines that later ones have replaced. New files land before old ones go. */
 async function fold(writer: Writer, paths: string[], onlyIfOutdated: boolean): Promise<void> {
-  const { db, folder, known } = writer;
+  const { db, folder, known, outbound } = writer;
   let kept = new Map<string, Line>();
   let folded: string[] = [];
   let size = 0;
@@ -28,7 +30,7 @@ async function fold(writer: Writer, paths: string[], onlyIfOutdated: boolean): P
   async function replace(): Promise<void> {
     const lines = [...kept.values()];
     const written = [
-      ...(await folder.append(lines.filter(({ value }) => value).map(encodeLine))),
+      ...(await folder.append(await Promise.all(lines.filter(({ value }) => value).map(outbound.line)))),
       ...(await folder.append(lines.filter(({ value }) => !value).map(encodeLine), true)),
     ];
     for (const path of written) known.add(path);
@@ -49,6 +51,30 @@ async function fold(writer: Writer, paths: string[], onlyIfOutdated: boolean): P
     if ((size += (await folder.sizeOf(path)) ?? 0) > FILE_LENGTH) await replace();
   }
   if (folded.length > 0) await replace();
+}
+
+/** Format 1 wrote secrets into the mirror. This takes them out of this device's directory, once. */
+export async function coverOldFiles(writer: Writer): Promise<void> {
+  const { db, folder, known, outbound } = writer;
+  if (await readDevice(db, 'mirrorCovered')) return;
+  for (const path of (await folder.list(`${folder.own}/attachments`)) ?? []) {
+    const bytes = await folder.read(path);
+    const covered = bytes && !readCovered(bytes) && (await outbound.blob({ hash: baseName(path), bytes }));
+    if (covered && covered !== bytes) await folder.write(path, covered);
+  }
+  await outbound.thoroughly(async () =>
+    fold(
+      writer,
+      (await folder.recordFiles(folder.own)).filter((path) => known.has(path)),
+      false,
+    ),
+  );
+  for (const path of (await folder.list(`${folder.own}/chats`)) ?? []) {
+    const text = decodeText((await folder.read(path)) ?? new Uint8Array());
+    const covered = await outbound.text(text);
+    if (covered !== text) await folder.write(path, covered);
+  }
+  await writeDevice(db, 'mirrorCovered', true);
 }
 
 /** Keeps this device's directory to few files. After a purge, it also clears the purged text out of them. */

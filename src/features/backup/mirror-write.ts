@@ -1,11 +1,11 @@
 import { changeOf } from '@/data/change-log';
 import { atomically, type Db } from '@/data/db';
 import { readDevice, writeDevice, type Change } from '@/data/device-records';
-import type { Bytes } from '@/data/file-records';
 import type { StoredRecord } from '@/data/migrations';
 import { parseRecordId, PORTABLE_TABLES, type RecordKey } from '@/data/tables';
 import type { MirrorFolder } from './mirror-folder';
-import { encodeLine, isPurge, mayTravel } from './record-file';
+import type { Outbound } from './outbound';
+import { isPurge, mayTravel } from './record-file';
 import { ownVersion, stampOf, type Version } from './versions';
 
 const PAGE = 500;
@@ -15,7 +15,7 @@ export interface Writer {
   folder: MirrorFolder;
   /** The files that need no reading. Whatever is written joins them. */
   known: Set<string>;
-  hideKeys: (text: string) => string;
+  outbound: Outbound;
 }
 
 /** Has every record written again, for a folder that does not hold them. */
@@ -50,26 +50,27 @@ async function stampAll(db: Db, changes: Change[]): Promise<Version[]> {
 }
 
 /** Whether the blob's bytes are in the mirror now. */
-async function writeAttachment({ db, folder }: Writer, hash: string): Promise<boolean> {
+async function writeAttachment({ db, folder, outbound }: Writer, hash: string): Promise<boolean> {
   const path = `${folder.own}/attachments/${hash}`;
-  const bytes: Bytes | undefined = (await db.blobs.get(hash))?.bytes;
+  const blob = await db.blobs.get(hash);
+  const bytes = blob && (await outbound.blob(blob));
   if (bytes && (await folder.sizeOf(path)) !== bytes.length) await folder.write(path, bytes);
   return bytes !== undefined;
 }
 
 async function writeBatch(writer: Writer, pick: () => Promise<Change[]>): Promise<Version[]> {
-  const { db, folder, known, hideKeys } = writer;
+  const { db, folder, known, outbound } = writer;
   const [changes, versions] = await atomically(db, async () => {
     const picked = await pick();
     return [picked, picked.length > 0 ? await stampAll(db, picked) : []] as const;
   });
-  const lines: string[] = [];
+  const travelling: Version[] = [];
   for (const version of versions.filter(mayTravel)) {
     // A blob that this device no longer needs may still be needed by another, so its deletion stays here.
     const isBlob = version.table === 'blobs';
-    if (!isBlob || (await writeAttachment(writer, String(version.key))))
-      lines.push(hideKeys(encodeLine(version)));
+    if (!isBlob || (await writeAttachment(writer, String(version.key)))) travelling.push(version);
   }
+  const lines = await outbound.thoroughly(() => Promise.all(travelling.map(outbound.line)));
   for (const path of await folder.append(lines, changes[0]?.deleted === 1)) known.add(path);
   await atomically(db, async () => {
     const current = await db.changes.bulkGet(changes.map(({ id }) => id));

@@ -4,15 +4,15 @@ import { DeskhandError, toFailure } from '@/data/errors';
 import { readSince } from '@/data/transcript';
 import { chatToMarkdown, fileNameOf } from '@/files/chat-markdown';
 import { MIRROR_PREFIX } from '@/files/guards';
-import { keyHider } from '@/models/hide-keys';
 import type { Runtime } from '@/operations/operation';
-import { compact } from './mirror-compact';
+import { compact, coverOldFiles } from './mirror-compact';
 import { MirrorFolder } from './mirror-folder';
 import { readMirror } from './mirror-read';
 import { markEverything, writeChanges, type Writer } from './mirror-write';
+import { openOutbound } from './outbound';
 
 /** For people to read. Deskhand never reads them back. A running chat's copy waits for the run to rest. */
-async function writeCopies({ db, folder, hideKeys }: Writer, changedElsewhere: string[]): Promise<void> {
+async function writeCopies({ db, folder, outbound }: Writer, changedElsewhere: string[]): Promise<void> {
   const changedHere = (await readDevice(db, 'staleCopies')) ?? [];
   if (changedHere.length + changedElsewhere.length === 0) return;
   const existing = new Map(
@@ -26,11 +26,16 @@ async function writeCopies({ db, folder, hideKeys }: Writer, changedElsewhere: s
       continue;
     }
     const chat = await db.chats.get(id);
-    const path = chat?.title ? `${folder.own}/chats/${fileNameOf(hideKeys(chat.title))} ${id}.md` : null;
+    const path = chat?.title
+      ? `${folder.own}/chats/${fileNameOf(await outbound.text(chat.title))} ${id}.md`
+      : null;
     const old = existing.get(id);
     if (old && old !== path) await folder.remove(old);
     if (chat && path)
-      await folder.write(path, hideKeys(chatToMarkdown(chat, await readSince(db, chat.leafId, () => false))));
+      await folder.write(
+        path,
+        await outbound.text(chatToMarkdown(chat, await readSince(db, chat.leafId, () => false))),
+      );
   }
   await writeDevice(db, 'staleCopies', later);
 }
@@ -62,7 +67,8 @@ async function exchange(store: Runtime, mirror: Mirror): Promise<MirrorStatus['s
   );
   // The mirror may lie inside a repository, where chats must not be committed by accident.
   if (!devices.includes(folder.own)) await folder.write(`${folder.own}/.gitignore`, '*\n');
-  const writer: Writer = { db, folder, known, hideKeys: await keyHider(store) };
+  const writer: Writer = { db, folder, known, outbound: await openOutbound(store) };
+  await coverOldFiles(writer);
   const purgedHere = await writeChanges(writer);
   await writeCopies(writer, chatIds);
   await compact(writer, purgedHere || anyPurged);

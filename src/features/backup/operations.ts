@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { writeDevice } from '@/data/device-records';
 import { DeskhandError } from '@/data/errors';
 import { MIRROR_PREFIX } from '@/files/guards';
-import { keyHider } from '@/models/hide-keys';
 import { directoryInput } from '@/operations/inputs';
 import { defineUserOperation, type FeatureHooks } from '@/operations/operation';
 import { withProgress } from '@/operations/progress';
@@ -16,8 +15,10 @@ const exportBackup = defineUserOperation({
   async run(_input, context) {
     const { db, now } = context;
     const { exportBackup: pack } = await import('./export-backup');
-    const hideKeys = await keyHider(context);
-    const archive = await withProgress(context, (report) => pack(db, { hideKeys, report }));
+    const outbound = await (await import('./outbound')).openOutbound(context);
+    const archive = await withProgress(context, (report) =>
+      outbound.thoroughly(() => pack(db, { outbound, report })),
+    );
     return new File([archive], `deskhand-backup-${new Date(now()).toISOString().slice(0, 10)}.zip`, {
       type: 'application/zip',
     });

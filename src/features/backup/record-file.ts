@@ -5,6 +5,7 @@ import type { Bytes } from '@/data/file-records';
 import { FORMAT_VERSION, migrate, type StoredRecord } from '@/data/migrations';
 import { isPortable, recordId, type PortableTable, type RecordKey } from '@/data/tables';
 import { hashOf } from '@/files/blobs';
+import { readCovered } from '@/files/secrets/carried-blob';
 import { decodeText, linesOf } from '@/files/text';
 import { fromJson, toJson } from './json';
 import { SHAPES } from './shapes';
@@ -109,12 +110,12 @@ export function decodeFile(db: Db, name: string, bytes: Bytes): Line[] {
   }
 }
 
-/** The blob with its bytes. They are checked, since Undo would write them to the disk unseen. */
+/** The blob with its bytes. They are checked, since Undo would write them to the disk unseen. Covered ones are checked by `bytesOf`. */
 export async function withBytes(line: Line, bytes: Bytes | null): Promise<Line> {
   const hash = String(line.key);
-  if (!bytes || (await hashOf(bytes)) !== hash)
-    throw damaged(`attachments/${hash}`, bytes ? 'wrong content' : 'missing');
-  return { ...line, value: { ...line.value, bytes } };
+  const content = bytes && ((await hashOf(bytes)) === hash ? { bytes } : readCovered(bytes));
+  if (!content) throw damaged(`attachments/${hash}`, bytes ? 'wrong content' : 'missing');
+  return { ...line, value: { hash, ...content } };
 }
 
 /** Stores records from a file. Call it in a transaction. */

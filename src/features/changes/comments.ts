@@ -12,13 +12,20 @@ export const addComment = defineUserOperation({
     path: z.string(),
     side: z.enum(['old', 'new']),
     line: z.int().min(1),
-    quote: z.string().transform((line) => clip(line, QUOTED_LENGTH)),
+    quote: z.string(),
     text: z.string().trim().min(1).max(10_000),
   }),
   risk: 'record',
+  covers: ['quote', 'text'],
   atomic: true,
   async run({ chat_id: chatId, ...comment }, { db, newId, now }) {
-    await db.lineComments.add({ ...comment, id: newId(), chatId, updatedAt: now() });
+    await db.lineComments.add({
+      ...comment,
+      quote: clip(comment.quote, QUOTED_LENGTH),
+      id: newId(),
+      chatId,
+      updatedAt: now(),
+    });
   },
 });
 

@@ -3,6 +3,8 @@ import { MAX_ATTACHMENTS } from '@/data/attachment-records';
 import type { Mention } from '@/data/chat-records';
 import { atomically, type Db } from '@/data/db';
 import { DeskhandError, found } from '@/data/errors';
+import { coverFile } from '@/files/secrets/cover-file';
+import { isBuiltInSecret } from '@/files/secrets/names';
 import { clip } from '@/files/text';
 import { chatInput } from '@/operations/inputs';
 import { defineOperation, defineUserOperation } from '@/operations/operation';
@@ -32,9 +34,13 @@ const attachDocument = defineUserOperation({
   description: "Add a document or text file to a chat's next message.",
   input: chatInput.extend({ name: z.string().min(1).max(300), bytes: z.instanceof(Uint8Array) }),
   risk: 'record',
-  async run({ chat_id: chatId, name, bytes }, { db, newId, readDocument, signal }) {
-    const text = await readDocument({ name, bytes }, signal);
-    const data = (await import('@exodus/bytes/base64.js')).toBase64(bytes);
+  async run({ chat_id: chatId, name, bytes }, { db, newId, readDocument, signal, secrets }) {
+    const read = await readDocument({ name, bytes }, signal);
+    const text = await secrets.coverText(read, 'file');
+    const covered = await coverFile(bytes, { secrets, hasSecretName: isBuiltInSecret, passUnopenable: true });
+    // A secret that shows in the text and not in the bytes, as in a PDF, cannot be taken out of the original.
+    const isStuck = text !== read && covered.bytes === bytes;
+    const data = isStuck ? '' : (await import('@exodus/bytes/base64.js')).toBase64(covered.bytes);
     await atomically(db, async () => {
       if ((await db.attachments.where({ chatId, sent: 0 }).count()) >= MAX_ATTACHMENTS) {
         throw new DeskhandError('too_many_attachments', `A message can have ${MAX_ATTACHMENTS} files.`, {

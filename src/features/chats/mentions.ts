@@ -52,7 +52,7 @@ async function readMention(
   );
   if (isBinary(decoded)) return [{ path: written, text: '[A binary file.]' }];
   workspace.markSeen(path, await versionOf(bytes));
-  const text = linesOf(decoded).join('\n');
+  const text = await context.secrets.coverText(linesOf(decoded).join('\n'), 'file');
   const converted = notice ? `\n[${notice}]` : '';
   if (text.length <= limit) return [{ path: written, text: text + converted }];
   const start = clip(text, limit);

@@ -41,6 +41,7 @@ const sendMessage = defineUserOperation({
       'The message is empty.',
     ),
   risk: 'record',
+  covers: ['text'],
   async run(
     { chat_id: chatId, text, image_ids: imageIds, attachment_ids: fileIds, steer, replaces },
     context,
@@ -81,6 +82,7 @@ const updateQueuedMessage = defineUserOperation({
   description: 'Reword a message that waits, or let it steer the turn under way.',
   input: z.object({ id: z.string(), text: messageText.min(1).optional(), steer: z.boolean().optional() }),
   risk: 'record',
+  covers: ['text'],
   async run({ id, text, steer }, context) {
     const { db } = context;
     const taken = new DeskhandError('already_taken', 'The agent has already started on that message.');
@@ -137,6 +139,7 @@ const decideCalls = defineUserOperation({
     reason: z.string().trim().max(10_000).optional(),
   }),
   risk: 'record',
+  covers: ['reason'],
   atomic: true,
   async run({ calls, verdict, reason }, context) {
     for (const { id, subject } of calls) {

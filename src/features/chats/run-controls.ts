@@ -35,6 +35,7 @@ const compactContext = defineUserOperation({
   description: 'Have the model go on from a summary of this chat. The history stays on screen.',
   input: chatInput.extend({ focus: z.string().trim().max(2000).optional() }),
   risk: 'record',
+  covers: ['focus'],
   atomic: true,
   run: ({ chat_id: chatId, focus }, context) => postCommand(context, chatId, 'compact', focus),
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hiddenNotice } from '@/files/secrets/hidden';
 import { listVisible } from '@/files/walk';
 import type { Workspace } from '@/files/workspace';
 import { defineOperation, defineUserOperation } from '@/operations/operation';
@@ -39,14 +40,20 @@ export const listDirectory = defineOperation({
     const notices: string[] = [];
     let names: string[];
     if (glob || kind === 'file') {
-      const files = await context.searcher.findFiles(workspace.chatId, { root, glob }, context.signal);
-      names = files.map((file) => workspace.show(file));
+      const files = await context.searcher.findFiles(
+        workspace.chatId,
+        { root, glob, withHidden: true },
+        context.signal,
+      );
+      names = files.filter((file) => !workspace.isSecret(file)).map((file) => workspace.show(file));
+      notices.push(...hiddenNotice(files.length - names.length));
     } else {
       const { entries, ignored } = await listVisible(workspace, root);
       names = entries.map(
         (entry) => `${root === '/' ? '/' : ''}${entry.name}${entry.kind === 'directory' ? '/' : ''}`,
       );
       if (ignored.length > 0) notices.push(`${ignored.length} more left out by .gitignore.`);
+      notices.push(...hiddenNotice(await workspace.countHidden(root)));
     }
     const lines = fitLines(names, context.settings.outputLimit);
     const truncated = lines.length < names.length;
@@ -77,7 +84,7 @@ export const searchFiles = defineOperation({
     const root = rootOf(workspace, path);
     await statExisting(workspace, root);
     const query = { root, glob, pattern, ignoreCase, limit: MAX_MATCHES, callId: context.callId };
-    const { matches, total, files, skipped } = await context.searcher.findText(
+    const { matches, total, files, skipped, hidden } = await context.searcher.findText(
       workspace.chatId,
       query,
       context.signal,
@@ -89,6 +96,7 @@ export const searchFiles = defineOperation({
         `[Too large or unreadable, so not searched: ${someOf(skipped.map((file) => workspace.show(file)))}]`,
       );
     }
+    notices.push(...hiddenNotice(hidden).map((notice) => `[${notice}]`));
     const lines = fitLines(
       matches.map((match) => `${workspace.show(match.path)}:${match.line}: ${match.text}`),
       context.settings.outputLimit - notices.join('\n').length,

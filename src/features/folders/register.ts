@@ -2,7 +2,8 @@ import { readDevice } from '@/data/device-records';
 import { DeskhandError } from '@/data/errors';
 import type { Folder } from '@/data/file-records';
 import type { Store } from '@/data/store';
-import { isInGitDirectory, MIRROR_PREFIX, secretTest } from '@/files/guards';
+import { isInGitDirectory, MIRROR_PREFIX } from '@/files/guards';
+import { isBuiltInSecret } from '@/files/secrets/names';
 
 /** Paths start with the folder's name, so it has to be one plain segment that no other folder has. */
 async function freeName({ db }: Store, wanted: string): Promise<string> {
@@ -11,7 +12,7 @@ async function freeName({ db }: Store, wanted: string): Promise<string> {
       .replace(/[\\/\p{Cc}]/gu, '')
       .replace(/^\.+$/, '')
       .trim() || 'folder';
-  if (secretTest('')(base) || isInGitDirectory(base)) {
+  if (isBuiltInSecret(base) || isInGitDirectory(base)) {
     throw new DeskhandError('secret_folder', `"${base}" may hold secrets, so it cannot be granted.`, {
       folder: base,
     });

@@ -17,7 +17,7 @@ async function hunkLines(
   context: number,
 ): Promise<string[] | null> {
   const textOf = async (side?: Side): Promise<string> =>
-    side ? decodeText(await contentOf(repository, side)) : '';
+    side ? repository.cover(decodeText(await contentOf(repository, side))) : '';
   const [oldText, newText] = [await textOf(before), await textOf(after)];
   if (isBinary(oldText) || isBinary(newText)) return null;
   const range = (start: number, count: number): string =>

@@ -1,5 +1,6 @@
 import './buffer-global';
 import { listRefs } from 'isomorphic-git';
+import { hiddenNotice } from '@/files/secrets/hidden';
 import { decodeText, isBinary } from '@/files/text';
 import { formatCommit, formatDifferences, letterOf, short, subjectOf, type Format } from './format';
 import {
@@ -41,7 +42,8 @@ export async function status(
   repository: Repository,
   { paths, branch = true }: Picked & { branch?: boolean },
 ): Promise<string> {
-  const wanted = selection(repository, paths);
+  const hidden = new Set<string>();
+  const wanted = selection(repository, paths, (name) => hidden.add(name));
   const [opening, resolving] = [openWorkingTree(repository, { recalled: true }), headOf(repository)];
   const [tree, tracked, others, head, committed, current] = await Promise.all([
     opening,
@@ -81,6 +83,7 @@ export async function status(
       .sort(byName)
       .map(({ name, index, disk, from }) => `${index}${disk} ${from ? `${from} -> ` : ''}${name}`),
     ...[...new Set(untracked)].sort().map((name) => `?? ${name}`),
+    ...hiddenNotice(hidden.size).map((notice) => `[${notice}]`),
   ]);
 }
 
@@ -165,12 +168,12 @@ export async function show(
     );
   const whole = repository.workspace.resolve(`${repository.root}/${path}`);
   // Refuses a secret, which is as secret in an old version.
-  await repository.workspace.stat(whole);
+  await repository.workspace.statTrue(whole);
   const file = (await filesAt(repository, commit.oid)).get(nameOf(repository, whole));
   if (!file) throw gitError(`${short(commit.oid)} has no file ${path}.`);
   const text = decodeText(await contentOf(repository, file));
   if (isBinary(text) || text.includes('\uFFFD')) throw gitError(`${path} is not UTF-8 text in that commit.`);
-  return text;
+  return repository.cover(text);
 }
 
 export async function branches(

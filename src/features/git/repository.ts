@@ -18,6 +18,8 @@ export interface Repository {
   disk: Disk;
   /** The first arguments of any isomorphic-git call. Its `fs` cannot write. */
   git: { fs: PromiseFsClient; gitdir: string; cache: object };
+  /** A file's content with placeholders for its secrets, for whatever is printed. */
+  cover: (text: string) => Promise<string>;
   config: (name: string) => Promise<string | undefined>;
   /** A file in `.git`, as text. */
   text: (name: string) => Promise<string | null>;
@@ -128,6 +130,7 @@ export async function openRepository(context: Context, path = '.'): Promise<Repo
       workspace,
       disk,
       git,
+      cover: (text) => context.secrets.coverText(text, 'file'),
       config: async (name) => (await getConfig({ ...git, path: name }))?.toString(),
       text: (name) => disk.read(`${gitdir}/${name}`).then((bytes) => bytes && decodeText(bytes)),
     };
@@ -138,16 +141,20 @@ export async function openRepository(context: Context, path = '.'): Promise<Repo
 }
 
 /** Whether a file, named as git names it, is one of `paths` or below one. A secret never is. */
-export function selection({ root, workspace }: Repository, paths: string[] = []): (name: string) => boolean {
+export function selection(
+  { root, workspace }: Repository,
+  paths: string[] = [],
+  onHidden?: (name: string) => void,
+): (name: string) => boolean {
   const wanted = paths.map((path) => workspace.resolve(path));
   const outside = wanted.find((path) => path !== root && !isInside(path, root) && !isInside(root, path));
   if (outside) throw gitError(`${outside} is outside the repository.`);
   return (name) => {
     const path = childOf(root, name);
-    return (
-      (wanted.length === 0 || wanted.some((one) => one === path || isInside(path, one))) &&
-      !workspace.isSecret(path)
-    );
+    if (wanted.length > 0 && !wanted.some((one) => one === path || isInside(path, one))) return false;
+    if (!workspace.isSecret(path)) return true;
+    onHidden?.(name);
+    return false;
   };
 }
 

@@ -5,7 +5,7 @@ import { hashBlob } from 'isomorphic-git';
 import picomatch from 'picomatch';
 import { hasCode } from '@/data/errors';
 import type { Bytes } from '@/data/file-records';
-import type { OpenEntry } from '@/files/disk';
+import type { DirectoryEntry, OpenEntry } from '@/files/disk';
 import { baseName, childOf, parentOf, relativeTo } from '@/files/paths';
 import { decodeText, linesOf } from '@/files/text';
 import { walkFiles } from '@/files/walk';
@@ -30,6 +30,7 @@ export interface WorkingTree {
   current: (name: string) => Promise<Side | undefined>;
   /** The same, for the tracked files that `wanted` picks. */
   tracked: (wanted: (name: string) => boolean) => Promise<Map<string, Side>>;
+  /** With the hidden ones, which `selection` leaves out. */
   untracked: () => Promise<string[]>;
 }
 
@@ -46,8 +47,12 @@ export async function openWorkingTree(
   const entries = new Map(index.entries.map((entry) => [entry.name, entry]));
   const config = once(repository.config);
 
+  const hiddenIn = new Map<string, DirectoryEntry[]>();
   const listing = once(async (directory): Promise<Map<string, OpenEntry>> => {
-    const opened = await workspace.openTrue(directory, { recalled }).catch((error: unknown) => {
+    const hidden: DirectoryEntry[] = [];
+    hiddenIn.set(directory, hidden);
+    const onHidden = (path: string): void => void hidden.push({ name: baseName(path), kind: 'file' });
+    const opened = await workspace.openTrue(directory, { recalled, onHidden }).catch((error: unknown) => {
       if (hasCode(error, 'blocked_name')) return null;
       throw error;
     });
@@ -174,7 +179,7 @@ export async function openWorkingTree(
       const files: FileSource = {
         stat: (path) => workspace.statTrue(path),
         read: (path) => workspace.readTrue(path),
-        list: async (path) => [...(await listing(path)).values()],
+        list: async (path) => [...(await listing(path)).values(), ...(hiddenIn.get(path) ?? [])],
       };
       const [paths, rules] = await Promise.all([walkFiles(files, root), repository.text('info/exclude')]);
       const excluded = ignore({ ignorecase: false, allowRelativePaths: true }).add(rules ?? '');

@@ -5,6 +5,8 @@ import { parseArguments } from '@/data/call-request';
 import { saveChat } from '@/data/chats';
 import { atomically } from '@/data/db';
 import { DeskhandError, hasCode, toFailure, type Failure } from '@/data/errors';
+import { coverValue } from '@/data/secrets/cover-value';
+import { KnownSecrets } from '@/data/secrets/known-secrets';
 import { clip, decodeText, linesOf } from '@/files/text';
 import { openZip, type ZippedFile } from '@/files/zip-reader';
 import type { Runtime } from '@/operations/operation';
@@ -139,6 +141,7 @@ export async function importChats(runtime: Runtime, files: File[], report: Repor
   const result: ImportReport = { added: 0, extended: 0, unchanged: 0, skipped: {}, failures: [] };
   const skip: Skip = (kind) => void (result.skipped[kind] = (result.skipped[kind] ?? 0) + 1);
   const segment = newSegment(runtime, {});
+  const secrets = await KnownSecrets.open(runtime);
   const failed = (name: string) => (error: unknown) => {
     if (!hasCode(error, 'unknown_chat_format', 'damaged_file', 'bad_zip', 'file_too_large')) throw error;
     result.failures.push({ name, failure: toFailure(error) });
@@ -152,7 +155,8 @@ export async function importChats(runtime: Runtime, files: File[], report: Repor
     for await (const foreign of /\.json$/i.test(file.name)
       ? readExport(file, skip, reportPart)
       : readLog(file, skip)) {
-      const records = toRecords(foreign, segment, runtime.now(), skip);
+      const records = await coverValue(secrets, toRecords(foreign, segment, runtime.now(), skip), 'user');
+      foreign.title &&= await secrets.coverText(foreign.title, 'user');
       if (!records) {
         skip('empty');
         continue;

@@ -5,7 +5,6 @@ import { DeskhandError } from '@/data/errors';
 import { FORMAT_VERSION } from '@/data/migrations';
 import { readSince } from '@/data/transcript';
 import { chatToMarkdown, fileNameOf } from '@/files/chat-markdown';
-import { keyHider } from '@/models/hide-keys';
 import { chatInput } from '@/operations/inputs';
 import { defineUserOperation } from '@/operations/operation';
 import { withProgress } from '@/operations/progress';
@@ -41,16 +40,20 @@ const exportChat = defineUserOperation({
   description: 'Make a file of a chat: the branch in use as Markdown, HTML or DOCX, or every branch as JSON.',
   input: chatInput.extend({ format: z.enum(['md', 'json', 'html', 'docx']) }),
   risk: 'read',
-  async run({ chat_id: chatId, format }, { db, keyring }) {
+  async run({ chat_id: chatId, format }, { db, secrets }) {
     const chat = await db.chats.get(chatId);
     if (!chat?.leafId) throw new DeskhandError('empty_chat', 'This chat has no messages yet.');
-    const hideKeys = await keyHider({ db, keyring });
     const text =
       format === 'json'
         ? await chatToJson(db, chat)
         : chatToMarkdown(chat, await readSince(db, chat.leafId, () => false));
+    // Tool calls are JSON within JSON, where the rules would not see past the escapes.
+    await secrets.learn(
+      text.replace(/\\+(["n])/g, (_, sign) => (sign === 'n' ? '\n' : '"')),
+      'user',
+    );
     const { type, render } = FORMATS[format];
-    return new File([await render(hideKeys(text))], `${fileNameOf(hideKeys(chat.title))}.${format}`, {
+    return new File([await render(secrets.hide(text))], `${fileNameOf(secrets.hide(chat.title))}.${format}`, {
       type,
     });
   },

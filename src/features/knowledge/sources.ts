@@ -5,6 +5,8 @@ import { MAX_SOURCE_LENGTH, type Source } from '@/data/knowledge-records';
 import type { Store } from '@/data/store';
 import { readSince } from '@/data/transcript';
 import { hashOf } from '@/files/blobs';
+import { KnownSecrets } from '@/data/secrets/known-secrets';
+import type { KeySource } from '@/data/stored-keys';
 import { chatInput } from '@/operations/inputs';
 import { defineUserOperation } from '@/operations/operation';
 import { idInput, nameInput } from './bases';
@@ -19,13 +21,14 @@ async function dropWork({ db }: Store, sourceId: string): Promise<void> {
 
 /** One of the same name, or from the same chat, becomes a new version of that source. */
 export async function storeSource(
-  store: Store,
+  store: Store & KeySource,
   given: Pick<Source, 'baseId' | 'name' | 'text' | 'chatId'>,
   { replaces = true } = {},
 ): Promise<Source> {
   const { db, newId, now } = store;
   const { baseId, name, chatId } = given;
-  const text = given.text.toWellFormed().normalize().replace(/\r\n?/g, '\n').trim();
+  const covered = await (await KnownSecrets.open(store)).coverText(given.text, 'user');
+  const text = covered.toWellFormed().normalize().replace(/\r\n?/g, '\n').trim();
   if (!text) throw new DeskhandError('source_empty', `${name} has no text.`, { name });
   if (text.length > MAX_SOURCE_LENGTH) {
     const limit = MAX_SOURCE_LENGTH / 1e6;

@@ -4,7 +4,7 @@ import { atomically, type Db } from '@/data/db';
 import { DeskhandError, found } from '@/data/errors';
 import { readSettings, writeSettings } from '@/data/settings';
 import type { Store } from '@/data/store';
-import { readSecret, saveWithSecret } from '@/models/vault';
+import { readSecret, saveWithSecret } from '@/data/vault';
 import { webAddressInput } from '@/operations/inputs';
 import { defineUserOperation, type Context, type Operation } from '@/operations/operation';
 import type { Address } from './client';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { DeskhandError } from '@/data/errors';
 import { FORMATS } from '@/data/model-records';
 import type { Endpoint } from '@/models/model';
-import { readSecret } from '@/models/vault';
+import { readSecret } from '@/data/vault';
 import type { Context } from '@/operations/operation';
 
 export const providerInput = z.object({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { resumePaused } from '@/agent/runs';
 import { atomically } from '@/data/db';
-import { eraseSecrets, setPassphrase, unlock, vaultState } from '@/models/vault';
+import { eraseSecrets, setPassphrase, unlock, vaultState } from '@/data/vault';
 import { defineUserOperation } from '@/operations/operation';
 
 const getKeyState = defineUserOperation({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DeskhandError } from '@/data/errors';
 import { forgetModels, readSettings, writeSettings } from '@/data/settings';
-import { saveWithSecret, vaultState } from '@/models/vault';
+import { saveWithSecret, vaultState } from '@/data/vault';
 import { defineUserOperation, type Context } from '@/operations/operation';
 import { endpointFrom, providerFrom, providerInput, type ProviderInput } from './form';
 import { keyOperations } from './keys';

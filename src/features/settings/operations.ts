@@ -6,6 +6,7 @@ import { POLICIES, readSettings, writeSettings, type Policy } from '@/data/setti
 import { modelInput } from '@/operations/inputs';
 import { defineUserOperation } from '@/operations/operation';
 import { defaultPolicyOf } from '@/operations/policy';
+import { allowedFileOperations } from './allowed-files';
 
 const updateSettings = defineUserOperation({
   name: 'update_settings',
@@ -64,4 +65,4 @@ const listTools = defineUserOperation({
       })),
 });
 
-export const settingsOperations = [updateSettings, setPolicy, listTools];
+export const settingsOperations = [updateSettings, setPolicy, listTools, ...allowedFileOperations];

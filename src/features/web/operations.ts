@@ -4,7 +4,7 @@ import { SEARCH_KINDS, secretIdOf } from '@/data/connection-records';
 import { DeskhandError, hasCode } from '@/data/errors';
 import { writeSettings } from '@/data/settings';
 import { clip } from '@/files/text';
-import { readSecret, saveWithSecret } from '@/models/vault';
+import { readSecret, saveWithSecret } from '@/data/vault';
 import { webAddressInput } from '@/operations/inputs';
 import { defineOperation, defineUserOperation, type Context, type Result } from '@/operations/operation';
 import { request, type Fetched } from './request';

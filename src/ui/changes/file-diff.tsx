@@ -2,7 +2,7 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { hasCode } from '@/data/errors';
 import type { FileChange } from '@/data/file-records';
-import { bytesOf } from '@/files/blobs';
+import { shownBytesOf } from '@/files/blobs';
 import { isSensitive } from '@/files/guards';
 import { imageTypeOf } from '@/files/media';
 import { db } from '@/ui/db';
@@ -42,7 +42,7 @@ function FileDiff({
   const { path, after, encoding } = change;
   const diff = useLiveQuery(async () => {
     try {
-      return diffOf(await bytesOf(db, before), await bytesOf(db, after), encoding);
+      return diffOf(await shownBytesOf(db, before), await shownBytesOf(db, after), encoding);
     } catch (error) {
       if (hasCode(error, 'content_gone')) return null;
       throw error;

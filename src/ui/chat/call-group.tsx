@@ -6,6 +6,7 @@ import { describeFailure, t } from '@/ui/i18n';
 import { Fold } from '@/ui/kit/fold';
 import { commandCardOf, CommandDetail, CommandPictures, CommandProgress } from '@/ui/sandbox/command-card';
 import { SubAgent } from '@/ui/tasks/sub-agent';
+import { AllowFile } from './allow-file';
 import { CallLine } from './call-arguments';
 import { describeCard, iconOf } from './call-look';
 import { PlainOutput } from './plain-output';
@@ -89,6 +90,9 @@ export function CallGroup({
       {name === 'delegate' && first && <SubAgent call={first} />}
       {failure && (
         <p className="line-clamp-2 pb-1 pl-6 text-xs text-muted wrap-anywhere">{describeFailure(failure)}</p>
+      )}
+      {first && failure?.code === 'secret_file' && (
+        <AllowFile chatId={first.chatId} shown={String(failure.details?.path)} />
       )}
     </>
   );

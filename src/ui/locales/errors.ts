@@ -91,6 +91,27 @@ export const errors = {
     '{{path}} may hold secrets, and is hidden from the agent.',
     '{{path}} 可能含有机密信息，已对智能体隐藏。',
   ],
+  'errors.unknown_placeholder': [
+    '{{path}} was left as it is: {{placeholder}} stands for a secret that cannot be put back there.',
+    '{{path}} 未被修改：{{placeholder}} 代表的机密信息无法在此处还原。',
+  ],
+  'errors.partial_archive': [
+    '{{path}} was not written: the archive has hidden content, which would be lost.',
+    '未写入 {{path}}：该压缩包含有隐藏内容，写入会使其丢失。',
+  ],
+  'errors.secret_in_dependency': [
+    '{{path}} is among installed packages, where no secret may be put.',
+    '{{path}} 位于已安装的软件包中，不能存放机密信息。',
+  ],
+  'errors.secret_left_out': [
+    'That version of the file came from a backup or mirror, which leaves secrets out, and this device does not know them. Have the agent read a file that holds them, and try again.',
+    '该文件版本来自备份或镜像，其中不含机密信息，而此设备尚不知道这些信息。请让智能体读取含有这些信息的文件后重试。',
+  ],
+  'errors.never_allowed': [
+    '{{path}} is part of .git or of a mirror, and stays hidden.',
+    '{{path}} 属于 .git 或镜像，将始终隐藏。',
+  ],
+  'errors.not_one_file': ['{{path}} is not one file in that folder.', '{{path}} 不是该文件夹中的单个文件。'],
   'errors.secret_folder': [
     '“{{folder}}” may hold secrets, so it cannot be granted.',
     '“{{folder}}”可能含有机密信息，不能授权。',

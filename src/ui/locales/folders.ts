@@ -45,6 +45,16 @@ export const folders = {
   'folders.access': ['Access', '权限'],
   'folders.readOnly': ['Read-only', '只读'],
   'folders.writable': ['Read and write', '读写'],
+  'allowed.title': ['Allowed hidden files', '已允许的隐藏文件'],
+  'allowed.hint': [
+    'The agent can read and change these. Tokens that Deskhand recognises stay covered, and the rest goes to the model.',
+    '智能体可以读取和修改这些文件。Deskhand 能识别的令牌仍会被遮盖，其余内容会发送给模型。',
+  ],
+  'allowed.path': ['Path of a file, such as .env.test', '文件路径，例如 .env.test'],
+  'allowed.add': ['Allow file', '允许文件'],
+  'allowed.allow': ['Let the agent use {{path}}', '允许智能体使用 {{path}}'],
+  'allowed.hide': ['Hide again', '重新隐藏'],
+  'allowed.now': ['Allowed. Ask the agent to try again.', '已允许。请让智能体重试。'],
   'folders.revoke': ['Revoke', '撤回授权'],
   'folders.forget': ['Forget this folder', '忘记此文件夹'],
   'folders.forgetText': [

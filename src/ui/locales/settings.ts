@@ -27,8 +27,8 @@ export const settings = {
   ],
   'general.secretPatterns': ['More files to hide', '额外隐藏的文件'],
   'general.secretPatterns.hint': [
-    'One pattern a line, as in .gitignore. Environment files, private keys and credential files are always hidden.',
-    '每行一个模式，语法同 .gitignore。环境变量文件、私钥和凭据文件始终隐藏。',
+    'One pattern a line, as in .gitignore. Environment files, private keys and credential files are hidden already. To allow one, go to Folders.',
+    '每行一个模式，语法同 .gitignore。环境变量文件、私钥和凭据文件默认隐藏，可在“文件夹”中逐个允许。',
   ],
   'general.savedOnLeaving': ['A field is stored when you leave it.', '离开输入框时自动保存。'],
 

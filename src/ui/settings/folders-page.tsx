@@ -13,6 +13,7 @@ import { ConfirmDialog } from '@/ui/kit/confirm-dialog';
 import { Checkbox, Select } from '@/ui/kit/field';
 import { Notice } from '@/ui/kit/notice';
 import { EmptyState, Loading } from '@/ui/kit/states';
+import { AllowedFiles } from './allowed-files';
 
 async function grant(choosing: Promise<Chosen | null>, scope: string): Promise<void> {
   const chosen = await choosing;
@@ -76,6 +77,7 @@ function FolderSection({ id, name, handle }: Folder): ReactElement {
         ))}
         {grants?.length === 0 && <li className="px-3 py-2.5 text-muted">{t('folders.noGrants')}</li>}
       </ul>
+      <AllowedFiles folderId={id} />
       {forgetting && (
         <ConfirmDialog
           title={name}

@@ -107,7 +107,9 @@ test('an MCP tool asks by default, gets its headers, and asks again once its def
     'secret-token',
   );
   engine.folder.write({ 'notes.txt': 'secret-token of harbour-lights' });
-  expect(await engine.tool('read_file', { path: 'notes.txt' })).toContain('[key] of harbour-lights');
+  expect(await engine.tool('read_file', { path: 'notes.txt' })).toMatch(
+    /HIDDEN_SECRET_\w+ of harbour-lights/,
+  );
 });
 
 test('another agent reads knowledge and drafts it from real quotes, but cannot approve or replace any', async () => {

@@ -186,7 +186,7 @@ test('only changes are written, many small files are folded, and an emptied fold
 
 test('a mirror inside a granted folder is out of the agent’s reach', async () => {
   const { tool } = await startEngine({ files: { 'copy/deskhand-mirror-1/records/1.jsonl': 'history' } });
-  expect(await tool('search_files', { pattern: 'history' })).toBe('[No matches.]');
+  expect(await tool('search_files', { pattern: 'history' })).toMatch(/^\[No matches.]/);
   expect(await tool('write_file', { path: 'copy/Deskhand-Mirror-2/records/1.jsonl', content: '' })).toContain(
     'Refused',
   );

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isSensitive, secretTest } from '@/files/guards';
+import { isSensitive } from '@/files/guards';
+import { secretTest } from '@/files/secrets/names';
 import { relativeTo, resolvePath } from '@/files/paths';
 
 test.each([

@@ -1,19 +1,23 @@
+import { IDBFactory, IDBKeyRange } from 'fake-indexeddb';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { openDb } from '@/data/db';
 import { TextSearch } from '@/files/text-search';
 import type { Workspace } from '@/files/workspace';
 
 const entries = ['a', 'b', 'c'].map((name) => ({ name, kind: 'file', content: new File(['hit\n'], name) }));
 const workspace = {
-  stat: async () => ({ kind: 'directory' }),
-  open: async () => entries,
+  isSecret: () => false,
+  statTrue: async () => ({ kind: 'directory' }),
+  openTrue: async () => entries,
   revision: async () => 'unchanged',
 } as unknown as Workspace;
+const keys = { db: openDb({ indexedDB: new IDBFactory(), IDBKeyRange }) };
 const query = { root: '/project', pattern: 'hit', ignoreCase: false, limit: 10 };
 
 test('what a search has let go is read again, and then kept again', async () => {
   const reads = vi.spyOn(Blob.prototype, 'arrayBuffer');
   onTestFinished(() => reads.mockRestore());
-  const search = new TextSearch(12);
+  const search = new TextSearch(12, keys);
   const first = await search.find(workspace, query);
   search.shrink(4);
   for (let again = 0; again < 2; again++) expect(await search.find(workspace, query)).toEqual(first);
@@ -21,7 +25,7 @@ test('what a search has let go is read again, and then kept again', async () => 
 });
 
 test('a long search of what is in memory lets its worker answer meanwhile', async () => {
-  const search = new TextSearch(1000);
+  const search = new TextSearch(1000, keys);
   await search.find(workspace, query);
 
   let now = performance.now();

@@ -1,7 +1,7 @@
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { VAULT } from '@/data/model-records';
-import { readSecret } from '@/models/vault';
+import { readSecret } from '@/data/vault';
 import { startEngine } from '../../support/engine';
 import { listen } from '../../support/http';
 import { gate } from '../../support/model-server';

@@ -1,7 +1,7 @@
-import { atomically, type Db } from '@/data/db';
-import { DeskhandError } from '@/data/errors';
-import { VAULT, type Sealed, type Secret } from '@/data/model-records';
-import type { Store } from '@/data/store';
+import { atomically, type Db } from './db';
+import { DeskhandError } from './errors';
+import { VAULT, type Sealed, type Secret } from './model-records';
+import type { Store } from './store';
 
 const ITERATIONS = 600_000;
 /** How long a new tab gives the others to hand it the key. */
@@ -80,9 +80,9 @@ export async function readSecret(db: Db, keyring: Keyring, id: string): Promise<
   return text;
 }
 
-export async function readableSecrets(db: Db, keyring: Keyring): Promise<string[]> {
+export async function readableSecrets(db: Db, keyring?: Keyring): Promise<string[]> {
   const secrets = await db.secrets.toArray();
-  const key = secrets.some(({ id }) => id === VAULT) ? await keyring.get() : null;
+  const key = keyring && secrets.some(({ id }) => id === VAULT) ? await keyring.get() : null;
   return (await Promise.all(secrets.map(({ value }) => open(key, value)))).filter((text) => text !== null);
 }
 
