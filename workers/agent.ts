@@ -1,6 +1,7 @@
 import { expose } from 'comlink';
 import { STREAM_CHANNEL } from '@/data/chat-records';
 import { openBrowserStore } from '@/engine/browser-store';
+import { yieldToLaterBuilds } from '@/engine/builds';
 import { hooks } from '@/engine/catalogue';
 import { createEngine, startBackgroundWork } from '@/engine/engine';
 import { createFrameSandbox, type OpenFrame } from '@/engine/frame-sandbox';
@@ -35,6 +36,7 @@ const runtime: Runtime = {
       signal,
     ),
   broadcast: (partial) => stream.postMessage(partial),
+  giveWay: yieldToLaterBuilds(location.href),
 };
 
 expose({ ...createEngine(runtime), lendFrames: (openFrame: OpenFrame) => tab.resolve({ openFrame }) });

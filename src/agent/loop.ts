@@ -1,5 +1,5 @@
 import { liveQuery } from 'dexie';
-import type { Run, RunState, Turn } from '@/data/chat-records';
+import type { Call, Run, RunState, Turn } from '@/data/chat-records';
 import { found, hasCode, isStorageFull, toFailure } from '@/data/errors';
 import { readFacts, sameModel } from '@/data/model-facts';
 import { readSettings } from '@/data/settings';
@@ -83,6 +83,15 @@ async function waitForUser({ db, now }: Runtime): Promise<RunState> {
   return { status: 'waiting', ...(approvalSeconds > 0 && { until: now() + approvalSeconds * 1000 }) };
 }
 
+async function takeCalls({ runtime, signal }: Session, open: Call[]): Promise<RunState | null> {
+  if (!(await advanceCalls(runtime, open, signal))) return waitForUser(runtime);
+  // No other call would fare better in this tab, so the model hears of it only once the user has updated.
+  const lacksPart = (await runtime.db.calls.bulkGet(open.map(({ id }) => id))).some(
+    (call) => call?.state.status === 'done' && call.state.failure?.code === 'part_missing',
+  );
+  return lacksPart ? { status: 'paused', reason: 'part_missing' } : null;
+}
+
 /** Works out the next step from stored rows alone, and takes it. Returns the state to rest in, if any. */
 async function step(session: Session, run: Run): Promise<RunState | null> {
   const { runtime, chatId, signal } = session;
@@ -91,7 +100,7 @@ async function step(session: Session, run: Run): Promise<RunState | null> {
     return null;
   }
   const open = await openCalls(runtime.db, chatId);
-  if (open.length > 0) return (await advanceCalls(runtime, open, signal)) ? null : waitForUser(runtime);
+  if (open.length > 0) return takeCalls(session, open);
   if (run.turn) return nextReply(session, run.turn);
   const [next] = await runtime.db.inbox.where({ chatId, kind: 'user' }).sortBy('id');
   if (!next) return { status: 'idle' };

@@ -58,7 +58,7 @@ export async function busyWith<T>(
 }
 
 /** Errors that are the user's to lift. The run then goes on from where it was. */
-const PAUSES = ['chat_cap', 'day_cap', 'keys_locked', 'storage_full'] as const;
+const PAUSES = ['chat_cap', 'day_cap', 'keys_locked', 'storage_full', 'part_missing'] as const;
 
 export function isPause(code: string): code is (typeof PAUSES)[number] {
   return PAUSES.some((pause) => pause === code);

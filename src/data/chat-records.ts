@@ -196,7 +196,15 @@ export type RunState =
   | { status: 'waiting'; until?: number }
   | {
       status: 'paused';
-      reason: 'interrupted' | 'steps' | 'repeats' | 'chat_cap' | 'day_cap' | 'keys_locked' | 'storage_full';
+      reason:
+        | 'interrupted'
+        | 'steps'
+        | 'repeats'
+        | 'chat_cap'
+        | 'day_cap'
+        | 'keys_locked'
+        | 'storage_full'
+        | 'part_missing';
     }
   | { status: 'paused'; reason: 'reconnect'; folder: string }
   | { status: 'failed'; failure: Failure };

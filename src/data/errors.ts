@@ -23,10 +23,28 @@ export function isStorageFull(error: unknown): boolean {
   return name === 'QuotaExceededError' || (inner !== undefined && inner !== null && isStorageFull(inner));
 }
 
+/** A script or another file of this build did not load, most often because a deployment has replaced it. */
+export function partMissing(): DeskhandError {
+  return new DeskhandError(
+    'part_missing',
+    'A part of Deskhand itself could not be loaded, so this was not finished. Try again once the user has updated or reloaded the tab.',
+  );
+}
+
+/** What Chromium, Firefox, Safari and Vite say of a failed `import()`. It has no type or code of its own. */
+const FAILED_IMPORT = /dynamically imported module|Importing a module script failed|Unable to preload CSS/;
+
+export function isPartMissing(error: unknown): boolean {
+  return error instanceof DeskhandError
+    ? error.code === 'part_missing'
+    : error instanceof Error && FAILED_IMPORT.test(error.message);
+}
+
 export function toFailure(error: unknown): Failure {
   if (error instanceof DeskhandError) {
     return { code: error.code, message: error.message, details: error.details };
   }
+  if (isPartMissing(error)) return toFailure(partMissing());
   if (isStorageFull(error)) {
     return { code: 'storage_full', message: 'The browser has no storage left. Free some space, then go on.' };
   }

@@ -6,7 +6,8 @@ import lockUrl from 'pyodide/pyodide-lock.json?url';
 import loaderUrl from 'pyodide/pyodide.mjs?url';
 import libraryUrl from 'pyodide/python_stdlib.zip?url';
 import runnerUrl from 'sandbox-runner?worker&url';
-import { DeskhandError } from '@/data/errors';
+import { fetchPart } from '@/data/app-parts';
+import { DeskhandError, isPartMissing } from '@/data/errors';
 import type { Bytes } from '@/data/file-records';
 import { PROGRESS_CHANNEL } from '@/data/sandbox-records';
 import { serveRunner } from '@/sandbox/host-port';
@@ -46,24 +47,35 @@ function load(
   let received = 0;
   async function download(url: string): Promise<Blob> {
     onLoading({ what, share: 0 });
-    const response = await fetch(url, { signal });
-    if (!response.ok || !response.body) throw new Error(`status ${response.status}`);
+    const response = await fetchPart(url, { signal });
     const counter = new TransformStream<Bytes, Bytes>({
       transform(chunk, controller) {
         onLoading({ what, share: Math.min(1, (received += chunk.length) / SIZES[what]) });
         controller.enqueue(chunk);
       },
     });
-    return new Response(response.body.pipeThrough(counter)).blob();
+    return new Response(response.body?.pipeThrough(counter)).blob();
   }
   const explain = (error: Error): never => {
     signal.throwIfAborted();
+    if (isPartMissing(error)) throw error;
     throw new DeskhandError(
       'runtime_unavailable',
       `The sandbox could not be downloaded (${error.message}). Its first use needs a connection. Reload the page when there is one.`,
     );
   };
   return Promise.all(urls.map((url) => cached(url, () => download(url).catch(explain))));
+}
+
+/** Finds out before a command starts. Once it runs, a missing Python is only one more of its error messages. */
+async function assertPythonOnHost(signal: AbortSignal): Promise<void> {
+  const cache = await caches.open(CACHE);
+  const check = async (url: string): Promise<unknown> =>
+    (await cache.match(url)) ?? fetchPart(url, { method: 'HEAD', signal });
+  for (const answer of await Promise.allSettled(Object.values(PYTHON_URLS).map(check))) {
+    // Offline, the command still runs. It may do no more than mention Python.
+    if (answer.status === 'rejected' && isPartMissing(answer.reason)) throw answer.reason;
+  }
 }
 
 export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sandbox {
@@ -131,6 +143,7 @@ export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sand
   return {
     async start(onLoading, signal, forPython) {
       if (!forPython) return start(onLoading, signal);
+      if (!lastPython) await assertPythonOnHost(signal);
       const { port, end } = (await takeSpare()) ?? (await start(onLoading, signal));
       return { port, end: () => (end(), prepareSpare()) };
     },

@@ -1,5 +1,6 @@
 import { wrap } from 'comlink';
 import { LRUCache } from 'lru-cache';
+import { workerError } from '@/data/app-parts';
 import { DeskhandError, fromFailure } from '@/data/errors';
 import { hashOf } from '@/files/blobs';
 import type { DocumentFile } from '@/files/documents/formats';
@@ -28,7 +29,7 @@ async function parse(startWorker: () => Worker, file: DocumentFile, signal: Abor
     MAX_SECONDS * 1000,
   );
   signal.addEventListener('abort', stop);
-  worker.onerror = (event) => reject(new Error(event.message || 'The document worker could not start.'));
+  worker.onerror = (event) => reject(workerError(event));
   try {
     const answer = await Promise.race([wrap<typeof convertOrFail>(worker)(file), ended]);
     if (typeof answer !== 'string') throw fromFailure(answer);

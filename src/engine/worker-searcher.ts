@@ -1,4 +1,5 @@
 import { wrap, type Remote } from 'comlink';
+import { workerError } from '@/data/app-parts';
 import { DeskhandError, fromFailure } from '@/data/errors';
 import type { Searcher } from '@/files/search';
 import type { Answer, SearchService } from './search-service';
@@ -29,7 +30,7 @@ export function createWorkerSearcher(startWorker: () => Worker): Searcher {
     };
     const onAbort = (): void => end(signal.reason);
     signal.addEventListener('abort', onAbort);
-    worker.onerror = (event) => end(new Error(event.message || 'The search worker could not start.'));
+    worker.onerror = (event) => end(workerError(event));
 
     // Counted in ticks, not by the clock, so that a machine waking from sleep ends nothing.
     let silentSeconds = 0;

@@ -1,4 +1,4 @@
-import { DeskhandError, hasCode, toFailure } from '@/data/errors';
+import { DeskhandError, hasCode, isPartMissing, partMissing, toFailure } from '@/data/errors';
 import { readFacts, sameModel, updateModel } from '@/data/model-facts';
 import type { Effort, ImageRef, ModelRef, Purpose, ToolSpec } from '@/data/model-records';
 import type { Role } from '@/data/model-settings';
@@ -198,6 +198,7 @@ export async function askModel(access: ModelAccess, question: Question): Promise
         model,
       };
     } catch (error) {
+      if (isPartMissing(error)) throw partMissing();
       if (!(error instanceof DeskhandError) || NOT_THE_MODELS.includes(error.code)) throw error;
       firstError ??= error;
     }

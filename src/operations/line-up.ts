@@ -23,22 +23,25 @@ export function lineUp(
 ): Subscription {
   const inLine = new Set<string>();
 
+  async function takeTurn(id: string): Promise<void> {
+    if (runtime.giveWay) await runtime.giveWay();
+    await runtime.withLock(`${kind}:${id}`, () => {
+      // From here on a change queues again, so none can fall between the work's end and the lock's release.
+      inLine.delete(id);
+      return work(id);
+    });
+  }
+
   function queueFor(id: string, failures = 0): void {
     if (inLine.has(id)) return;
     inLine.add(id);
-    runtime
-      .withLock(`${kind}:${id}`, () => {
-        // From here on a change queues again, so none can fall between the work's end and the lock's release.
-        inLine.delete(id);
-        return work(id);
-      })
-      .catch(async (error: unknown) => {
-        if (failures === 0) onError(error);
-        // Its record still says that it is under way, and no change to it may ever come.
-        const wait = Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS);
-        await runtime.sleep(wait, new AbortController().signal);
-        if (!watch.closed && !runtime.db.hasFailed()) queueFor(id, failures + 1);
-      });
+    takeTurn(id).catch(async (error: unknown) => {
+      if (failures === 0) onError(error);
+      // Its record still says that it is under way, and no change to it may ever come.
+      const wait = Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS);
+      await runtime.sleep(wait, new AbortController().signal);
+      if (!watch.closed && !runtime.db.hasFailed()) queueFor(id, failures + 1);
+    });
   }
 
   const watch = liveQuery(due).subscribe({

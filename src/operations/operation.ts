@@ -24,6 +24,8 @@ export interface Runtime extends FileStore, ModelAccess {
   readDocument: ReadDocument;
   /** Shows the reply so far in every tab. */
   broadcast: (partial: PartialReply) => void;
+  /** Awaited before lining up for work, so that a tab that is better fit for it gets there first. */
+  giveWay?: () => Promise<void>;
 }
 
 /** How a feature takes part in what no operation starts. The layers below call these, and know no feature. */

@@ -1,11 +1,12 @@
 import { proxy, wrap } from 'comlink';
-import { DeskhandError, fromFailure } from '@/data/errors';
+import { DeskhandError, fromFailure, toFailure } from '@/data/errors';
 import type { InputOf, OperationName, ValueOf } from '@/engine/catalogue';
 import type { Engine } from '@/engine/engine';
 import type { OpenFrame } from '@/engine/frame-sandbox';
 import type { Result } from '@/operations/operation';
-import { t } from './i18n';
+import { describeFailure } from './i18n';
 import { showToast } from './kit/toasts';
+import { noteMissingPart } from './versions';
 
 const worker = new Worker(new URL('../../workers/agent.ts', import.meta.url), { type: 'module' });
 const engine = wrap<Engine & { lendFrames: (openFrame: OpenFrame) => void }>(worker);
@@ -19,7 +20,8 @@ let loadError: Error | undefined;
 
 worker.addEventListener('error', (event) => {
   if (event.message)
-    return showToast({ tone: 'bad', text: t('errors.unexpected', { message: event.message }) });
+    return showToast({ tone: 'bad', text: describeFailure(toFailure(new Error(event.message))) });
+  noteMissingPart();
   loadError = new DeskhandError('engine_down', 'The engine did not start. Reload the page.');
   for (const reject of waiting) reject(loadError);
 });

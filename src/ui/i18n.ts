@@ -3,6 +3,7 @@ import type { Failure } from '@/data/errors';
 import { create } from 'zustand';
 import type { StringKey } from './locales/strings';
 import { usePreferences, type Language } from './preferences';
+import { noteMissingPart } from './versions';
 
 /** The build cuts `locales/strings.ts` into one file for each language. */
 const COLUMNS = { en: () => import('virtual:strings/0'), 'zh-CN': () => import('virtual:strings/1') };
@@ -57,6 +58,8 @@ export function isStringKey(key: string): key is StringKey {
 }
 
 export function describeFailure({ code, message, details }: Failure): string {
+  // Every failure that the user sees passes here, whichever screen, worker or tab it came from.
+  if (code === 'part_missing') noteMissingPart();
   const key = `errors.${code}`;
   return isStringKey(key) ? t(key, { message, ...details }) : message;
 }

@@ -1,15 +1,16 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { attempt } from './attempt';
 import { watchAttention } from './chat/attention';
 import { receiveSignIn } from './models/sign-in';
 import { followPreferences } from './preferences';
 import { App } from './shell/app';
 import { keepFocus } from './shell/focus';
-import { watchForUpdates } from './shell/updates';
+import { watchForUpdates } from './versions';
 import './styles.css';
 
 followPreferences();
-watchForUpdates();
+void attempt(watchForUpdates);
 watchAttention();
 receiveSignIn();
 keepFocus();

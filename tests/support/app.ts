@@ -164,8 +164,9 @@ export class App {
     });
   }
 
-  deploy(directory: string) {
-    this.files = sirv(directory, { dev: true });
+  /** With `single`, the host answers any unknown path with the app's page. */
+  deploy(directory: string, { single = false } = {}) {
+    this.files = sirv(directory, { dev: true, single, ignores: false });
   }
 
   async launch(options: LaunchOptions = {}) {

@@ -59,7 +59,9 @@ async function failNode(
   setNode(run, node.id, { status: 'failed', failures, failure, items, chatId, input }, runtime.now());
   // A call that was cut off may have had its effect outside.
   const isFinal = FINAL.includes(failure.code) || (timedOut && node.type === 'operation' && state.started);
-  if (failures > node.retries || isFinal) run.failure ??= failure;
+  // The node is not at fault, and another try in this tab would end the same way.
+  if (failure.code === 'part_missing') run.status = 'interrupted';
+  else if (failures > node.retries || isFinal) run.failure ??= failure;
   else
     setNode(run, node.id, { status: 'pending', failures, failure, items, chatId, approved }, runtime.now());
 }

@@ -1,4 +1,4 @@
-import { DeskhandError } from '@/data/errors';
+import { DeskhandError, isPartMissing } from '@/data/errors';
 import { assertFileSize } from '@/files/disk';
 import { decodeText, isBinary } from '@/files/text';
 import { encrypted, formatOf, MAX_CHARACTERS, tooMuchText, type DocumentFile } from './formats';
@@ -48,7 +48,7 @@ export async function toMarkdown(file: DocumentFile): Promise<string> {
   const { name } = file;
   assertFileSize(name, file.bytes.length);
   const markdown = await parse(file).catch((error: unknown) => {
-    if (error instanceof DeskhandError) throw error;
+    if (error instanceof DeskhandError || isPartMissing(error)) throw error;
     const cause = error instanceof Error ? error.message : String(error);
     throw new DeskhandError(
       'document_damaged',

@@ -1,5 +1,6 @@
 import wasmUrl from '@wllama/wllama/esm/wasm/wllama.wasm?url';
-import { DeskhandError } from '@/data/errors';
+import { fetchPart } from '@/data/app-parts';
+import { DeskhandError, isPartMissing } from '@/data/errors';
 
 const CACHE = 'deskhand-llama';
 
@@ -17,13 +18,13 @@ export async function llamaProgram(): Promise<Blob> {
   const cache = await caches.open(CACHE);
   const stored = await cache.match(wasmUrl);
   if (stored) return stored.blob();
-  const response = await fetch(wasmUrl).catch(() => null);
-  if (!response?.ok) {
+  const response = await fetchPart(wasmUrl).catch((error: unknown) => {
+    if (isPartMissing(error)) throw error;
     throw new DeskhandError(
       'device_runtime',
       'llama.cpp could not be fetched from the address of this app. Its first use needs a connection to it.',
     );
-  }
+  });
   const program = new Blob([await response.blob()], { type: 'application/wasm' });
   for (const older of await cache.keys()) await cache.delete(older);
   if (import.meta.env.PROD) await cache.put(wasmUrl, new Response(program));

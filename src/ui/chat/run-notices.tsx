@@ -1,5 +1,5 @@
 import { useLiveQuery } from 'dexie-react-hooks';
-import type { ReactElement } from 'react';
+import { useEffect, type ReactElement } from 'react';
 import { Link } from 'react-router';
 import type { Run } from '@/data/chat-records';
 import { openCalls } from '@/data/transcript';
@@ -13,6 +13,7 @@ import { Notice } from '@/ui/kit/notice';
 import { formatDollars } from '@/ui/models/figures';
 import { describeModelFailure } from '@/ui/models/model-failure';
 import { UnlockNotice } from '@/ui/models/unlock';
+import { noteMissingPart, useUpdate } from '@/ui/versions';
 import { DeadlineNotice, RetryNotice } from './countdowns';
 import { decide, isUndecided } from './decide';
 import { Queue } from './queue';
@@ -46,6 +47,17 @@ function CapNotice({ chatId, reason }: { chatId: string; reason: 'chat_cap' | 'd
   );
 }
 
+/** While this tab needs the update, going on would only pause again. */
+function MissingPartNotice({ resume }: { resume: ReactElement }): ReactElement {
+  const needed = useUpdate((update) => update.needed);
+  useEffect(noteMissingPart, []);
+  return (
+    <Notice tone="warn" text={t(needed ? 'update.toContinue' : 'run.paused.part_missing')}>
+      {!needed && resume}
+    </Notice>
+  );
+}
+
 function RestNotice({ run: { chatId, state, turn, retry, deviceWork } }: { run: Run }): ReactElement | null {
   const resume = (label: string): ReactElement => (
     <Button variant="primary" onClick={() => act('resume_run', { chat_id: chatId })}>
@@ -69,6 +81,7 @@ function RestNotice({ run: { chatId, state, turn, retry, deviceWork } }: { run: 
   if (state.status === 'waiting' && state.until) return <DeadlineNotice until={state.until} />;
   if (state.status !== 'paused') return null;
   if (state.reason === 'keys_locked') return <UnlockNotice />;
+  if (state.reason === 'part_missing') return <MissingPartNotice resume={resume(t('run.continue'))} />;
   if (state.reason === 'chat_cap' || state.reason === 'day_cap')
     return <CapNotice chatId={chatId} reason={state.reason} />;
   if (state.reason === 'reconnect') {

@@ -1,5 +1,6 @@
 import mermaid from 'mermaid';
 import { useEffect, useState, type ReactElement } from 'react';
+import { isPartMissing } from '@/data/errors';
 import { t } from '@/ui/i18n';
 import { Loading } from '@/ui/kit/states';
 import { usePreferences } from '@/ui/preferences';
@@ -28,7 +29,13 @@ export function MermaidDiagram({ code }: { code: string }): ReactElement {
   const dark = theme === 'dark' || (theme !== 'light' && matchMedia('(prefers-color-scheme: dark)').matches);
   const [result, setResult] = useState<Drawing | { cause: string }>();
   useEffect(() => {
-    draw(code, dark).then(setResult, (error: Error) => setResult({ cause: error.message }));
+    draw(code, dark).then(setResult, (error: Error) =>
+      setResult(() => {
+        // The diagram is not at fault then.
+        if (isPartMissing(error)) throw error;
+        return { cause: error.message };
+      }),
+    );
   }, [code, dark]);
   if (!result) return <Loading />;
   if ('cause' in result) return <InvalidDiagram cause={result.cause} language="mermaid" code={code} />;

@@ -1,8 +1,9 @@
 import { LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
 import { Suspense, type ReactElement, type ReactNode } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
-import { toFailure } from '@/data/errors';
+import { isPartMissing, toFailure } from '@/data/errors';
 import { describeFailure, t } from '@/ui/i18n';
+import { installUpdate } from '@/ui/versions';
 import { Button } from './button';
 
 interface EmptyStateProps {
@@ -40,8 +41,11 @@ export function Loading(): ReactElement {
 function Broken({ error, resetErrorBoundary }: FallbackProps): ReactElement {
   return (
     <EmptyState icon={TriangleAlert} title={t('common.paneFailed')} text={describeFailure(toFailure(error))}>
-      <Button onClick={() => resetErrorBoundary()}>{t('common.tryAgain')}</Button>
-      <Button onClick={() => location.reload()}>{t('common.reload')}</Button>
+      {/* React and the browser both remember an import that failed. */}
+      {!isPartMissing(error) && <Button onClick={() => resetErrorBoundary()}>{t('common.tryAgain')}</Button>}
+      <Button onClick={() => (isPartMissing(error) ? void installUpdate() : location.reload())}>
+        {t('common.reload')}
+      </Button>
     </EmptyState>
   );
 }

@@ -1,5 +1,9 @@
 export const errors = {
   'errors.unexpected': ['Something went wrong: {{message}}', '出错了：{{message}}'],
+  'errors.part_missing': [
+    'A part of Deskhand could not be loaded. Update if a new version is offered, or check the connection and reload.',
+    'Deskhand 的部分组件未能加载。如有新版本请更新，否则请检查网络后重新加载。',
+  ],
   'errors.engine_down': [
     'Deskhand’s engine did not start. Reload the page.',
     'Deskhand 的引擎未能启动，请重新加载页面。',

@@ -24,6 +24,15 @@ export const shell = {
     'A new version is ready. You can update once no chat is running.',
     '有新版本可用。所有对话运行结束后即可更新。',
   ],
+  'update.needed': [
+    'A new version of Deskhand has replaced parts that this tab needs. Update to go on. Your chats and drafts are kept.',
+    'Deskhand 的新版本已替换此标签页所需的组件。请更新后继续，对话和草稿都会保留。',
+  ],
+  'update.toContinue': ['Paused until you update Deskhand.', '运行已暂停，更新 Deskhand 后可继续。'],
+  'run.paused.part_missing': [
+    'Paused because a part of Deskhand could not be loaded. Nothing was lost.',
+    'Deskhand 的部分组件未能加载，运行已暂停。内容没有丢失。',
+  ],
   'update.install': ['Update', '更新'],
 
   'markdown.copyCode': ['Copy code', '复制代码'],

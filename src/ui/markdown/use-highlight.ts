@@ -1,5 +1,7 @@
 import { wrap, type Remote } from 'comlink';
 import { useEffect, useId, useState } from 'react';
+import { isPartMissing } from '@/data/errors';
+import { noteMissingPart } from '@/ui/versions';
 import type { Highlighter, Token } from './highlighter';
 
 /** Longer code stays plain. */
@@ -8,9 +10,10 @@ const MAX_LENGTH = 200_000;
 let shared: Remote<Highlighter> | undefined;
 
 function highlighter(): Remote<Highlighter> {
-  return (shared ??= wrap<Highlighter>(
-    new Worker(new URL('../../../workers/highlight.ts', import.meta.url), { type: 'module' }),
-  ));
+  if (shared) return shared;
+  const worker = new Worker(new URL('../../../workers/highlight.ts', import.meta.url), { type: 'module' });
+  worker.onerror = ({ message }) => message || noteMissingPart();
+  return (shared = wrap<Highlighter>(worker));
 }
 
 interface Coloured {
@@ -26,8 +29,11 @@ export function useHighlight(language: string, code: string): Token[][] {
   useEffect(() => {
     if (!language || !code || code.length > MAX_LENGTH) return;
     // Answers come in order, and each continues the one before it, so none may be dropped.
-    void highlighter()(id, language, code).then(({ from, lines }) =>
-      setDone((earlier) => ({ language, code, lines: [...earlier.lines.slice(0, from), ...lines] })),
+    void highlighter()(id, language, code).then(
+      ({ from, lines }) =>
+        setDone((earlier) => ({ language, code, lines: [...earlier.lines.slice(0, from), ...lines] })),
+      // Without its grammar, the code stays plain.
+      (error: unknown) => (isPartMissing(error) ? noteMissingPart() : reportError(error)),
     );
   }, [id, language, code]);
   return done.language === language && code.startsWith(done.code) ? done.lines : [];

@@ -2,6 +2,7 @@ import { proxy, wrap, type Remote } from 'comlink';
 import { BookOpen, Lightbulb, MessagesSquare, SquareKanban, type LucideIcon } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router';
+import { workerError } from '@/data/app-parts';
 import { HIT_KINDS, type Hit, type HitKind, type SearchQuery } from '@/data/searchable';
 import { readSince } from '@/data/transcript';
 import type { HistorySearch } from '@/features/history/history-search';
@@ -22,13 +23,19 @@ const ICONS: Record<HitKind, LucideIcon> = {
   knowledge: BookOpen,
 };
 
-let shared: Remote<HistorySearch> | undefined;
-
 /** It stays for the life of the tab, with the text that it has read. */
-function searcher(): Remote<HistorySearch> {
-  return (shared ??= wrap<HistorySearch>(
-    new Worker(new URL('../../../workers/history.ts', import.meta.url), { type: 'module' }),
-  ));
+let shared: { search: Remote<HistorySearch>; failed: Promise<never> } | undefined;
+
+/** A worker that did not load answers nothing, so its error ends the search. */
+function search(query: SearchQuery, onHits: (hits: Hit[]) => void): Promise<unknown> {
+  if (!shared) {
+    const worker = new Worker(new URL('../../../workers/history.ts', import.meta.url), { type: 'module' });
+    const failed = new Promise<never>(
+      (_, reject) => (worker.onerror = (event) => reject(workerError(event))),
+    );
+    shared = { search: wrap<HistorySearch>(worker), failed };
+  }
+  return Promise.race([shared.search(query, proxy(onHits)), shared.failed]);
 }
 
 /** A message on another branch cannot be shown until the chat is on that branch. */
@@ -73,7 +80,7 @@ export function useContentSearch(): ContentSearch {
     const show = (more: Hit[], ended = false): void =>
       setSearch((now) => (now.asked === next ? { ...now, hits: [...now.hits, ...more], done: ended } : now));
     setSearch({ asked: next, hits: [], done: !next.text });
-    if (next.text) void attempt(() => searcher()(queryOf(next), proxy(show)).finally(() => show([], true)));
+    if (next.text) void attempt(() => search(queryOf(next), show).finally(() => show([], true)));
   }
 
   const choices = hits.map((hit) => ({

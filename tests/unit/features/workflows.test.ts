@@ -356,3 +356,32 @@ test('the agent writes a workflow and is told what is wrong, and a file imports 
   ])
     await expect(user('import_workflow', { file: new Blob([text]) })).rejects.toThrow(cause);
 });
+
+test('a node whose code a deployment has removed interrupts the run, and Resume runs it again', async () => {
+  const run = vi
+    .fn()
+    .mockRejectedValueOnce(new TypeError('Failed to fetch dynamically imported module: step.js'))
+    .mockResolvedValue({ text: 'Done' });
+  const step = defineOperation({
+    name: 'step',
+    description: 'Loads on first use.',
+    input: z.object({}),
+    risk: 'read',
+    repeatable: true,
+    reach: 'extra',
+    run,
+  });
+  const { db, user, start, drive } = await startWorkflows({ operations: [step] });
+  const id = await start({
+    nodes: [{ id: 'a', type: 'operation', name: 'step', input: {}, retries: 1 }],
+    edges: [],
+  });
+  await drive(id);
+  expect(await db.workflowRuns.get(id)).toMatchObject({
+    status: 'interrupted',
+    nodes: { a: { failure: { code: 'part_missing' } } },
+  });
+  await user('resume_workflow_run', { run_id: id });
+  await drive(id);
+  expect((await db.workflowRuns.get(id)).status).toBe('done');
+});
