@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { hasCode } from '@/data/errors';
 import type { Bytes } from '@/data/file-records';
 import { bytesOf } from '@/data/search-memory';
@@ -150,7 +151,9 @@ function matchesIn(
 export class TextSearch {
   private readonly held = new Map<Blob, Held>();
   private used = 0;
-  private readonly listed = new Map<string, Listed & { revision: string }>();
+  private readonly listed = new LRUCache<string, Listed & { revision: string }>({
+    max: MAX_REMEMBERED_QUERIES,
+  });
 
   constructor(
     private readonly budget: number,
@@ -232,7 +235,6 @@ export class TextSearch {
     // A file that was named has no listing whose change would start a new revision.
     if (revision && sources.every(({ content }) => content) && sources.length > 0)
       this.listed.set(key, { revision, sources, hidden });
-    for (const old of [...this.listed.keys()].slice(0, -MAX_REMEMBERED_QUERIES)) this.listed.delete(old);
     return { sources, hidden };
   }
 
@@ -246,7 +248,9 @@ export class TextSearch {
       this.held.delete(content);
       this.used -= bytesOf(text);
     }
-    for (const [key, known] of this.listed) if (known.sources !== sources) this.listed.delete(key);
+    // A copy, since deleting would disturb the cache's own order.
+    for (const [key, known] of Array.from(this.listed))
+      if (known.sources !== sources) this.listed.delete(key);
   }
 
   private async read(
