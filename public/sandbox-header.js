@@ -1,5 +1,5 @@
 // Part of the service worker. A static host cannot be told to send this header, and no meta tag can stand in for it.
-// It closes what the policy in sandbox.html leaves open: WebRTC, and connections that the browser opens ahead of need.
+// It closes what the sandbox's content security policy leaves open: WebRTC, and connections that the browser opens ahead of need.
 addEventListener('fetch', (event) => {
   const page = new URL('sandbox.html', location.href).href;
   if (event.request.url !== page) return;

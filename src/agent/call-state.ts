@@ -2,11 +2,26 @@ import type { Call, CallState, Decision } from '@/data/chat-records';
 import type { Failure } from '@/data/errors';
 import type { Store } from '@/data/store';
 import { subjectOf } from '@/data/transcript';
+import { describeEffects } from '@/operations/effects';
 
 export type Done = Extract<CallState, { status: 'done' }>;
 
+const STOP = 'The user stopped the run.';
+
+/** A call that did not go through may have done things on its way. They are read back, whoever ends it. */
+async function withEffects({ db }: Store, call: Call, state: CallState): Promise<CallState> {
+  if (state.status !== 'done' || !['stopped', 'failed', 'rejected'].includes(state.outcome)) return state;
+  const effects = describeEffects((await db.calls.get(call.id))?.effects);
+  if (!effects) return state;
+  const { text } = state.result;
+  const lead = text === STOPPED.result.text ? `${STOP} This call's changes to files were dropped.` : text;
+  return { ...state, result: { ...state.result, text: lead + effects } };
+}
+
 /** Writes the state alone, so that a decision made meanwhile stays. Call it in a transaction. */
-export async function setState({ db, now }: Store, call: Call, state: CallState): Promise<void> {
+export async function setState(store: Store, call: Call, next: CallState): Promise<void> {
+  const { db, now } = store;
+  const state = await withEffects(store, call, next);
   await db.calls.update(call.id, { state, updatedAt: now() });
   if (state.status === 'done') {
     const { outcome, failure } = state;
@@ -31,7 +46,7 @@ export function rejected({ reason }: Decision, what: string): Done {
 export const STOPPED: Done = {
   status: 'done',
   outcome: 'stopped',
-  result: { text: 'The user stopped the run. This call had no effect.' },
+  result: { text: `${STOP} This call had no effect.` },
 };
 
 export const OUTCOME_UNKNOWN = failed({

@@ -78,8 +78,7 @@ export async function closeCalls(runtime: Runtime, chatId: string): Promise<void
       });
       continue;
     }
-    const risk = runtime.catalogue.get(requestOf(call).name)?.risk;
-    const unknown = call.state.status === 'running' && (risk === 'external' || risk === 'destructive');
+    const unknown = call.state.status === 'running';
     await atomically(db, () => setState(runtime, call, unknown ? OUTCOME_UNKNOWN : STOPPED));
   }
 }

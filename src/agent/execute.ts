@@ -62,6 +62,10 @@ async function run(runtime: Runtime, call: Call, signal: AbortSignal): Promise<v
     approved: approvalsOf(call).length > 0,
     granted: approvalsOf(call).slice(1),
     onStart: () => setState(runtime, call, { status: 'running' }),
+    effects: {
+      read: async () => (await runtime.db.calls.get(call.id))?.effects ?? [],
+      write: (effects) => runtime.db.calls.update(call.id, { effects }),
+    },
     onResult: ({ text, card, truncated }, changes) => {
       const result = { text, card, truncated };
       return changes.length > 0
@@ -78,8 +82,8 @@ export async function executeCall(runtime: Runtime, call: Call, signal: AbortSig
   try {
     await run(runtime, call, signal);
   } catch (error) {
-    // Ending the turn gives the call its result.
-    if (signal.aborted) return;
+    // Ending the turn gives the call its result. One that had only come to ask has done nothing.
+    if (signal.aborted) return error instanceof ApprovalNeeded ? store({ status: 'pending' }) : undefined;
     // The run pauses, and the call is taken up again as after a crash.
     if (isStorageFull(error)) throw error;
     if (hasCode(error, 'lapsed_grant')) {

@@ -136,6 +136,17 @@ export interface Ask {
   changes?: FileChange[];
 }
 
+/** Something that a call did outside the draft, such as a commit. It stays, however the call ends. */
+export interface Effect {
+  /** The id of the invocation, which names its audit row. */
+  id: string;
+  /** The operation's. */
+  name: string;
+  repeatable: boolean;
+  /** What the operation answered. Without it, the operation began and its outcome is unknown. */
+  report?: string;
+}
+
 export type CallState =
   | { status: 'pending' }
   /** Started, and not safe to repeat. Found after a crash, its outcome is unknown. */
@@ -186,6 +197,7 @@ export interface Call {
   replay?: Replay;
   state: CallState;
   decision?: Decision;
+  effects?: Effect[];
   updatedAt: number;
 }
 

@@ -1,4 +1,4 @@
-import type { Ask } from './chat-records';
+import type { Ask, Effect } from './chat-records';
 import type { Failure } from './errors';
 
 export const NODE_TYPES = [
@@ -108,6 +108,8 @@ export interface NodeState {
   granted?: string[];
   /** Something that is not safe to repeat has begun. */
   started?: boolean;
+  /** What the call under way has done outside the draft. */
+  effects?: Effect[];
   /** The outputs so far of an operation with `each`. */
   items?: unknown[];
   chatId?: string;

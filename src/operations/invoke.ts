@@ -10,6 +10,7 @@ import { clip } from '@/files/text';
 import { openWorkspace, type Workspace } from '@/files/workspace';
 import { ApprovalNeeded } from './approval';
 import { auditInput } from './audit';
+import { forbidsRerun, isLasting, leftNothing, logEffect, notRunAgain, type EffectLog } from './effects';
 import type { Context, Operation, Result, Runtime } from './operation';
 import { denied, policyOf } from './policy';
 
@@ -28,6 +29,8 @@ export interface Invocation {
   granted?: string[];
   /** Runs just before an operation that is not safe to repeat. */
   onStart?: () => Promise<void>;
+  /** Keeps what the call, and each operation that it invokes, does outside the draft. */
+  effects?: EffectLog;
   /** Runs in the transaction that stores the operation's effects. */
   onResult?: (result: Result<unknown>, changes: FileChange[]) => Promise<void>;
   /** The operation that invokes this one, and that stores what both wrote. */
@@ -40,6 +43,8 @@ const WAITING = ['needs_approval', 'needs_folder', 'lapsed_grant'];
 /** Agents that share a draft can collide on a file. The loser starts over, once the other has moved on. */
 const COLLISION_RETRIES = 5;
 const COLLISION_WAIT_MS = 100;
+
+const REPORT_LENGTH = 500;
 
 function assertReachable(operation: Operation | undefined, { name, caller }: Invocation): asserts operation {
   if (operation && (caller.kind === 'user' || operation.reach !== 'user')) return;
@@ -87,7 +92,7 @@ export async function invoke(
   attempt = 0,
 ): Promise<Result<unknown>> {
   const { db, now } = runtime;
-  const { id, name, caller, signal, approved, granted, outer } = invocation;
+  const { id, name, caller, signal, approved, granted, outer, effects } = invocation;
   const operation = runtime.catalogue.get(name);
   const startedAt = now();
   const secrets = await KnownSecrets.open(runtime);
@@ -109,7 +114,12 @@ export async function invoke(
     });
 
   let hasEffect = false;
+  let logged = false;
+  let ran = false;
+  // A command can end while its commit is under way. The call ends only once that has.
+  const nested: Promise<unknown>[] = [];
   try {
+    if (!outer && forbidsRerun(await effects?.read())) throw notRunAgain();
     if (invocation.refusal) throw invocation.refusal;
     assertReachable(operation, invocation);
     const input = validate(operation, invocation.input) as Record<string, unknown>;
@@ -146,8 +156,8 @@ export async function invoke(
       confirm,
       workspace:
         outer?.workspace ?? (() => (workspace ??= openWorkspace(runtime, found(caller.chatId, 'chat')))),
-      invoke: (inner, innerInput) =>
-        invoke(runtime, {
+      invoke(inner, innerInput) {
+        const result = invoke(runtime, {
           id: runtime.newId(),
           name: inner,
           input: innerInput,
@@ -155,14 +165,22 @@ export async function invoke(
           signal,
           approved,
           granted,
-          onStart: invocation.onStart,
+          effects,
           outer: context,
-        }),
+        });
+        nested.push(result);
+        return result;
+      },
     };
+    const { repeatable } = operation;
+    const log = isLasting(operation) ? effects : undefined;
     const store = async (raw: Result<unknown>, files?: Workspace): Promise<Result<unknown>> => {
       const result = outer ? raw : bound({ ...raw, text: secrets.hide(raw.text) }, settings.outputLimit);
       await files?.commit();
       await audit('ok');
+      // The call's own result says what it did itself.
+      const report = log && outer && clip(secrets.hide(raw.text).trim(), REPORT_LENGTH);
+      if (log && (outer || logged)) await logEffect(log, id, outer ? { name, repeatable, report } : null);
       await invocation.onResult?.(result, files?.changes ?? []);
       return result;
     };
@@ -177,14 +195,23 @@ export async function invoke(
     }
     signal.throwIfAborted();
     if (operation.atomic) return await atomically(db, async () => store(await operation.run(input, context)));
-    if (!operation.repeatable) await invocation.onStart?.();
+    if (!outer && !repeatable) await invocation.onStart?.();
+    else if (log) {
+      await atomically(db, () => logEffect(log, id, { name, repeatable }));
+      logged = true;
+    }
     const raw = await operation.run(input, context);
+    ran = true;
+    await Promise.allSettled(nested);
     const files = await workspace;
     hasEffect =
       caller.kind === 'user' ? operation.risk !== 'read' && !files?.changes.length : !operation.repeatable;
     if (!outer) await secrets.learn(raw.text, 'tool');
     return await atomically(db, () => store(raw, files));
   } catch (thrown) {
+    await Promise.allSettled(nested);
+    if (effects && operation && logged && !ran && leftNothing(operation, thrown))
+      await atomically(db, () => logEffect(effects, id, null));
     const error =
       hasEffect && !(thrown instanceof DeskhandError) ? afterEffect(thrown, caller.kind === 'user') : thrown;
     if (hasCode(error, 'draft_moved') && operation?.repeatable && !outer && attempt < COLLISION_RETRIES) {

@@ -42,3 +42,29 @@ test('real git agrees with status and diff, and accepts the commits', async ({ t
   expect([git('show', 'try/it:src/a.txt'), folder.read('src/a.txt')]).toEqual(['drafted\n', '1\n2\n3\n4\n']);
   expect([git('diff', '--staged'), git('fsck', '--strict', '--no-dangling')]).toEqual([staged, '']);
 });
+
+for (const ending of ['Stop', 'a reload']) {
+  test(`a commit is reported, and made once, when ${ending} cuts its command short`, async ({
+    tab,
+    model,
+    work,
+  }) => {
+    const git = makeRepository(await work({}));
+    model.will(call('run_command', { command: 'git commit -am x && sleep 50' }), say('Seen.'));
+    await tab.send('Commit');
+    await tab.button('Approve').click();
+    const effects = tab.log.getByRole('list', { name: 'Done outside the draft' });
+    await expect(effects).toContainText('] x');
+    if (ending === 'Stop') {
+      await tab.button('Stop').click();
+      await expect(tab.button('Stop')).toBeHidden();
+      await tab.send('What happened?');
+    } else await tab.page.reload();
+    await tab.answered('Seen.');
+    const commit = `[main ${git('rev-parse', '--short=7', 'HEAD').trim()}] x`;
+    await expect(effects).toContainText(commit);
+    expect(model.results()).toEqual([expect.stringContaining(`that stays: ${commit}`)]);
+    expect(model.results()[0]).not.toMatch(/no effect|unknown/);
+    expect(git('log', '--format=%s')).toBe('x\nSecond\nFirst\n');
+  });
+}

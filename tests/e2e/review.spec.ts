@@ -200,11 +200,13 @@ test('a page previews live from the draft, with its own files and nothing else',
   await tab.button('site').click();
   await tab.button('index.html').click();
   const preview = panelOf(tab).frameLocator('iframe').frameLocator('iframe');
+  await tab.button('Run scripts').click();
   await expect(preview.getByRole('heading')).toHaveText('Total 1 404 0');
   await expect(preview.getByRole('heading')).toHaveCSS('color', 'rgb(1, 2, 3)');
   await tab.send('Once more');
-  await expect(preview.getByRole('heading')).toHaveText('Total 2 404 0');
   await tab.answered('Again.');
+  await tab.button('Run scripts').click();
+  await expect(preview.getByRole('heading')).toHaveText('Total 2 404 0');
   await preview.getByRole('button', { name: 'Leave' }).click();
   await expect(preview.getByRole('button', { name: 'Leave' })).toBeHidden();
   expect(requests).toEqual([]);

@@ -127,6 +127,7 @@ test('a file is edited and a page previewed', async ({ tab }) => {
   await tab.button('Save').click();
   await expect(tab.button('Save')).toBeHidden();
   await tab.button('index.html').click();
+  await tab.button('Run scripts').click();
   await expect(tab.main.frameLocator('iframe').frameLocator('iframe').getByRole('heading')).toHaveText(
     'One2',
   );

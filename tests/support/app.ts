@@ -108,6 +108,8 @@ export class App {
   readonly errors: string[] = [];
   /** Every path that was asked of the host. */
   readonly served: string[] = [];
+  /** Headers that the host adds to the sandbox's page. */
+  sandboxHeaders: Record<string, string> = {};
   private files = sirv(DIST, { dev: true });
   host!: Awaited<ReturnType<typeof listen>>;
 
@@ -160,6 +162,7 @@ export class App {
       if (request.url === '/sw.js' && !this.offlineCopy) {
         return void response.writeHead(200, { 'content-type': 'text/javascript' }).end();
       }
+      if (request.url === '/sandbox.html') response.setHeaders(new Map(Object.entries(this.sandboxHeaders)));
       this.files(request, response);
     });
   }

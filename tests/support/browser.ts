@@ -6,9 +6,10 @@ import { onPath } from './find-browser';
 const LOOPBACK_ONLY = ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
 
 /** Each spares CPU time. The address bar alone takes a second at each start. This list replaces Playwright's. */
-const LEAN = [
+const lean = (without: string[]) => [
   '--disable-gpu',
   `--disable-features=${[
+    ...without,
     'WebUIOmniboxPopup',
     'WebUIOmniboxAimPopup',
     'AimEnabled',
@@ -28,6 +29,8 @@ export interface LaunchOptions {
   folderAccess?: boolean;
   locale?: string;
   args?: string[];
+  /** Features of Chromium to turn off, as in a version from before them. */
+  without?: string[];
 }
 
 /** Headless Chromium cannot show the permission prompt, so the profile answers it beforehand. */
@@ -48,11 +51,14 @@ function answerPrompts(profile: string, allowed: boolean) {
   );
 }
 
-export function launch(profile: string, { folderAccess = true, locale = 'en-US', args = [] }: LaunchOptions) {
+export function launch(
+  profile: string,
+  { folderAccess = true, locale = 'en-US', args = [], without = [] }: LaunchOptions,
+) {
   answerPrompts(profile, folderAccess);
   return chromium.launchPersistentContext(profile, {
     executablePath: process.env.DESKHAND_BROWSER,
-    args: [...LOOPBACK_ONLY, ...LEAN, ...args],
+    args: [...LOOPBACK_ONLY, ...lean(without), ...args],
     reducedMotion: 'reduce',
     viewport: { width: 1280, height: 800 },
     locale,

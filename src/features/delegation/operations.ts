@@ -75,7 +75,10 @@ const delegate = defineOperation({
     // The parent is running, so the user has resumed it, and that goes for its sub-agents too.
     for (; isInterrupted(state); state = await childRests(context))
       await atomically(db, () => resume(context, chatId));
-    if (state.status === 'failed') throw fromFailure(state.failure);
+    if (state.status === 'failed') {
+      const message = `${state.failure.message} What the sub-agent had changed by then stays.`;
+      throw fromFailure({ ...state.failure, message });
+    }
 
     const [last] = await readPath(db, found(await db.chats.get(chatId), 'chat').leafId, 1);
     const answer = last?.entry.kind === 'assistant' ? last.entry : undefined;

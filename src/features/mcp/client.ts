@@ -141,8 +141,11 @@ export async function callTool(
   )
     .request({ method: 'tools/call', params }, CallToolResultSchema, { signal, timeout: CALL_SECONDS * 1000 })
     .catch((error: unknown) => {
-      // Only an answer from the server shows that nothing happened.
-      if (error instanceof StreamableHTTPError || (error instanceof McpError && error.code < -32001))
+      // Only a refusal shows that nothing happened. A server, or a gateway before it, can fail after the work is done.
+      if (
+        (error instanceof StreamableHTTPError && (error.code ?? 0) < 500) ||
+        (error instanceof McpError && error.code < -32001)
+      )
         throw explain(error, address);
       throw new DeskhandError(
         'outcome_unknown',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parseArguments } from '@/data/call-request';
 import { SEARCH_KINDS, secretIdOf } from '@/data/connection-records';
-import { DeskhandError, hasCode } from '@/data/errors';
+import { DeskhandError, hasCode, toFailure } from '@/data/errors';
 import { writeSettings } from '@/data/settings';
 import { clip } from '@/files/text';
 import { readSecret, saveWithSecret } from '@/data/vault';
@@ -98,7 +98,16 @@ const httpRequest = defineOperation({
     if (reads) await rememberOrigin(url, context);
     // What was approved for one address is not sent on to another.
     const redirect = reads && Object.keys(headers).length === 0 ? 'follow' : 'manual';
-    const fetched = await request(url, { method, headers, body, redirect }, context.signal);
+    const fetched = await request(url, { method, headers, body, redirect }, context.signal).catch(
+      (error: unknown) => {
+        if (reads || context.signal.aborted) throw error;
+        // A browser sends the request even where it may not read the answer.
+        throw new DeskhandError(
+          'outcome_unknown',
+          `Outcome unknown: the ${method} may have reached the server. Check before repeating it. ${toFailure(error).message}`,
+        );
+      },
+    );
     const { response, type, text } = fetched;
     if (response.type === 'opaqueredirect')
       return { text: 'The server answered with a redirect, which was not followed.' };

@@ -2,6 +2,7 @@ import { liveQuery } from 'dexie';
 import { stop } from '@/agent/runs';
 import { DeskhandError, hasCode, toFailure, type Failure } from '@/data/errors';
 import { isUnderWay, type WorkflowNode, type WorkflowRun } from '@/data/workflow-records';
+import { forbidsRerun } from '@/operations/effects';
 import type { Runtime } from '@/operations/operation';
 import { advance } from './advance';
 import { openAttempt, type Attempt } from './attempt';
@@ -53,12 +54,18 @@ async function failNode(
   const state = run.nodes[node.id];
   if (!state) return;
   const failures = state.failures + 1;
-  const { items, chatId, input, approved } = state;
+  const { items, chatId, input, approved, started, effects } = state;
   const timedOut = failure.code === 'node_timeout';
   if (chatId && timedOut) await stop(runtime, chatId);
-  setNode(run, node.id, { status: 'failed', failures, failure, items, chatId, input }, runtime.now());
   // A call that was cut off may have had its effect outside.
-  const isFinal = FINAL.includes(failure.code) || (timedOut && node.type === 'operation' && state.started);
+  const cutOff = timedOut && started;
+  setNode(
+    run,
+    node.id,
+    { status: 'failed', failures, failure, items, chatId, input, effects, started: cutOff },
+    runtime.now(),
+  );
+  const isFinal = FINAL.includes(failure.code) || cutOff || forbidsRerun(effects);
   // The node is not at fault, and another try in this tab would end the same way.
   if (failure.code === 'part_missing') run.status = 'interrupted';
   else if (failures > node.retries || isFinal) run.failure ??= failure;

@@ -43,7 +43,7 @@ async function runCalls(attempt: Attempt, { name, inputs, env, outputOf }: Work)
     const onResult = ({ text, value }: Result<unknown>): Promise<void> => {
       const items = [...earlier, { text, value: toData(value) }];
       return items.length < inputs.length
-        ? attempt.update({ items, started: false })
+        ? attempt.update({ items, started: false, effects: undefined })
         : attempt.finish(outputOf(items));
     };
     try {
@@ -57,6 +57,10 @@ async function runCalls(attempt: Attempt, { name, inputs, env, outputOf }: Work)
         approved: state.approved,
         granted: state.granted,
         onStart: () => attempt.update({ started: true }),
+        effects: {
+          read: async () => (await attempt.stored()).effects ?? [],
+          write: (effects) => attempt.update({ effects }),
+        },
         onResult,
       });
     } catch (error) {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { atomically } from '@/data/db';
 import { DeskhandError, found } from '@/data/errors';
 import { isUnderWay, type NodeState, type Question, type WorkflowRun } from '@/data/workflow-records';
+import { describeEffects } from '@/operations/effects';
 import { fileChangeInput } from '@/operations/inputs';
 import { defineOperation, defineUserOperation, type Context } from '@/operations/operation';
 import { changeRun, costOf, decisionOutput, endRun, setNode } from './run-state';
@@ -28,6 +29,12 @@ const runWorkflow = defineOperation({
   },
 });
 
+/** What a node that did not finish had done by then. */
+function aftermathOf({ status, started, effects }: NodeState): string {
+  if (status !== 'failed' && status !== 'cancelled') return '';
+  return started ? '\nOutcome unknown: it had begun, and may have had its effect.' : describeEffects(effects);
+}
+
 const getWorkflowRun = defineOperation({
   name: 'get_workflow_run',
   description: "Read a workflow run's status, and each node's output.",
@@ -39,7 +46,7 @@ const getWorkflowRun = defineOperation({
     const { status, failure, nodes } = found(await db.workflowRuns.get(id), 'run');
     const lines = Object.entries(nodes).map(
       ([node, state]) =>
-        `${node}: ${state.status} ${state.failure?.message ?? JSON.stringify(state.output) ?? ''}`,
+        `${node}: ${state.status} ${state.failure?.message ?? JSON.stringify(state.output) ?? ''}${aftermathOf(state)}`,
     );
     return { text: [`${status} ${failure?.message ?? ''}`, ...lines].join('\n') };
   },

@@ -8,6 +8,7 @@ import { commandCardOf, CommandDetail, CommandPictures, CommandProgress } from '
 import { SubAgent } from '@/ui/tasks/sub-agent';
 import { AllowFile } from './allow-file';
 import { CallLine } from './call-arguments';
+import { CallEffects } from './call-effects';
 import { describeCard, iconOf } from './call-look';
 import { PlainOutput } from './plain-output';
 
@@ -83,6 +84,11 @@ export function CallGroup({
       {!nested &&
         calls.map((call) => (
           <Fragment key={call.id}>
+            <CallEffects
+              effects={call.effects?.filter(
+                ({ report }) => report !== undefined || call.state.status === 'done',
+              )}
+            />
             <CommandProgress call={call} />
             <CommandPictures call={call} />
           </Fragment>

@@ -1,5 +1,12 @@
 /** What the page in the frame asks of the app. The answer to `read` is the file's bytes, or null. */
-export type PreviewRequest = { read: string } | { go: string };
+export type PreviewRequest = { read: string } | { go: string } | { heldBack: true };
+
+export interface PreviewStart {
+  path: string;
+  html: string;
+  /** Whether the page's own scripts may run. */
+  scripts: boolean;
+}
 
 /**
  * Runs inside the sealed frame, as text, so it can use nothing from outside itself. The frame has no
@@ -108,6 +115,9 @@ export function previewPage(): void {
     new MutationObserver(() =>
       document.querySelectorAll('img[src]:not([src^="data:"])').forEach(embedInto),
     ).observe(document, { subtree: true, childList: true, attributeFilter: ['src'] });
+  }
+
+  function followLinks(): void {
     addEventListener('click', (event) => {
       const address = (event.target as Element).closest('a')?.getAttribute('href');
       if (!address || event.defaultPrevented || address.startsWith('javascript:')) return;
@@ -118,11 +128,47 @@ export function previewPage(): void {
     });
   }
 
-  async function show(html: string): Promise<void> {
+  /** Removes what runs, and what makes a browser connect with no script: frames, and links that lead out. */
+  function disarm(parsed: Document): void {
+    let heldBack = false;
+    for (const element of parsed.querySelectorAll('noscript')) element.replaceWith(...element.childNodes);
+    for (const element of parsed.querySelectorAll('script, iframe, frame, fencedframe, object, embed')) {
+      heldBack ||= !element.matches('script[type$="json" i]');
+      element.remove();
+    }
+    for (const element of parsed.querySelectorAll('[attributeName$="href" i]')) element.remove();
+    for (const element of parsed.querySelectorAll('link'))
+      element.rel = element.relList.contains('alternate') ? 'alternate stylesheet' : 'stylesheet';
+    for (const element of parsed.querySelectorAll('*')) {
+      for (const { name, localName, value } of Array.from(element.attributes)) {
+        heldBack ||= name.startsWith('on') || /^\s*javascript:/i.test(value);
+        const isLink = localName === 'href' && element.matches('a, area');
+        if (name.startsWith('on') || (isLink && !value.startsWith('#') && !local(value, page)))
+          element.removeAttribute(name);
+      }
+    }
+    if (heldBack) port.postMessage({ heldBack });
+  }
+
+  /** The nodes move over as they are. Written out and parsed again, they could turn into others. */
+  function showStill(parsed: Document): void {
+    document.head.append(
+      Object.assign(document.createElement('meta'), {
+        httpEquiv: 'Content-Security-Policy',
+        content: "script-src 'none'",
+      }),
+    );
+    followLinks();
+    addEventListener('submit', (event) => event.preventDefault());
+    document.documentElement.replaceWith(parsed.documentElement);
+  }
+
+  async function show({ html, scripts }: PreviewStart): Promise<void> {
     const parsed = new DOMParser().parseFromString(html, 'text/html');
     // No content security policy covers these hints, or peer connections.
     for (const element of parsed.querySelectorAll('link:not([rel~="stylesheet" i]), base, meta[http-equiv]'))
       element.remove();
+    if (!scripts) disarm(parsed);
     for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection']) Reflect.deleteProperty(window, name);
     for (const element of parsed.querySelectorAll('style'))
       element.textContent = await style(element.textContent, page);
@@ -131,6 +177,7 @@ export function previewPage(): void {
     for (const element of parsed.querySelectorAll('script[type="module"]'))
       element.textContent = await script(element.textContent, page);
     for (const element of parsed.querySelectorAll('[src], link')) await embedInto(element);
+    if (!scripts) return showStill(parsed);
     parsed.head.prepend(
       Object.assign(parsed.createElement('script'), {
         type: 'importmap',
@@ -151,16 +198,17 @@ export function previewPage(): void {
     }
     document.open();
     serveLaterRequests();
+    followLinks();
     document.write(`<!doctype html>${parsed.documentElement.outerHTML}`);
     document.close();
   }
 
   addEventListener(
     'message',
-    ({ data, ports }: MessageEvent<{ path: string; html: string }>) => {
+    ({ data, ports }: MessageEvent<PreviewStart>) => {
       port = ports[0] as MessagePort;
       page = new URL(data.path.split('/').map(encodeURIComponent).join('/'), ROOT);
-      void show(data.html);
+      void show(data);
     },
     { once: true },
   );

@@ -76,6 +76,10 @@ export const errors = {
     'That was done, but the audit could not record it: {{cause}}',
     '操作已完成，但未能写入审计记录：{{cause}}',
   ],
+  'errors.not_run_again': [
+    'It was interrupted, and was not run again, since that could do something twice. Its changes to files were dropped.',
+    '它被中断了。为避免重复操作，没有再次运行；它对文件的修改已丢弃。',
+  ],
   'errors.outcome_unknown': [
     'This call was interrupted. It may or may not have had its effect.',
     '此调用被中断，无法确定是否已生效。',

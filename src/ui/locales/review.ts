@@ -70,6 +70,42 @@ export const review = {
   'files.revert': ['Drop my edits', '放弃我的编辑'],
   'files.unsaved': ['Not saved', '未保存'],
   'files.inDraft': ['In the draft', '草稿中'],
+  'edit.collides': [
+    'Not saved: the same lines changed on disk while you were editing. Your text is still here.',
+    '未保存：你编辑期间，磁盘上的相同几行也被修改了。你的文本仍在这里。',
+  ],
+  'edit.gone': [
+    'This file was deleted or moved while you were editing. Your text is still here.',
+    '你编辑期间，此文件已被删除或移走。你的文本仍在这里。',
+  ],
+  'edit.draft.collides': [
+    'Not saved: the same lines changed in the draft while you were editing. Your text is still here.',
+    '未保存：你编辑期间，草稿中的相同几行也被修改了。你的文本仍在这里。',
+  ],
+  'edit.draft.deleted': [
+    'Not saved: the draft now deletes this file. Your text is still here.',
+    '未保存：草稿现在会删除此文件。你的文本仍在这里。',
+  ],
+  'edit.draft.left': [
+    'Not saved: this file left the draft while you were editing. Your text is still here.',
+    '未保存：你编辑期间，此文件已不在草稿中。你的文本仍在这里。',
+  ],
+  'edit.replace': ['Replace it with mine', '用我的版本替换'],
+  'edit.intoDraft': ['Put mine in the draft', '把我的版本放入草稿'],
+  'edit.recreate': ['Save it here again', '重新保存到此处'],
+  'edit.theirs': ['What the file holds now', '文件现在的内容'],
+  'edit.leaving': ['Your edits are not saved.', '你的编辑尚未保存。'],
+  'edit.later': ['Keep for later', '留待稍后'],
+  'edit.goOn': ['Keep editing', '继续编辑'],
+  'errors.edit_waits': [
+    'A change to {{path}} waits for your approval. Keep your edits for later, decide on that change, and then save.',
+    '对 {{path}} 的一处修改正等待你批准。请先把编辑留待稍后，处理该修改后再保存。',
+  ],
+  'files.scriptsOff': [
+    'Scripts are off. This browser or host does not keep a preview off the network, so a script could send out the files of this folder.',
+    '脚本已停用。当前浏览器或站点无法阻止预览联网，脚本可能把此文件夹中的文件发送出去。',
+  ],
+  'files.runScripts': ['Run scripts', '运行脚本'],
   'files.preview': ['Preview', '预览'],
   'files.source': ['Source', '源码'],
   'files.gone': ['This file is not there any more', '此文件已不存在'],

@@ -37,6 +37,12 @@ export const tools = {
   'call.rejected': ['Rejected', '已拒绝'],
   'call.stopped': ['Stopped', '已停止'],
   'call.failed': ['Failed', '失败'],
+  'call.effects': ['Done outside the draft', '在草稿之外完成的操作'],
+  'call.effectDone': ['Done · {{tool}}: {{report}}', '已完成 · {{tool}}：{{report}}'],
+  'call.effectUnknown': [
+    '{{tool}}: it had begun, and may or may not have had its effect.',
+    '{{tool}}：已经开始，无法确定是否已生效。',
+  ],
   'call.cut': ['Output cut', '输出已截断'],
   'call.reason': ['Your reason: {{reason}}', '你给出的原因：{{reason}}'],
 

@@ -1,6 +1,7 @@
 import { proxy } from 'comlink';
 import { DeskhandError } from '@/data/errors';
 import type { OpenFrame } from '@/engine/frame-sandbox';
+import { applyPolicy, isSealed } from './seal';
 
 /** A module worker cannot start from a blob here, so it starts from this line and imports the blob. */
 const WORKER = `onmessage = async ({ data, ports }) => {
@@ -27,35 +28,41 @@ function loaded(frame: HTMLIFrameElement, parent: Element): Promise<unknown> {
 export interface SealedFrame {
   /** Removing it ends whatever runs inside. */
   element: HTMLIFrameElement;
-  /** The page's own window, once it has loaded. */
-  ready: Promise<Window>;
+  /** The page's own window, once it has loaded. `sealed` is true only if the seal was tested, and held. */
+  ready: Promise<{ view: Window; sealed: boolean }>;
 }
 
-/** Shows `html` in a frame that has no origin, and so no storage, under the policy of public/sandbox.html. */
-export function sealedFrame(container: Element, html: string, title: string): SealedFrame {
+interface FrameContent {
+  html: string;
+  title: string;
+  /** For code that gets a document, where the policy alone leaves ways out. A worker has none of those. */
+  testSeal?: boolean;
+}
+
+/** Shows `html` in a frame that has no origin, and so no storage, under the sandbox's policy. */
+export function sealedFrame(container: Element, { html, title, testSeal }: FrameContent): SealedFrame {
   const element = Object.assign(document.createElement('iframe'), { src: 'sandbox.html', title });
-  async function fill(): Promise<Window> {
+  async function fill(): SealedFrame['ready'] {
     await loaded(element, container);
     const page = element.contentDocument;
-    // A host may answer with some other page, under which the frame would have the network.
-    if (
-      !page?.querySelector<HTMLMetaElement>('meta[http-equiv]')?.content.includes('connect-src blob: data:;')
-    ) {
+    // A host may answer with some other page.
+    if (page?.body?.id !== 'deskhand-sandbox')
       throw new DeskhandError('runtime_unavailable', 'The sandbox could not be loaded. Reload the page.');
-    }
+    const sealed = testSeal === true && (await isSealed(page));
+    applyPolicy(page);
     const frame = Object.assign(page.createElement('iframe'), { title, srcdoc: html });
     frame.sandbox.add('allow-scripts', 'allow-forms');
     await loaded(frame, page.body);
-    return frame.contentWindow as Window;
+    return { view: frame.contentWindow as Window, sealed };
   }
   return { element, ready: fill() };
 }
 
 export const openFrame: OpenFrame = async (runner, port) => {
-  const { element, ready } = sealedFrame(document.body, RUNNER_PAGE, 'Sandbox');
+  const { element, ready } = sealedFrame(document.body, { html: RUNNER_PAGE, title: 'Sandbox' });
   element.hidden = true;
   try {
-    (await ready).postMessage(runner, '*', [port]);
+    (await ready).view.postMessage(runner, '*', [port]);
   } catch (error) {
     element.remove();
     throw error;

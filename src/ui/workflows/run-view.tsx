@@ -5,6 +5,7 @@ import { Link } from 'react-router';
 import { isUnderWay, type NodeState, type WorkflowRun } from '@/data/workflow-records';
 import { act } from '@/ui/attempt';
 import { setsByTurn, TurnChanges } from '@/ui/changes/turn-changes';
+import { CallEffects } from '@/ui/chat/call-effects';
 import { PlainOutput } from '@/ui/chat/plain-output';
 import { db } from '@/ui/db';
 import { describeFailure, formatTime, t } from '@/ui/i18n';
@@ -37,10 +38,12 @@ function Values({ title, value }: { title: string; value: unknown }): ReactEleme
 }
 
 function NodeDetail({ id, state }: { id: string; state: NodeState }): ReactElement {
-  const { status, failure, input, output, chatId } = state;
+  const { status, failure, input, output, chatId, started, effects } = state;
   return (
     <Section title={id} actions={<Badge tone={STATUS_TONES[status]}>{t(`workflow.status.${status}`)}</Badge>}>
       {failure && <Notice tone="bad" text={describeFailure(failure)} />}
+      {started && !isUnderWay(state) && <Notice tone="warn" text={t('errors.outcome_unknown')} />}
+      {!isUnderWay(state) && <CallEffects effects={effects} />}
       <Values title={t('workflow.input')} value={input} />
       <Values title={t('workflow.output')} value={output} />
       {chatId && (
