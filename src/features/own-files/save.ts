@@ -1,32 +1,28 @@
 import { z } from 'zod';
-import type { Bytes } from '@/data/file-records';
 import { versionOf } from '@/files/blobs';
 import { changedOnDisk } from '@/files/journal';
 import { mergeThreeWay } from '@/files/merge';
 import { encodeLike } from '@/files/text';
+import { editInput } from '@/operations/inputs';
 import { defineUserOperation } from '@/operations/operation';
 import { applyNow } from './apply-now';
 
 export const saveFile = defineUserOperation({
   name: 'save_file',
   description:
-    "Save the user's own edit. An edit made on disk meanwhile is merged in, and never overwritten.",
-  input: z.object({
-    path: z.string().min(1),
-    text: z.string(),
-    original: z
-      .custom<Bytes>((value) => value instanceof Uint8Array)
-      .describe('The bytes that the edit started from'),
-  }),
+    "Save the user's own edit. An edit made on disk meanwhile is merged in, and never overwritten unasked.",
+  input: editInput.extend({ path: z.string().min(1) }),
   risk: 'edit',
-  async run({ text, original, ...request }, context) {
+  async run({ text, original, encoding, over, ...request }, context) {
     const workspace = await context.workspace();
     const path = workspace.resolve(request.path);
-    const edited = await encodeLike(text, original);
+    const edited = await encodeLike(text, original, encoding);
     const disk = await workspace.read(path);
     const seen = await versionOf(disk);
     const bytes =
-      seen === (await versionOf(original)) ? edited : disk && mergeThreeWay(original, edited, disk);
+      seen === over || seen === (await versionOf(original))
+        ? edited
+        : disk && mergeThreeWay(original, edited, disk);
     if (!bytes) throw changedOnDisk(path);
     await workspace.write(path, bytes);
     // Writing looks at the disk once more.

@@ -1,52 +1,118 @@
-import { useLiveQuery } from 'dexie-react-hooks';
-import { useState, type ReactElement } from 'react';
-import type { DraftFile } from '@/data/file-records';
+import { useEffect, useState, type ReactElement } from 'react';
+import { found } from '@/data/errors';
+import type { Bytes, DraftFile, Version } from '@/data/file-records';
 import { bytesOf } from '@/files/blobs';
-import { decodeText, isBinary } from '@/files/text';
+import { decodeText, isBinary, isLossless } from '@/files/text';
+import { attempt } from '@/ui/attempt';
 import { db } from '@/ui/db';
-import { invoke } from '@/ui/engine';
 import { CodeEditor } from '@/ui/files/code-editor';
+import { onMoves } from '@/ui/files/moves';
+import { SaveObstacle } from '@/ui/files/save-obstacle';
+import { keepEdit, settleEdit, useEdit } from '@/ui/files/unsaved';
+import { useSave } from '@/ui/files/use-save';
 import { t } from '@/ui/i18n';
 import { Button } from '@/ui/kit/button';
 import { Dialog } from '@/ui/kit/dialog';
+import { Notice } from '@/ui/kit/notice';
 import { Loading } from '@/ui/kit/states';
 import { useTask } from '@/ui/kit/use-task';
+import { useDraftEditing } from './draft-editing';
 
-export function DraftEditor({ file, onClose }: { file: DraftFile; onClose: () => void }): ReactElement {
-  const original = useLiveQuery(
-    async () => decodeText((await bytesOf(db, file.after)) ?? new Uint8Array(), file.encoding),
-    [file],
-  );
-  const [text, setText] = useState<string>();
+const close = (): void => useDraftEditing.setState({ file: null });
+
+onMoves((relocate) =>
+  useDraftEditing.setState(({ file }) => {
+    const path = file && relocate(file.path);
+    return { file: file && path && path !== file.path ? { ...file, path } : file };
+  }),
+);
+
+/** Hands the file over to the shell's dialog. */
+export function DraftEditor({ file, onClose }: { file: DraftFile; onClose: () => void }): null {
+  useEffect(() => {
+    useDraftEditing.setState({ file });
+    onClose();
+  }, [file, onClose]);
+  return null;
+}
+
+export function DraftEditorDialog({ file }: { file: DraftFile }): ReactElement {
+  const { chatId, path, after, encoding } = file;
+  // Read once: the version leaves the database when the agent replaces it.
+  const [opened, setOpened] = useState<{ bytes: Bytes; text: string; editable: boolean }>();
+  useEffect(() => {
+    void attempt(async () => {
+      const bytes = found((await bytesOf(db, after)) ?? undefined, 'version');
+      const text = decodeText(bytes, encoding);
+      setOpened({ bytes, text, editable: await isLossless(text, bytes, encoding) });
+    });
+  }, [after, encoding]);
+  const edit = useEdit(chatId, path);
+  const { obstacle, save, drop } = useSave();
+  const [leaving, setLeaving] = useState(false);
   const [busy, start] = useTask();
-  function save(): void {
-    if (text !== undefined)
-      start(() => invoke('edit_draft', { chat_id: file.chatId, file, text }).then(onClose));
+
+  function onChange(text: string): void {
+    const original = edit?.original ?? opened?.bytes;
+    if (original) keepEdit({ chatId, path, original, encoding, text });
+    setLeaving(false);
   }
-  const actions = (
-    <>
-      <Button onClick={onClose}>{t('common.cancel')}</Button>
-      <Button variant="primary" disabled={busy || text === undefined} onClick={save}>
-        {t('review.saveToDraft')}
-      </Button>
-    </>
-  );
-  // Once there are edits, a stray click or Escape must not drop them.
+  function saveAndClose(over?: Version): void {
+    if (edit) start(async () => (await save(edit, 'draft', over)) && settleEdit(edit).then(close));
+  }
+  const leave = (): void => (edit ? setLeaving(!leaving) : close());
+
+  const text = edit?.text ?? opened?.text;
+  const readOnly = !edit && opened?.editable === false;
+  const actions =
+    edit && leaving ? (
+      <>
+        <p role="alert" className="mr-auto self-center">
+          {t('edit.leaving')}
+        </p>
+        <Button onClick={() => (drop(edit), close())}>{t('files.revert')}</Button>
+        <Button onClick={close}>{t('edit.later')}</Button>
+        <Button variant="primary" onClick={() => setLeaving(false)}>
+          {t('edit.goOn')}
+        </Button>
+      </>
+    ) : (
+      <div className="flex flex-wrap justify-end gap-2">
+        <Button onClick={leave}>{t('common.cancel')}</Button>
+        <Button variant="primary" disabled={busy || !edit} onClick={() => saveAndClose()}>
+          {t('review.saveToDraft')}
+        </Button>
+      </div>
+    );
   return (
-    <Dialog
-      wide
-      title={file.path.slice(1)}
-      actions={actions}
-      onClose={() => (text === undefined ? onClose() : save())}
-    >
-      {original === undefined ? (
+    <Dialog wide holdsTyping={Boolean(edit)} title={path.slice(1)} actions={actions} onClose={leave}>
+      {obstacle && (
+        <SaveObstacle
+          obstacle={obstacle}
+          to="draft"
+          encoding={encoding}
+          busy={busy}
+          onSaveAnyway={() => saveAndClose(obstacle.version)}
+        />
+      )}
+      {text === undefined ? (
         <Loading />
-      ) : isBinary(original) ? (
+      ) : !edit && isBinary(text) ? (
         <p>{t('files.binary')}</p>
       ) : (
-        <div className="flex h-[55dvh] overflow-hidden rounded-lg border">
-          <CodeEditor autoFocus path={file.path} initial={original} onChange={setText} onSave={save} />
-        </div>
+        <>
+          {readOnly && <Notice tone="warn" text={t('files.notUtf8')} />}
+          <div className="flex h-[55dvh] overflow-hidden rounded-lg border">
+            <CodeEditor
+              autoFocus
+              path={path}
+              initial={text}
+              readOnly={readOnly}
+              onChange={onChange}
+              onSave={() => saveAndClose()}
+            />
+          </div>
+        </>
       )}
     </Dialog>
   );

@@ -15,7 +15,7 @@ import { stepFocus } from '@/ui/shell/focus';
 import { FileMenu } from './file-menu';
 import { LoadFailure } from './load-failure';
 import { useFromDisk, useRevision } from './use-files';
-import { useUnsaved } from './unsaved';
+import { useEdit, useUnsaved } from './unsaved';
 
 const ENTRIES_AT_ONCE = 200;
 
@@ -79,7 +79,7 @@ function Entry({
     if (isInside(selected ?? '', path)) setOpen(true);
   }
   const drafted = shared.drafted.some((other) => other === path || isInside(other, path));
-  const unsaved = useUnsaved((edits) => Boolean(edits[`${chatId}${path}`]));
+  const unsaved = useEdit(chatId, path) !== undefined;
   return (
     <li>
       <div
@@ -123,8 +123,42 @@ function Entry({
   );
 }
 
-/** A directory is read only when it is opened. */
+/** The way back to each edit, since its file may no longer be in the tree. */
+function UnsavedList({ chatId, selected, onOpen }: TreeProps): ReactElement | null {
+  const edits = useUnsaved((state) => state.edits).filter((edit) => edit.chatId === chatId);
+  if (edits.length === 0) return null;
+  return (
+    <section aria-label={t('files.unsaved')} className="max-h-40 shrink-0 overflow-y-auto border-t p-2">
+      <h3 className="px-1.5 pb-1 text-xs text-muted">{t('files.unsaved')}</h3>
+      {edits.map(({ path }) => (
+        <button
+          key={path}
+          type="button"
+          title={path.slice(1)}
+          className={clsx(
+            'block h-7 w-full truncate rounded-md px-1.5 text-left hover:bg-hover',
+            path === selected && 'font-medium',
+          )}
+          onClick={() => onOpen(path)}
+        >
+          {path.slice(1)}
+        </button>
+      ))}
+    </section>
+  );
+}
+
 export function FileTree(props: TreeProps): ReactElement {
+  return (
+    <>
+      <Folders {...props} />
+      <UnsavedList {...props} />
+    </>
+  );
+}
+
+/** A directory is read only when it is opened. */
+function Folders(props: TreeProps): ReactElement {
   const { chatId } = props;
   const revision = useRevision(chatId);
   const mounts = useLiveQuery(() => mountsOf(db, chatId), [chatId]);

@@ -1,7 +1,7 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Download, FileQuestion, FileX } from 'lucide-react';
 import { useState, type ReactElement, type ReactNode } from 'react';
-import { OWN_FILES, type Bytes } from '@/data/file-records';
+import type { Bytes, Version } from '@/data/file-records';
 import { versionOf } from '@/files/blobs';
 import { draftOf } from '@/files/drafts';
 import { endingOf, imageTypeOf } from '@/files/media';
@@ -22,8 +22,10 @@ import { DocumentPreview } from './document-preview';
 import { downloadFile } from './file-menu';
 import { HtmlPreview } from './html-preview';
 import { LoadFailure } from './load-failure';
-import { useUnsaved } from './unsaved';
+import { SaveObstacle } from './save-obstacle';
+import { keepEdit, settleEdit, useEdit } from './unsaved';
 import { useFromDisk, useRevision } from './use-files';
+import { useSave } from './use-save';
 
 const DOCUMENTS = ['pdf', 'docx', 'xlsx', 'pptx'];
 const PREVIEWED = ['html', 'htm', 'md', 'markdown', 'svg'];
@@ -53,14 +55,14 @@ interface FileViewProps {
 
 /** One file, as the chat sees it. Give it the path as its key. */
 export function FileView({ chatId, path, onOpen, children }: FileViewProps): ReactElement {
-  const key = `${chatId}${path}`;
   const revision = useRevision(chatId);
   const { value: file, failure, reload } = useFromDisk(revision, () => open(chatId, path));
   const drafted = useLiveQuery(
     async () => (await draftOf(db, chatId)).find((one) => one.path === path),
     [chatId, path],
   );
-  const edit = useUnsaved((edits) => edits[key]);
+  const edit = useEdit(chatId, path);
+  const saver = useSave();
   const ending = endingOf(path);
   const [previewing, setPreviewing] = useState(PREVIEWED.includes(ending) && !edit);
   const [busy, start] = useTask();
@@ -72,22 +74,22 @@ export function FileView({ chatId, path, onOpen, children }: FileViewProps): Rea
 
   function onChange(text: string): void {
     setEditor({ ...editor, text });
-    if (file) useUnsaved.setState({ [key]: { original: edit?.original ?? file.bytes, text } });
+    const original = edit?.original ?? file?.bytes;
+    if (original) keepEdit({ ...edit, chatId, path, original, text });
   }
 
-  async function save(): Promise<void> {
+  const to = drafted ? 'draft' : 'disk';
+  // A file that is known to be gone is said to be so at once, and saving then makes it again.
+  const isGone = file === null && !drafted;
+  const obstacle = isGone ? ({ cause: 'deleted', version: null, bytes: null } as const) : saver.obstacle;
+
+  function save(over: Version | undefined = isGone ? null : undefined): void {
     if (!edit) return;
-    const { original, text } = edit;
-    if (drafted)
-      await invoke('edit_draft', {
-        chat_id: chatId,
-        file: { ...drafted, after: await versionOf(original) },
-        text,
-      });
-    else await invoke('save_file', { path, original, text }, OWN_FILES);
-    await reload();
-    // What was typed during the save stays unsaved.
-    useUnsaved.setState((edits) => ({ [key]: edits[key] === edit ? undefined : edits[key] }));
+    start(async () => {
+      const saved = await saver.save(edit, to, over);
+      await reload();
+      if (saved) await settleEdit(edit);
+    });
   }
 
   function content(): ReactElement {
@@ -102,7 +104,7 @@ export function FileView({ chatId, path, onOpen, children }: FileViewProps): Rea
         </div>
       );
     }
-    if (file && DOCUMENTS.includes(ending))
+    if (file && !edit && DOCUMENTS.includes(ending))
       return <DocumentPreview chatId={chatId} path={path} version={file.version ?? ''} />;
     if (isBinary(text))
       return (
@@ -121,16 +123,17 @@ export function FileView({ chatId, path, onOpen, children }: FileViewProps): Rea
         </div>
       );
     }
+    const readOnly = !edit && file?.editable === false;
     return (
       <>
-        {file?.editable === false && <Notice tone="warn" text={t('files.notUtf8')} />}
+        {readOnly && <Notice tone="warn" text={t('files.notUtf8')} />}
         <CodeEditor
           key={editor.round}
           path={path}
           initial={text}
-          readOnly={file?.editable === false}
+          readOnly={readOnly}
           onChange={onChange}
-          onSave={() => start(save)}
+          onSave={() => save()}
         />
       </>
     );
@@ -144,11 +147,11 @@ export function FileView({ chatId, path, onOpen, children }: FileViewProps): Rea
         {drafted && <Badge tone="accent">{t('files.inDraft')}</Badge>}
         {edit && (
           <>
-            <Button variant="ghost" disabled={busy} onClick={() => useUnsaved.setState({ [key]: undefined })}>
+            <Button variant="ghost" disabled={busy} onClick={() => saver.drop(edit)}>
               {t('files.revert')}
             </Button>
-            <Button variant="primary" disabled={busy} onClick={() => start(save)}>
-              {t(drafted ? 'review.saveToDraft' : 'files.save')}
+            <Button variant="primary" disabled={busy} onClick={() => save()}>
+              {t(to === 'draft' ? 'review.saveToDraft' : 'files.save')}
             </Button>
           </>
         )}
@@ -164,6 +167,17 @@ export function FileView({ chatId, path, onOpen, children }: FileViewProps): Rea
           onClick={() => attempt(() => downloadFile(chatId, path))}
         />
       </div>
+      {edit && obstacle && (
+        <div className="border-b p-2">
+          <SaveObstacle
+            obstacle={obstacle}
+            to={to}
+            encoding={edit.encoding}
+            busy={busy}
+            onSaveAnyway={() => save(obstacle.version)}
+          />
+        </div>
+      )}
       {content()}
     </div>
   );

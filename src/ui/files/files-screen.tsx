@@ -1,6 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { FolderOpen, History, Search } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import { useEffect, useState, type ReactElement } from 'react';
 import { Link, useLocation, useSearchParams } from 'react-router';
 import { OWN_FILES } from '@/data/file-records';
 import { mountsOf } from '@/files/grants';
@@ -14,6 +14,7 @@ import { DockedList, openDrawer, ScreenHeader } from '@/ui/shell/layout';
 import { FileFinder } from './file-finder';
 import { FileTree } from './file-tree';
 import { FileView } from './file-view';
+import { onMoves } from './moves';
 
 /** Every granted folder as it is on the disk, with no chat's draft over it. */
 export function FilesScreen(): ReactElement {
@@ -24,6 +25,15 @@ export function FilesScreen(): ReactElement {
   const hasFolders = useLiveQuery(async () => (await mountsOf(db, OWN_FILES)).length > 0, [], true);
   const path = search.get('path');
   const onOpen = (next: string): void => setSearch({ path: next });
+  useEffect(() => {
+    // A second rename can come before the first has been drawn.
+    let at = path;
+    return onMoves((relocate) => {
+      const next = at && relocate(at);
+      if (next && next !== at) setSearch({ path: next }, { replace: true });
+      at = next;
+    });
+  }, [path, setSearch]);
   return (
     <>
       <DockedList wide label={t('files.folders')}>

@@ -5,9 +5,16 @@ import { t } from '@/ui/i18n';
 import { IconButton } from '@/ui/kit/button';
 import { FileTree } from './file-tree';
 import { FileView } from './file-view';
+import { onMoves } from './moves';
 
 /** The file that is open in each chat's panel. */
 const useOpenFile = create<Record<string, string | null>>(() => ({}));
+
+onMoves((relocate) =>
+  useOpenFile.setState((paths) =>
+    Object.fromEntries(Object.entries(paths).map(([chatId, path]) => [chatId, path && relocate(path)])),
+  ),
+);
 
 /** The chat's folders under its draft. */
 export function FilesTab({ chatId }: { chatId: string }): ReactElement {

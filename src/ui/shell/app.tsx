@@ -1,6 +1,7 @@
 import { CSPProvider } from '@base-ui/react/csp-provider';
 import type { ReactElement } from 'react';
 import { HashRouter, Route, Routes, useLocation } from 'react-router';
+import { DraftEditing } from '@/ui/changes/draft-editing';
 import { UndoDialog } from '@/ui/changes/undo';
 import { Exposure } from '@/ui/connections/exposure';
 import { MirrorFault } from '@/ui/data/mirror-notices';
@@ -37,6 +38,7 @@ function Shell(): ReactElement {
         </div>
       </div>
       <UndoDialog />
+      <DraftEditing />
       <Overlays />
       <Toasts />
     </div>
