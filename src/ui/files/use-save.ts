@@ -21,13 +21,13 @@ async function toDraft({ chatId, path, ...edit }: Edit, over?: Version): Promise
   return invoke('edit_draft', { chat_id: chatId, file, ...edit, over });
 }
 
-async function toDisk({ chatId: _, ...edit }: Edit, over?: Version): Promise<Obstacle | null> {
+async function toDisk({ path, text, original, encoding }: Edit, over?: Version): Promise<Obstacle | null> {
   try {
-    await invoke('save_file', { ...edit, over }, OWN_FILES);
+    await invoke('save_file', { path, text, original, encoding, over }, OWN_FILES);
     return null;
   } catch (error) {
     if (!hasCode(error, 'changed_on_disk')) throw error;
-    const bytes = await invoke('open_file', { path: edit.path }, OWN_FILES);
+    const bytes = await invoke('open_file', { path }, OWN_FILES);
     return { cause: bytes ? 'collides' : 'deleted', version: await versionOf(bytes), bytes };
   }
 }

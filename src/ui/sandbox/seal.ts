@@ -33,13 +33,14 @@ function refusesRequests(page: PageWindow): Promise<boolean> {
 
 /** A navigation that is refused ends on an error page, whose document is out of reach. */
 async function refusesNavigation({ document, location }: PageWindow): Promise<boolean> {
-  const frame = Object.assign(document.createElement('iframe'), { src: location.href, hidden: true });
+  const frame = Object.assign(document.createElement('iframe'), { src: location.href });
   await new Promise((resolve) => {
     frame.addEventListener('load', resolve);
-    document.body.append(frame);
+    // There it is neither drawn nor listed among the page's frames.
+    document.head.appendChild(document.createElement('div')).attachShadow({ mode: 'closed' }).append(frame);
   });
   const refused = frame.contentDocument === null;
-  frame.remove();
+  if (!refused) frame.remove();
   return refused;
 }
 
