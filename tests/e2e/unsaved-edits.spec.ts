@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { expect, test, type Tab } from '../support/app';
+import { API_KEY, expect, test, type Tab } from '../support/app';
 import { call, gate, say } from '../support/model-server';
 
 const lines = (first: string, last: string) => `${first}\n${'-\n'.repeat(5)}${last}\n`;
@@ -66,6 +66,17 @@ test("the panel's editor follows the agent's move, and merges what it changed", 
   await tab.button('Save').click();
   await expect(tab.button('Save')).toBeHidden();
   expect(folder.snapshot()).toEqual({ 'c.txt': `${lines('new', 'last')}mine` });
+});
+
+test("the panel's editor holds a file's true text, not the agent's placeholders", async ({ tab, work }) => {
+  const folder = await work({ 'config.py': `KEY = "${API_KEY}"` });
+  await tab.page.getByRole('button', { name: /^Changes/ }).click();
+  await tab.page.getByRole('tab', { name: 'Files' }).click();
+  await tab.button('config.py').click();
+  await type(tab, 'config.py', ' # mine');
+  await tab.button('Save').click();
+  await expect(tab.button('Save')).toBeHidden();
+  expect(folder.read('config.py')).toBe(`KEY = "${API_KEY}" # mine`);
 });
 
 test('an edit outlives its file, and a collision on disk is the user’s to settle', async ({ tab, work }) => {

@@ -14,6 +14,7 @@ import { Field, Input } from '@/ui/kit/field';
 import { FormDialog } from '@/ui/kit/form-dialog';
 import { Menu, MenuItem } from '@/ui/kit/menu';
 import { showToast } from '@/ui/kit/toasts';
+import { trueBytes } from './true-bytes';
 
 function offerUndo(text: string, turnId: string): void {
   const run = (): void => void attempt(() => undoTurn({ chat_id: OWN_FILES, turn_id: turnId }));
@@ -30,7 +31,7 @@ async function upload(path: string): Promise<void> {
 }
 
 export async function downloadFile(chatId: string, path: string): Promise<void> {
-  const bytes = found((await invoke('open_file', { path }, chatId)) ?? undefined, 'file');
+  const bytes = found((await trueBytes(chatId, path)) ?? undefined, 'file');
   download(new File([bytes], baseName(path), { type: 'application/octet-stream' }));
 }
 

@@ -10,7 +10,6 @@ import { attempt } from '@/ui/attempt';
 import { Picture } from '@/ui/changes/picture';
 import { db } from '@/ui/db';
 import { DocumentView } from '@/ui/documents/document-view';
-import { invoke } from '@/ui/engine';
 import { t } from '@/ui/i18n';
 import { Badge } from '@/ui/kit/badge';
 import { Button, IconButton } from '@/ui/kit/button';
@@ -23,6 +22,7 @@ import { downloadFile } from './file-menu';
 import { HtmlPreview } from './html-preview';
 import { LoadFailure } from './load-failure';
 import { SaveObstacle } from './save-obstacle';
+import { trueBytes } from './true-bytes';
 import { keepEdit, settleEdit, useEdit } from './unsaved';
 import { useFromDisk, useRevision } from './use-files';
 import { useSave } from './use-save';
@@ -39,7 +39,7 @@ interface Opened {
 }
 
 async function open(chatId: string, path: string): Promise<Opened | null> {
-  const bytes = await invoke('open_file', { path }, chatId);
+  const bytes = await trueBytes(chatId, path);
   if (!bytes) return null;
   const text = decodeText(bytes);
   return { bytes, text, version: await versionOf(bytes), editable: await isLossless(text, bytes) };
