@@ -55,7 +55,7 @@ const HEADER = /(?<=\b(?:Bearer|Basic) )[\w.+/~-]{20,2048}=*/g;
 const NAME =
   /(?:token|secret|pass(?:word|wd|phrase)|_pass|_auth|(?:api|app|access|secret|private|master|signing|encryption|license|auth)[_.-]?key)/;
 const ASSIGNMENT = /\\?["'\]]{0,2} {0,40}(?:: ?\w{3,6} ?=|:=|=>|[:=>]) {0,40}/;
-const VALUE = /(?:\\?["'`]([^\s"'`\\]{12,2048})\\?["'`]|([\w+/=.~!@%^*-]{12,2048})(?= |$|[&<"']))/;
+const VALUE = /(?:\\?["'`]([^\s"'`\\]{12,2048})\\?["'`]|([\w+/.~!@%^*-]{12,2048}={0,2})(?= |$|[&<"']))/;
 const NAMED = [
   new RegExp(NAME.source + ASSIGNMENT.source + VALUE.source, 'gim'),
   // A `key` in lower case is mostly that of a map or a cache.
