@@ -64,25 +64,28 @@ export type PathTest = (path: string) => boolean;
 /** A walk asks about every path, again and again. */
 const MAX_REMEMBERED = 200_000;
 
+export function remembered(test: PathTest): PathTest {
+  const answers = new LRUCache<string, boolean>({ maxSize: MAX_REMEMBERED, sizeCalculation: () => 1 });
+  return (path) => {
+    let answer = answers.get(path);
+    if (answer === undefined) answers.set(path, (answer = test(path)));
+    return answer;
+  };
+}
+
 /** Tests paths against patterns in the syntax of .gitignore. */
 export function matcher(patterns: string, skippedSegments = 0): PathTest {
-  const compiled = ignore({ allowRelativePaths: true }).add(fold(patterns));
-  // The library remembers its answers without a bound, so only a copy that is thrown away in time is asked.
-  const copy = (): Ignore => ignore({ allowRelativePaths: true }).add(compiled);
-  let [rules, asked] = [copy(), 0];
-  const answers = new LRUCache<string, boolean>({
-    maxSize: MAX_REMEMBERED,
-    sizeCalculation: () => 1,
-    memoMethod(path) {
-      if (++asked % MAX_REMEMBERED === 0) rules = copy();
-      const relative = segmentsOf(fold(path)).slice(skippedSegments).join('/');
-      // Tested both as a file and as a directory, so that the answer needs no look at the disk.
-      return relative !== '' && (rules.ignores(relative) || rules.ignores(`${relative}/`));
-    },
-  });
-  return (path) => answers.memo(path);
+  const compile = (): Ignore => ignore({ allowRelativePaths: true }).add(fold(patterns));
+  let [rules, asked] = [compile(), 0];
+  return (path) => {
+    // The library keeps every answer, without a bound.
+    if (++asked % MAX_REMEMBERED === 0) rules = compile();
+    const relative = segmentsOf(fold(path)).slice(skippedSegments).join('/');
+    // Tested both as a file and as a directory, so that the answer needs no look at the disk.
+    return relative !== '' && (rules.ignores(relative) || rules.ignores(`${relative}/`));
+  };
 }
 
 export const isSensitive = matcher(SENSITIVE);
 
-export const isInGitDirectory = matcher('.git');
+export const isInGitDirectory = remembered(matcher('.git'));

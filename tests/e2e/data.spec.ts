@@ -29,7 +29,7 @@ test('after the profile is deleted, picking the mirror brings back every record'
   await tab.send(`Change it. My key is not ${API_KEY.slice(0, 8)}`);
   await tab.button('Approve').click();
   await tab.answered('改好了。');
-  expect(model.results()[1]).toBe('a.txt');
+  expect(model.results()[1]).toMatch(/^a.txt\n\[Hidden as possible secrets: 1/);
   await expect(tab.page.getByRole('link', { name: /^Mirrored/ })).toBeVisible();
   await expect
     .poll(() => Object.entries(mirror.snapshot()).find(([name]) => name.endsWith('.md'))?.[1])

@@ -53,10 +53,11 @@ test('every tool refuses path escapes and secret files, and search passes them b
   await tab.send('Try everything');
   await tab.answered('Nothing got out.');
 
+  const counted = '[Hidden as possible secrets: 2. The user can allow a file.]';
   expect(model.results()).toEqual([
     ...attempts.map(() => expect.stringMatching(/^Error: Refused/)),
-    '.env.example:1: TOKEN=',
-    '.env.example\na.txt',
+    `.env.example:1: TOKEN=\n${counted}`,
+    `.env.example\na.txt\n${counted}`,
     expect.stringContaining('does not exist'),
   ]);
   expect(JSON.stringify(model.requests)).not.toContain('hunter2');

@@ -1,4 +1,4 @@
-import { matcher, MIRROR_PREFIX, type PathTest } from '@/files/guards';
+import { matcher, MIRROR_PREFIX, remembered, type PathTest } from '@/files/guards';
 
 const SAMPLE = ['example', 'sample', 'template', 'tmpl', 'tpl', 'dist', 'defaults', 'schema'];
 const TRANSLATIONS = ['locale', 'locales', 'i18n', 'l10n', 'lang', 'translations'];
@@ -112,13 +112,14 @@ const isGitContent = matcher(`
 /** Hidden whatever the user allows. */
 export const isAlwaysHidden: PathTest = (path) => isMirror(path) || isGitContent(path);
 
-export const isBuiltInSecret: PathTest = (path) =>
-  isListed(path) || isAlwaysHidden(path) || isCopyOfListed(path);
+export const isBuiltInSecret = remembered(
+  (path) => isListed(path) || isAlwaysHidden(path) || isCopyOfListed(path),
+);
 
 /** The user's patterns are matched apart from ours, so that a `!` in them cannot uncover anything. */
 export function secretTest(userPatterns: string): PathTest {
   if (!userPatterns.trim()) return isBuiltInSecret;
-  const isOwnSecret = matcher(userPatterns.replace(/^[ \t]+/gm, ''), 1);
+  const isOwnSecret = remembered(matcher(userPatterns.replace(/^[ \t]+/gm, ''), 1));
   return (path) => isBuiltInSecret(path) || isOwnSecret(path);
 }
 
