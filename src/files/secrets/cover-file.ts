@@ -73,3 +73,9 @@ export function markOf(bytes: Bytes): string | undefined {
       : bytes.subarray(-MARK_LENGTH);
   return new RegExp(`^${MARK}([\\da-f]{64})$`).exec(new TextDecoder().decode(mark))?.[1];
 }
+
+/** A program that adds to a ZIP file keeps its comment, which is then no longer true. */
+export function withoutMark(bytes: Bytes): Bytes {
+  if (formatOf(bytes) !== 'zip' || !markOf(bytes)) return bytes;
+  return bytes.slice(0, -MARK_LENGTH).fill(0, -2);
+}

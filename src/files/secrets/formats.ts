@@ -28,7 +28,8 @@ export function formatOf(bytes: Bytes): Format {
   // A ZIP file is read from its end, and may follow a program that unpacks it.
   if (/^504b(0304|0506|0708)/.test(head) || hexOf(bytes.subarray(-22, -18)) === '504b0506') return 'zip';
   if (head.startsWith('1f8b08')) return 'gzip';
-  if (/^78(01|5e|9c|da)/.test(head)) return 'zlib';
+  // One of zlib's headers is also the text "x^".
+  if (/^78(01|9c|da|5e(?!([2-7].|0[9ad])*$))/.test(head)) return 'zlib';
   if (SEALED.test(head)) return 'sealed';
   return MEDIA.test(head) ? 'media' : 'plain';
 }

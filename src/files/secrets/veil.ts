@@ -6,7 +6,7 @@ import { hashOf } from '@/files/blobs';
 import { MAX_FILE_BYTES, type FileStore, type OpenEntry, type Stat } from '@/files/disk';
 import type { Mount } from '@/files/grants';
 import { childOf, mountOf } from '@/files/paths';
-import { coverFile, markOf, withMark, type Covered } from './cover-file';
+import { coverFile, markOf, withMark, withoutMark, type Covered } from './cover-file';
 import { formatOf, HEAD_BYTES, isMedia, isUnchecked, UNCHECKED_NOTICE } from './formats';
 import { readHiddenFiles, type HiddenFiles } from './hidden';
 import { KnownSecrets } from '@/data/secrets/known-secrets';
@@ -92,7 +92,7 @@ export class Veil {
     const restored = isAsMoved
       ? bytes
       : ((await this.originalOf(path, bytes)) ??
-        (await uncoverFile(secrets, path, bytes, current ?? source)));
+        (await uncoverFile(secrets, path, withoutMark(bytes), current ?? source)));
     if (isDependency(path)) {
       // Nothing there is covered, so it would be a way to read any secret.
       const mayHold = restored !== bytes || (movedFrom !== undefined && !isDependency(movedFrom));

@@ -78,6 +78,7 @@ test.each([
   ['UTF-16BE', Buffer.from(`\uFEFF好 ${CONFIG}`, 'utf16le').swap16()],
   ['UTF-16 with no mark', Buffer.from(CONFIG, 'utf16le')],
   ['Windows-1252', Buffer.from(`caf\xe9 ${CONFIG}`, 'latin1')],
+  ['text that starts as zlib does', Buffer.from(`x^2 + 1\n${CONFIG}`)],
   ['binary', Buffer.from(`\0\xff\x01 ${TOKEN}\0\x80`, 'latin1')],
 ])('a file in %s is covered, and copied byte for byte', async (_, bytes) => {
   const { sh, folder } = await start({ data: bytes });
@@ -86,6 +87,7 @@ test.each([
     .replaceAll('\0', '');
   expect(seen).toMatch(PLACEHOLDER);
   expect(seen).not.toContain(TOKEN);
+  expect(seen).not.toContain('archive');
   await sh('cp data copy');
   expect(folder.bytes('copy')).toEqual(bytes);
 });
