@@ -156,7 +156,7 @@ export default defineConfig(({ isSsrBuild }) =>
         },
         test: {
           include: ['tests/unit/**/*.test.{ts,tsx}'],
-          setupFiles: ['fake-indexeddb/auto'],
+          setupFiles: ['tests/support/setup.ts'],
           testTimeout: 60_000,
           maxWorkers: 2,
         },

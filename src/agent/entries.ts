@@ -28,6 +28,10 @@ export async function appendEntry(
     createdAt: now(),
   };
   await db.entries.add(entry);
-  await db.chats.update(chatId, { leafId: entry.id, updatedAt: now() });
+  await db.chats.update(chatId, {
+    leafId: entry.id,
+    updatedAt: now(),
+    ...(body.kind === 'user' && { askedAt: entry.createdAt }),
+  });
   return entry;
 }

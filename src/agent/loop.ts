@@ -112,6 +112,8 @@ async function step(session: Session, run: Run): Promise<RunState | null> {
 function stateAfter(error: unknown): RunState {
   const { code } = toFailure(error);
   if (isPause(code)) return { status: 'paused', reason: code };
+  if (hasCode(error, 'folder_missing', 'folder_unknown'))
+    return { status: 'paused', reason: 'which_folder', failure: toFailure(error) };
   return hasCode(error, 'lapsed_grant')
     ? { status: 'paused', reason: 'reconnect', folder: String(error.details?.folder) }
     : { status: 'failed', failure: toFailure(error) };

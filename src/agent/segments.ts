@@ -143,7 +143,5 @@ export async function runCommand(
     if (!segment || signal.aborted) return;
     const contextTokens = tokensOfRequest({ ...segment, messages: [] });
     await appendEntry(runtime, { chatId, turnId: item.id }, { contextTokens, ...segment });
-    // The model knows no file now, so it must read one before it overwrites it.
-    if (command === 'clear') await db.seen.where({ chatId }).delete();
   });
 }

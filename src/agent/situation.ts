@@ -52,7 +52,7 @@ export async function observeSituation(store: Runtime, chatId: string, told: Sit
     "The user's instructions": (await readSettings(store.db)).instructions.trim(),
     ...featureTopics,
     [AGENTS_TOPIC]: await readAgentsFile(workspace).catch((error: unknown) => {
-      if (hasCode(error, 'lapsed_grant')) return told[AGENTS_TOPIC] ?? '';
+      if (hasCode(error, 'lapsed_grant', 'folder_missing')) return told[AGENTS_TOPIC] ?? '';
       if (hasCode(error, 'file_too_large', 'disk_error')) return `It could not be read: ${error.message}`;
       throw error;
     }),

@@ -2,14 +2,18 @@ import { requestOf } from '@/data/call-request';
 import type { Call, CallState, Mode, ToolResult } from '@/data/chat-records';
 import { atomically } from '@/data/db';
 import { DeskhandError, found, hasCode, toFailure } from '@/data/errors';
-import { currentTurnId, openCallsOnDraft, rootChatId } from '@/data/family';
-import type { FileChange } from '@/data/file-records';
+import { currentCause, openCallsOnDraft, rootChatId } from '@/data/family';
+import { isFile, type FileChange, type FolderChange, type Trail } from '@/data/file-records';
 import { readSettings } from '@/data/settings';
 import type { Store } from '@/data/store';
 import { openCalls } from '@/data/transcript';
-import { draftMoved, removeFromDraft } from '@/files/drafts';
+import { draftMoved, draftOf, removeFromDraft, trailOf } from '@/files/drafts';
 import { isSensitive } from '@/files/guards';
 import { applyChanges, type Applied } from '@/files/journal';
+import { recogniseAll } from '@/files/journal-disks';
+import { describeLeft, namesOf } from '@/files/journal-notes';
+import { changeOf, endOf, sharesOf } from '@/files/strokes';
+import { buildsOn, together } from '@/files/together';
 import type { Runtime } from '@/operations/operation';
 import { denied } from '@/operations/policy';
 import { decisionOn, failed, rejected, setState, type Done } from './call-state';
@@ -22,6 +26,9 @@ const REFUSALS = [
   'file_too_large',
   'secret_file',
   'git_directory',
+  'path_taken',
+  'not_empty',
+  'name_too_long',
 ];
 
 export type StagedCall = Call & { state: Extract<CallState, { status: 'staged' }> };
@@ -36,9 +43,8 @@ export function stagedPaths(calls: Call[]): Set<string> {
 
 /** Two agents never wait on one file, since rejecting the first change would have to undo the second. */
 function assertFree(others: StagedCall[], changes: FileChange[]): void {
-  const paths = new Set(changes.map(({ path }) => path));
   for (const { state } of others) {
-    const path = state.changes.find((change) => paths.has(change.path))?.path;
+    const path = changes.find(buildsOn(state.changes))?.path;
     if (path === undefined) continue;
     if (!state.ask) throw draftMoved(path);
     throw new DeskhandError(
@@ -49,41 +55,74 @@ function assertFree(others: StagedCall[], changes: FileChange[]): void {
   }
 }
 
+/** The draft may hold unapplied work that `changes` rest on. Approving would write it too, so it is shown too. */
+async function proposalFor(
+  { db, now }: Store,
+  call: Call,
+  changes: FolderChange[],
+  shownElsewhere: Set<string>,
+): Promise<Pick<StagedCall['state'], 'proposal' | 'shares'>> {
+  const chatId = await rootChatId(db, call.chatId);
+  const cause = await currentCause(db, chatId, now());
+  const own = new Map(changes.map((change) => [change.path, change]));
+  // Most calls change files that exist, and then no other row of the draft can matter.
+  const isPlain = changes.every(({ before, after }) => isFile(before) && isFile(after));
+  const drafted = isPlain ? [] : together(await draftOf(db, chatId), changes, 'apply');
+  const earlier = drafted.filter(({ path }) => !own.has(path) && !shownElsewhere.has(path));
+  const trails: Trail[] = [];
+  for (const change of [...changes, ...earlier]) {
+    const trail = shownElsewhere.has(change.path) ? undefined : await trailOf(db, chatId, change.path);
+    const { after, renamedFrom, leaves } = change;
+    trails.push(
+      trail ?? { ...change, chatId, strokes: [{ ...cause, after, renamedFrom, leaves }], updatedAt: 0 },
+    );
+  }
+  const byPath = new Map(trails.map((trail) => [trail.path, trail]));
+  const proposal: FolderChange[] = [];
+  for (const trail of trails)
+    if (endOf(trail) !== trail.before) proposal.push(await changeOf(trail, (path) => byPath.get(path)));
+  const hasEarlierTurns = trails.some(({ strokes }) =>
+    strokes.some(({ askedAt }) => askedAt !== cause.askedAt),
+  );
+  if (!hasEarlierTurns) return { proposal };
+  return { proposal, shares: await sharesOf(trails, { ...cause, turnId: cause.turnId ?? call.id }) };
+}
+
 /** Records a call whose `changes` have just entered the draft, in the same transaction. */
 export async function stage(
   store: Store,
   call: Call,
   result: ToolResult,
-  changes: FileChange[],
+  changes: FolderChange[],
 ): Promise<void> {
   const staged = (await openCallsOnDraft(store.db, call.chatId)).filter(isStaged);
   assertFree(
     staged.filter(({ chatId }) => chatId !== call.chatId),
     changes,
   );
-  const rootId = await rootChatId(store.db, call.chatId);
-  const shownElsewhere = stagedPaths(staged);
-  const proposal: FileChange[] = [];
-  for (const change of changes) {
-    // The draft may hold unapplied work on this file, which approving would write too. So it is shown too.
-    const drafted = await store.db.drafts.get([rootId, change.path]);
-    const before = shownElsewhere.has(change.path) ? change.before : drafted ? drafted.before : change.after;
-    if (before !== change.after) proposal.push({ ...change, before });
-  }
-  await setState(store, call, { status: 'staged', result, changes, proposal, ask: false });
+  const proposed = await proposalFor(store, call, changes, stagedPaths(staged));
+  await setState(store, call, { status: 'staged', result, changes, ...proposed, ask: false });
 }
 
 /** Ends a call, and takes its unwritten changes out of the draft. Later calls that built on them run again. */
 export async function withdraw(store: Store, call: StagedCall, done: Done): Promise<void> {
   await atomically(store.db, async () => {
-    const written = new Set(done.outcome === 'failed' ? done.changes?.map(({ path }) => path) : []);
-    const changes = call.state.changes.filter(({ path }) => !written.has(path));
-    const affected = new Set(changes.map(({ path }) => path));
+    const written = new Map(
+      done.outcome === 'failed' ? done.changes?.map(({ path, after }) => [path, after]) : [],
+    );
+    // A change that got half-way is taken back to where it got.
+    const changes = call.state.changes
+      .map((change) => ({
+        ...change,
+        before: written.has(change.path) ? (written.get(change.path) ?? null) : change.before,
+      }))
+      .filter(({ before, after }) => before !== after);
+    const affected = [...changes];
     const dependants: StagedCall[] = [];
     for (const other of (await openCalls(store.db, call.chatId)).filter(isStaged)) {
-      if (other.index <= call.index || !other.state.changes.some(({ path }) => affected.has(path))) continue;
+      if (other.index <= call.index || !other.state.changes.some(buildsOn(affected))) continue;
       dependants.unshift(other);
-      for (const { path } of other.state.changes) affected.add(path);
+      affected.push(...other.state.changes);
     }
     for (const other of dependants) {
       await removeFromDraft(store, call.chatId, other.state.changes);
@@ -94,42 +133,63 @@ export async function withdraw(store: Store, call: StagedCall, done: Done): Prom
   });
 }
 
-function finished({ state }: StagedCall, outcome: 'applied' | 'drafted'): Done {
-  const where =
-    outcome === 'applied' ? 'Applied to the disk.' : 'Kept in the draft, for the user to review later.';
-  const result = { ...state.result, text: `${state.result.text}\n${where}` };
-  return { status: 'done', outcome, result, changes: outcome === 'applied' ? state.proposal : state.changes };
+function finished(
+  { state }: StagedCall,
+  outcome: 'applied' | 'drafted',
+  where: string,
+  changes: FileChange[],
+): Done {
+  return {
+    status: 'done',
+    outcome,
+    result: { ...state.result, text: `${state.result.text}\n${where}` },
+    changes,
+  };
 }
 
 /** The change set has the call's id, so that applying again after a crash writes nothing twice. */
 export async function applyCall(runtime: Runtime, call: StagedCall): Promise<void> {
+  // Finding a folder again can change the call's paths, so the next step reads it afresh.
+  if (await recogniseAll(runtime, call.chatId, call.state.proposal)) return;
   const { id, chatId, state } = call;
-  const turnId = found(await currentTurnId(runtime.db, chatId), 'turn');
-  const { files, failure } = await applyChanges(runtime, () => ({
+  const { turnId, askedAt } = await currentCause(runtime.db, chatId, runtime.now());
+  const { files, left, failure } = await applyChanges(runtime, () => ({
     id,
     chatId,
-    turnId,
+    turnId: turnId ?? id,
+    askedAt,
     origin: 'call',
     files: state.proposal,
+    shares: state.shares,
   })).catch((error: unknown): Applied => {
     // After any other error the journal may be half-way, and the next attempt finishes it.
     if (!hasCode(error, ...REFUSALS)) throw error;
     return { files: [], failure: toFailure(error) };
   });
-  if (!failure) return atomically(runtime.db, () => setState(runtime, call, finished(call, 'applied')));
-  const written =
-    files.length > 0
-      ? `Only these were written: ${files.map(({ path }) => path).join(', ')}`
-      : 'Nothing was written.';
+  const leaves = state.proposal.flatMap((change) => change.leaves ?? []);
+  const changes = files.map(({ path, before, after, renamedFrom, encoding }, index): FileChange => {
+    const stays = index === 0 ? [...leaves, ...(left ?? []).map((path) => `${path}/`)] : [];
+    return { path, before, after, renamedFrom, encoding, leaves: stays.length > 0 ? stays : undefined };
+  });
+  if (!failure) {
+    const where = files.length > 0 || left ? 'Applied to the disk.' : 'The disk was like that already.';
+    const done = finished(call, 'applied', where + describeLeft(left), changes);
+    return atomically(runtime.db, () => setState(runtime, call, done));
+  }
+  const written = files.length > 0 ? `Only these were written: ${namesOf(files)}` : 'Nothing was written.';
   const done = failed({ ...failure, message: `${failure.message} ${written}` });
-  await withdraw(runtime, call, { ...done, changes: files });
+  await withdraw(runtime, call, { ...done, changes });
 }
 
 function needsApproval(mode: Mode, proposal: FileChange[]): boolean {
   if (mode === 'review') return false;
   if (mode !== 'auto') return proposal.length > 0;
   const moved = new Set(proposal.map(({ renamedFrom }) => renamedFrom));
-  return proposal.some(({ path, after }) => isSensitive(path) || (after === null && !moved.has(path)));
+  // Losing a file is asked about. An empty directory holds nothing to lose, but what stays behind must be told first.
+  return proposal.some(
+    ({ path, before, after, leaves }) =>
+      isSensitive(path) || leaves || (isFile(before) && !isFile(after) && !moved.has(path)),
+  );
 }
 
 /** Moves a staged call on, as far as its mode and the user allow. False if it has to wait. */
@@ -153,9 +213,13 @@ export async function settleStaged(runtime: Runtime, call: StagedCall, earlier: 
     if (state.ask) return false;
     await store({ ...state, ask: true });
   } else {
-    const unsettled = stagedPaths(earlier);
-    if (state.changes.some(({ path }) => unsettled.has(path))) return false;
-    await (mode === 'review' ? store(finished(call, 'drafted')) : applyCall(runtime, call));
+    const unsettled = earlier.filter(isStaged).flatMap((other) => other.state.changes);
+    if (state.changes.some(buildsOn(unsettled))) return false;
+    if (mode !== 'review') await applyCall(runtime, call);
+    else
+      await store(
+        finished(call, 'drafted', 'Kept in the draft, for the user to review later.', state.changes),
+      );
   }
   return true;
 }

@@ -19,6 +19,8 @@ function logged(core: DBCore, table: DBCoreTable): DBCoreTable {
   return {
     ...table,
     mutate(request) {
+      // An upgrade is no edit. Logged, it would make this device's old records outrank newer ones in the mirror.
+      if ((request.trans as IDBTransaction).mode === 'versionchange') return table.mutate(request);
       if (request.type === 'delete') return write(request, request.keys);
       if (request.type !== 'deleteRange')
         return write(

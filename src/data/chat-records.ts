@@ -1,5 +1,5 @@
 import type { Failure } from './errors';
-import type { FileChange } from './file-records';
+import type { FileChange, FolderChange, Share } from './file-records';
 import type { Recall } from './knowledge-records';
 import type { Effort, Ending, ImageRef, Message, ModelRef, Replay, ToolSpec, Usage } from './model-records';
 import type { CommandCard } from './sandbox-records';
@@ -36,6 +36,8 @@ export interface Chat {
   createdAt: number;
   /** When the user last wrote in it. Orders the list. */
   activeAt: number;
+  /** When the agent was given the newest message. */
+  askedAt?: number;
   updatedAt: number;
 }
 
@@ -161,8 +163,10 @@ export type CallState =
   | {
       status: 'staged';
       result: ToolResult;
-      changes: FileChange[];
-      proposal: FileChange[];
+      changes: FolderChange[];
+      proposal: FolderChange[];
+      /** The proposal by turn, when earlier turns have a share in it. */
+      shares?: Share[];
       ask: boolean;
     }
   | {
@@ -219,6 +223,8 @@ export type RunState =
         | 'part_missing';
     }
   | { status: 'paused'; reason: 'reconnect'; folder: string }
+  /** An approved change is for a folder that is missing, or that this device does not know. */
+  | { status: 'paused'; reason: 'which_folder'; failure: Failure }
   | { status: 'failed'; failure: Failure };
 
 export interface Turn {

@@ -5,8 +5,19 @@ import { changeLog } from './change-log';
 import type { Call, Chat, Entry, InboxItem, PartialReply, Run } from './chat-records';
 import type { AllowedOrigin, McpServer, Pairing } from './connection-records';
 import type { Change, Stamp } from './device-records';
-import { MIGRATIONS, type StoredRecord } from './migrations';
-import type { ChangeSet, DraftFile, Folder, Grant, SeenFile, StoredBlob, LineComment } from './file-records';
+import type { StoredRecord } from './migration';
+import { MIGRATIONS } from './migrations';
+import type {
+  ChangeSet,
+  Discard,
+  DraftFile,
+  Folder,
+  Grant,
+  SeenFile,
+  StoredBlob,
+  LineComment,
+  Trail,
+} from './file-records';
 import type {
   KnowledgeBase,
   KnowledgeEntry,
@@ -43,6 +54,8 @@ export interface Db extends Dexie {
   grants: Table<Grant, [string, string]>;
   blobs: Table<StoredBlob, string>;
   drafts: Table<DraftFile, [string, string]>;
+  trails: Table<Trail, [string, string]>;
+  discards: Table<Discard, string>;
   seen: Table<SeenFile, [string, string]>;
   changeSets: Table<ChangeSet, string>;
   lineComments: Table<LineComment, string>;
@@ -151,7 +164,7 @@ export function openDb({ onOutdated, ...options }: OpenOptions = {}, migrations 
   // No query cache: it hears of another tab's write late, and the loop decides from what it reads.
   const db = new Dexie('deskhand', { chromeTransactionDurability: 'strict', cache: 'disabled', ...options });
   db.version(1).stores(SCHEMA);
-  for (const [index, { stores = {}, records = {} }] of migrations.entries()) {
+  for (const [index, { stores = {}, records = {}, database }] of migrations.entries()) {
     db.version(index + 2)
       .stores(stores)
       .upgrade(async (transaction) => {
@@ -159,8 +172,12 @@ export function openDb({ onOutdated, ...options }: OpenOptions = {}, migrations 
           await transaction
             .table(table)
             .toCollection()
-            .modify((record: StoredRecord, row) => void (row.value = transform(record)));
+            .modify((record: StoredRecord, row) => {
+              row.value = transform(record);
+              return row.value !== record;
+            });
         }
+        await database?.(transaction);
       });
   }
   db.use(changeLog).use(dropTallies);

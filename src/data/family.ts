@@ -1,5 +1,6 @@
 import type { Call } from './chat-records';
 import type { Db } from './db';
+import type { Cause } from './file-records';
 import { openCalls } from './transcript';
 
 /** The chat that owns the draft, grants, working folder, mode and history which a sub-agent's chat shares. */
@@ -20,8 +21,9 @@ export async function openCallsOnDraft(db: Db, chatId: string): Promise<Call[]> 
   return calls;
 }
 
-/** The turn that a change made now belongs to, and is undone with. */
-export async function currentTurnId(db: Db, chatId: string): Promise<string | undefined> {
-  const leafId = (await db.chats.get(await rootChatId(db, chatId)))?.leafId;
-  return leafId ? (await db.entries.get(leafId))?.turnId : undefined;
+/** The message that a change made now is for. The change is listed, undone and rewound with it. */
+export async function currentCause(db: Db, chatId: string, now: number): Promise<Cause> {
+  const chat = await db.chats.get(await rootChatId(db, chatId));
+  const leaf = chat?.leafId ? await db.entries.get(chat.leafId) : undefined;
+  return { turnId: leaf?.turnId ?? null, askedAt: chat?.askedAt ?? leaf?.createdAt ?? now };
 }

@@ -2,8 +2,14 @@ import type { Failure } from './errors';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-/** The SHA-256 of a file's bytes, and their key in `blobs`. Null means that the file is absent. */
+/** What is at a path: a file (the SHA-256 of its bytes, their key in `blobs`), `DIRECTORY`, or nothing. */
 export type Version = string | null;
+
+export const DIRECTORY = 'directory';
+
+export function isFile(version: Version | undefined): version is string {
+  return Boolean(version) && version !== DIRECTORY;
+}
 
 export interface StoredBlob {
   hash: string;
@@ -14,12 +20,21 @@ export interface StoredBlob {
 
 /** A directory that Deskhand knows. Only a grant gives access to it. */
 export interface Folder {
+  /** Names one copy of a project on one device. Every change carries it. */
   id: string;
   /** Unique. The folder is mounted at `/<name>`, and stored paths start with it. */
   name: string;
   /** Null for a folder in the browser's own storage. */
   handle: FileSystemDirectoryHandle | null;
+  aliases?: FolderAlias[];
   updatedAt: number;
+}
+
+/** The id that a folder had in a backup, on another device, or before it was moved. */
+export interface FolderAlias {
+  id: string;
+  /** The undos and redos that were made under that id, and that are true of this copy too. */
+  holds: string[];
 }
 
 export const ALWAYS = 'always';
@@ -38,24 +53,62 @@ export interface Grant {
   updatedAt: number;
 }
 
-/** One file going from one version to another. A rename is a creation and a deletion. */
+/** One path going from one version to another. A rename is a creation and a deletion. */
 export interface FileChange {
   path: string;
   before: Version;
   after: Version;
   /** On the creation half of a rename: the path that is deleted with it. */
   renamedFrom?: string;
-  /** On a deletion: a directory above the file, removed too if nothing is left in it. */
-  prune?: string;
   /** How to show the bytes, when they are neither UTF-8 nor marked by a BOM. */
   encoding?: string;
+  /** On one change of a directory's move or removal: the paths that cannot go with it. */
+  leaves?: string[];
 }
 
-/** A chat's copy of a file. `before` is what the disk held when the copy was made. */
-export interface DraftFile extends FileChange {
+/** A change that can reach a disk. The name that starts its path only says what the folder was called. */
+export interface FolderChange extends FileChange {
+  folderId: string;
+  /** On a deletion that was drafted in format 1: a directory above the file, which goes too once it is empty. */
+  prune?: string;
+}
+
+/** The message that a change was made for. */
+export interface Cause {
+  /** Null where no message started the work, as in a workflow's script. */
+  turnId: string | null;
+  /** When that message entered the chat. Rewinding to a message takes back all that was asked from then on. */
+  askedAt: number;
+}
+
+/** One write to a drafted path. */
+export interface Stroke extends Cause, Pick<FileChange, 'after' | 'renamedFrom' | 'leaves'> {}
+
+/**
+ * How a path came to be as a chat's draft has it, oldest stroke first. It outlasts the draft's row when the
+ * strokes cancel each other out, so that rewinding the later one brings the earlier one back.
+ */
+export interface Trail extends Pick<FolderChange, 'path' | 'folderId' | 'before' | 'encoding' | 'prune'> {
+  chatId: string;
+  strokes: Stroke[];
+  updatedAt: number;
+}
+
+/** A chat's copy of a path. `before` is what the disk held when the copy was made. */
+export interface DraftFile extends FolderChange {
   chatId: string;
   /** Set when applying found an edit on disk that collides with this one. */
   conflict?: { disk: Version };
+  updatedAt: number;
+}
+
+/** What the user took out of a draft with one act, kept so that it can be brought back. */
+export interface Discard {
+  id: string;
+  chatId: string;
+  kind: 'files' | 'hunk' | 'rewind';
+  /** Each starts from the version that the discard left. */
+  trails: Trail[];
   updatedAt: number;
 }
 
@@ -71,26 +124,50 @@ export interface LineComment {
   updatedAt: number;
 }
 
-export interface JournalFile extends FileChange {
-  /** The topmost directory that writing this file had to create. */
-  createdDirectory?: string;
+export interface JournalFile extends FolderChange {
+  /** The date that the disk gave the written file. It tells this copy of a project from every other. */
+  writtenAt?: number;
+  /** Until it is written: the strokes that take the place of the draft's, which then ended in `instead`. */
+  rest?: { strokes: Stroke[]; instead: Version };
 }
 
-/** Changes that reached the disk together. Stored before the first write, so that a crash can finish them. */
-export interface ChangeSet {
+export type FolderPath = Pick<FolderChange, 'folderId' | 'path'>;
+
+/** One turn's share of what reaches the disk together. */
+export interface Share {
+  turnId: string;
+  askedAt: number;
+  files: JournalFile[];
+  /** On an undo or a redo: the change sets that it takes back, by `lineageOf`. */
+  reverts?: string[];
+  /** Their paths that it left as they were. */
+  kept?: FolderPath[];
+  /** Their paths that needed no write, since something else had taken them back. */
+  unchanged?: FolderPath[];
+}
+
+/**
+ * Changes on their way to the disk, stored before the first write so that a crash can finish them. Once they
+ * are there, each share is a change set of its own, and lists only what was really written.
+ */
+export interface ChangeSet extends Share {
   id: string;
   /** Never a sub-agent's chat: its changes are listed, and undone, with the turn that it worked for. */
   chatId: string;
-  turnId: string;
   /** One call's changes, files of a reviewed draft, the user's own edit, or an undo or redo. */
   origin: 'call' | 'draft' | 'user' | 'revert' | 'redo';
-  state: 'applying' | 'applied' | 'undone';
-  /** Once applied, only the files that were really written. */
-  files: JournalFile[];
-  /** Why the others were not. */
+  state: 'applying' | 'applied';
+  shares?: Share[];
+  /** On all shares but the first: the id of the first, and the place after it. */
+  partOf?: { id: string; index: number };
+  /** In a fork: the change set that this is a copy of. */
+  original?: string;
+  /** On an undo or a redo: the folders that it worked on. It says nothing of their other copies. */
+  copies?: string[];
+  /** Directories that were to go, and stay because they hold something else. */
+  left?: string[];
+  /** Why some files were not written. */
   failure?: Failure;
-  /** On an undo or a redo: the change sets that it takes back. */
-  reverts?: string[];
   /** The bytes of both versions of its files. */
   size?: number;
   /** Its contents have made room for newer ones, so it can be neither undone nor redone. */
@@ -104,6 +181,12 @@ export interface SeenFile {
   chatId: string;
   path: string;
   version: Version;
+  /** Only a command has touched it, so the model need not hear of its deletion. */
+  byCommand?: boolean;
+  /** When the model learned this version. */
+  at: number;
+  /** What it knew before, oldest first, for a chat that goes back to an earlier message. */
+  earlier: { version: Version; at: number }[];
 }
 
 /** The sample project's folder. Further copies get a number. */

@@ -1,17 +1,8 @@
-export type StoredRecord = Record<string, unknown>;
-
-/** One step from a format version to the next. The database, backups and the mirror all take the same steps. */
-export interface Migration {
-  /** Changed indexes and new tables, in Dexie's syntax. */
-  stores?: Record<string, string>;
-  /** By table. Each returns the record in its new shape, under the same key, and depends on nothing else. */
-  records?: Record<string, (record: StoredRecord) => StoredRecord>;
-}
+import { TO_FORMAT_2 } from './format-2';
+import type { Migration, StoredRecord } from './migration';
 
 /** The first entry leads from version 1 to 2. Each version needs its fixture in `tests/fixtures/`. */
-export const MIGRATIONS: Migration[] = [
-  { stores: { tokens: 'placeholder', allowedFiles: '[folderId+path]' }, records: {} },
-];
+export const MIGRATIONS: Migration[] = [TO_FORMAT_2];
 
 export const FORMAT_VERSION = MIGRATIONS.length + 1;
 

@@ -35,6 +35,8 @@ export const TRAVEL = {
   attachments: 'whole',
   seen: 'whole',
   drafts: 'whole',
+  trails: 'whole',
+  discards: 'whole',
   lineComments: 'whole',
   changeSets: 'whole',
   blobs: 'whole',

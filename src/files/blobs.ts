@@ -1,7 +1,7 @@
 import { toHex } from '@exodus/bytes/hex.js';
 import type { Db } from '@/data/db';
 import { DeskhandError } from '@/data/errors';
-import type { Bytes, Version } from '@/data/file-records';
+import { isFile, type Bytes, type Version } from '@/data/file-records';
 import { restoreBlob } from './secrets/carried-blob';
 
 export async function hashOf(bytes: Bytes): Promise<string> {
@@ -14,7 +14,7 @@ export async function versionOf(bytes: Bytes | null): Promise<Version> {
 
 /** The true bytes of a version. It never gives a placeholder for a secret, so they are safe to write to disk. */
 export async function bytesOf(db: Db, version: Version): Promise<Bytes | null> {
-  if (version === null) return null;
+  if (!isFile(version)) return null;
   const blob = await db.blobs.get(version);
   if (!blob) throw new DeskhandError('content_gone', 'That version of the file is no longer stored.');
   const bytes = blob.coveredWith ? await restoreBlob(db, blob, blob.coveredWith) : blob.bytes;
@@ -27,7 +27,7 @@ export async function bytesOf(db: Db, version: Version): Promise<Bytes | null> {
 
 /** For showing alone: a version whose secrets this device does not know comes with its placeholders. */
 export async function shownBytesOf(db: Db, version: Version): Promise<Bytes | null> {
-  const blob = version === null ? undefined : await db.blobs.get(version);
+  const blob = isFile(version) ? await db.blobs.get(version) : undefined;
   return blob?.coveredWith
     ? ((await restoreBlob(db, blob, blob.coveredWith)) ?? blob.bytes)
     : (blob?.bytes ?? bytesOf(db, version));

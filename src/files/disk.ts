@@ -25,11 +25,17 @@ export interface Disk {
   read(path: string): Promise<Bytes | null>;
   /** Readers see the old bytes or the new. `check` runs at the last moment, and throws to call it off. */
   write(path: string, bytes: Bytes, check: () => Promise<void>): Promise<void>;
-  /** Removes a file or an empty directory. Never recursive: the browser hides some entries from us. */
+  /** Makes a directory or an empty file, unless one is there. Throws `link_in_way` for a symlink. */
+  create(path: string, kind: DirectoryEntry['kind']): Promise<void>;
+  /** Moves a file with its permissions, over whatever is at `to`. False if the browser will not. */
+  move(from: string, to: string): Promise<boolean>;
+  /** The names in a directory that `list` leaves out and no call can reach, as far as they can be learned. */
+  unreachable(path: string): Promise<string[]>;
+  /** Removes a file or an empty directory, or throws `not_empty`. Never recursive: some entries are out of sight. */
   remove(path: string): Promise<void>;
   /** Clears away what an interrupted `write` left beside the file. */
   cleanUp(path: string): Promise<void>;
-  /** Throws `lapsed_grant` unless the browser lets us write now. */
+  /** Throws `lapsed_grant` unless the browser lets us write now, and `folder_missing` if the folder is gone. */
   assertWritable(): Promise<void>;
 }
 
@@ -46,4 +52,24 @@ export function assertFileSize(path: string, size: number): void {
     path,
     limit,
   });
+}
+
+export function linkInWay(path: string): DeskhandError {
+  return new DeskhandError(
+    'link_in_way',
+    `${path} is a symbolic link, which the browser can neither follow nor replace. Write to the real path.`,
+    { path },
+  );
+}
+
+export function notEmpty(path: string): DeskhandError {
+  return new DeskhandError('not_empty', `${path} is a directory that still holds something.`, { path });
+}
+
+export function folderMissing({ id, name }: Folder): DeskhandError {
+  return new DeskhandError(
+    'folder_missing',
+    `The folder "${name}" is missing: it was moved, renamed or deleted. The user has to say where it is now.`,
+    { folder: name, identity: id },
+  );
 }

@@ -1,10 +1,21 @@
 import { DeskhandError } from '@/data/errors';
 import type { Folder } from '@/data/file-records';
-import { assertFileSize, type DirectoryEntry, type Disk, type OpenEntry } from './disk';
+import {
+  assertFileSize,
+  folderMissing,
+  linkInWay,
+  notEmpty,
+  type DirectoryEntry,
+  type Disk,
+  type OpenEntry,
+} from './disk';
+import { namesAsDropped } from './dropped-folders';
+import { blockedName, SWAP_SUFFIX } from './names';
 import { baseName, parentOf, segmentsOf } from './paths';
 
-/** Chromium writes here first, and swaps the file in on close. */
-const SWAP_SUFFIX = '.crswap';
+type Movable = FileSystemFileHandle & {
+  move: (directory: FileSystemDirectoryHandle, name: string) => Promise<void>;
+};
 
 function isNamed(error: unknown, ...names: string[]): boolean {
   return error instanceof Error && names.includes(error.name);
@@ -46,17 +57,26 @@ export function openHandleDisk(folder: Folder): Disk {
     } catch (error) {
       if (error instanceof DeskhandError || !(error instanceof Error)) throw error;
       if (error.name === 'NotAllowedError') throw lapsed();
-      if (isNamed(error, 'TypeError', 'SecurityError')) {
-        throw new DeskhandError(
-          'blocked_name',
-          `The browser does not let web apps use ${path}. Use another name.`,
-          {
-            path,
-          },
-        );
-      }
+      if (isNamed(error, 'TypeError', 'SecurityError')) throw blockedName(path);
       throw new DeskhandError('disk_error', `${path}: ${error.message}`, { path, cause: error.message });
     }
+  }
+
+  let present: Promise<void> | undefined;
+  /** A folder that has gone answers as an empty one would, so the first miss is looked into. */
+  function assertPresent(): Promise<void> {
+    present ??= (async () => {
+      try {
+        await folder.handle?.keys().next();
+      } catch (error) {
+        throw isNamed(error, 'NotFoundError', 'TypeMismatchError') ? folderMissing(folder) : error;
+      }
+    })();
+    return present;
+  }
+
+  async function orNull<T>(lookup: Promise<T>): Promise<T | null> {
+    return (await lookup.catch(absentAsNull)) ?? assertPresent().then(() => null);
   }
 
   const directoryAt = (path: string): Promise<FileSystemDirectoryHandle> => directoryHandle(folder, path);
@@ -116,18 +136,18 @@ export function openHandleDisk(folder: Folder): Disk {
   return {
     stat: (path) =>
       explained(path, async () => {
-        const file = segmentsOf(path).length > 1 ? await fileAt(path).catch(absentAsNull) : null;
+        const file = await (segmentsOf(path).length > 1 ? fileAt(path).catch(absentAsNull) : assertPresent());
         if (file) return { kind: 'file', size: file.size, modifiedAt: file.lastModified };
-        return (await directoryAt(path).catch(absentAsNull)) && { kind: 'directory' };
+        return (await orNull(directoryAt(path))) && { kind: 'directory' };
       }),
 
-    list: (path) => explained(path, () => entriesAt(path).catch(absentAsNull)),
+    list: (path) => explained(path, () => orNull(entriesAt(path))),
 
-    open: (path) => explained(path, () => openAt(path).catch(absentAsNull)),
+    open: (path) => explained(path, () => orNull(openAt(path))),
 
     read: (path) =>
       explained(path, async () => {
-        const file = await fileAt(path).catch(absentAsNull);
+        const file = await orNull(fileAt(path));
         if (!file) return null;
         assertFileSize(path, file.size);
         return new Uint8Array(await file.arrayBuffer());
@@ -148,7 +168,40 @@ export function openHandleDisk(folder: Folder): Disk {
         await stream.close();
       }),
 
-    remove: (path) => explained(path, () => remove(path)),
+    create: (path, kind) =>
+      explained(path, async () => {
+        const parent = await directoryAt(parentOf(path));
+        const method = kind === 'file' ? 'getFileHandle' : 'getDirectoryHandle';
+        await parent[method](baseName(path), { create: true }).catch((error: unknown) => {
+          // A symlink looks absent, and only this shows that it is not.
+          throw isNamed(error, 'NotFoundError') ? linkInWay(path) : error;
+        });
+      }),
+
+    move: (from, to) =>
+      explained(from, async () => {
+        const file = await (await directoryAt(parentOf(from))).getFileHandle(baseName(from));
+        const target = await directoryAt(parentOf(to));
+        return (file as Movable).move(target, baseName(to)).then(
+          () => true,
+          () => false,
+        );
+      }),
+
+    unreachable: (path) =>
+      explained(path, async () => {
+        const all = await namesAsDropped(folder.id, segmentsOf(path).slice(1));
+        if (all.length === 0) return [];
+        const listed = new Set((await orNull(entriesAt(path)))?.map(({ name }) => name));
+        return all.filter((name) => !listed.has(name) && !name.endsWith(SWAP_SUFFIX));
+      }),
+
+    remove: (path) =>
+      explained(path, () =>
+        remove(path).catch((error: unknown) => {
+          throw isNamed(error, 'InvalidModificationError') ? notEmpty(path) : error;
+        }),
+      ),
 
     cleanUp: (path) =>
       explained(path, async () => {
@@ -159,6 +212,7 @@ export function openHandleDisk(folder: Folder): Disk {
       if (folder.handle && (await folder.handle.queryPermission({ mode: 'readwrite' })) !== 'granted') {
         throw lapsed();
       }
+      await explained(`/${folder.name}`, assertPresent);
     },
   };
 }

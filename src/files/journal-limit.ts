@@ -39,12 +39,20 @@ export function trimJournal(db: Db, now: number): Promise<void> {
     if (expired.length === 0) return;
     const waiting = await db.calls.filter(({ state }) => state.status !== 'done').toArray();
     const needed = new Set([
-      ...versionsIn(sets.filter(({ turnId }) => !expiring.has(turnId)).flatMap(({ files }) => files)),
+      ...versionsIn(
+        sets
+          .filter(({ turnId }) => !expiring.has(turnId))
+          .flatMap(({ files, shares = [] }) => [...files, ...shares.flatMap((share) => share.files)]),
+      ),
       ...(await db.drafts.toArray()).flatMap(({ before, after, conflict }) => [
         before,
         after,
         conflict?.disk,
       ]),
+      ...[
+        ...(await db.trails.toArray()),
+        ...(await db.discards.toArray()).flatMap(({ trails }) => trails),
+      ].flatMap(({ before, strokes }) => [before, ...strokes.map(({ after }) => after)]),
       ...versionsIn(
         waiting.flatMap(({ state }) =>
           state.status === 'staged' ? [...state.changes, ...state.proposal] : [],

@@ -8,13 +8,17 @@ function byteLines(bytes: Bytes): string[] {
   return latin1toString(bytes).split(/(?<=\n)/);
 }
 
-/** Combines two descendants of `base`, line by line. Null if they touch the same lines, or are not text. */
-export function mergeThreeWay(base: Bytes, ours: Bytes, theirs: Bytes): Bytes | null {
+/** The side whose lines are taken where both have changed the same ones. */
+export type Winner = 'ours' | 'theirs';
+
+/** Combines two descendants of `base`, line by line. Null if they are not text, or collide with no `winner`. */
+export function mergeThreeWay(base: Bytes, ours: Bytes, theirs: Bytes, winner?: Winner): Bytes | null {
   if ([base, ours, theirs].some((bytes) => isBinary(decodeText(bytes)))) return null;
   let merged = '';
-  for (const region of diff3Merge(byteLines(ours), byteLines(base), byteLines(theirs))) {
-    if (!region.ok) return null;
-    merged += region.ok.join('');
+  for (const { ok, conflict } of diff3Merge(byteLines(ours), byteLines(base), byteLines(theirs))) {
+    const lines = ok ?? (winner && conflict?.[winner === 'ours' ? 'a' : 'b']);
+    if (!lines) return null;
+    merged += lines.join('');
   }
   return latin1fromString(merged);
 }

@@ -19,6 +19,18 @@ export function parentOf(path: string): string {
   return path.slice(0, path.lastIndexOf('/')) || '/';
 }
 
+/** The directories between a path and its mount, nearest first. */
+export function ancestorsOf(path: string): string[] {
+  const above: string[] = [];
+  for (let parent = parentOf(path); parentOf(parent) !== '/'; parent = parentOf(parent)) above.push(parent);
+  return above;
+}
+
+/** The same path in the folder that is mounted as `name`. */
+export function underMount(name: string, path: string): string {
+  return `/${[name, ...segmentsOf(path).slice(1)].join('/')}`;
+}
+
 export function childOf(directory: string, name: string): string {
   return directory === '/' ? `/${name}` : `${directory}/${name}`;
 }

@@ -33,6 +33,9 @@ function fixedDisk(load: () => Promise<Map<string, Bytes>>): Disk {
       return bytes ? { kind: 'file', size: bytes.length } : (await open(path)) && { kind: 'directory' };
     },
     write: refuse,
+    create: refuse,
+    move: refuse,
+    unreachable: async () => [],
     remove: refuse,
     cleanUp: refuse,
     assertWritable: refuse,

@@ -177,6 +177,8 @@ export function withWatch(openDisk: (folder: Folder) => Disk): (folder: Folder) 
       recall: (path) => listings().open(path),
       revision: () => listings().currentRevision(),
       write: (path, bytes, check) => disk.write(path, bytes, check).finally(() => wrote(path)),
+      create: (path, kind) => disk.create(path, kind).finally(() => wrote(path)),
+      move: (from, to) => disk.move(from, to).finally(() => [from, to].forEach(wrote)),
       remove: (path) => disk.remove(path).finally(() => wrote(path)),
     };
   };

@@ -1,9 +1,17 @@
-import { DeskhandError, found } from '@/data/errors';
+import { DeskhandError, found, hasCode } from '@/data/errors';
 import { rootChatId } from '@/data/family';
-import { OWN_FILES, type Bytes, type FileChange, type Version } from '@/data/file-records';
-import { bytesOf, hashOf, keep, storeContents, type Contents } from './blobs';
+import {
+  DIRECTORY,
+  OWN_FILES,
+  type Bytes,
+  type DraftFile,
+  type FolderChange,
+  type Version,
+} from '@/data/file-records';
+import { bytesOf, hashOf, keep, storeContents, versionOf, type Contents } from './blobs';
 import {
   assertFileSize,
+  notEmpty,
   type DirectoryEntry,
   type Disk,
   type FileStore,
@@ -13,11 +21,28 @@ import {
 import { addToDraft, draftOf } from './drafts';
 import { mountsOf, type Mount } from './grants';
 import { isInGitDirectory } from './guards';
-import { childOf, isInside, mountOf, parentOf, relativeTo, resolvePath, segmentsOf } from './paths';
+import { folderUnknown, isAtHome } from './folder-ids';
+import { recognise } from './identity';
+import { assertNameFits, blockedName } from './names';
+import { Overlay } from './overlay';
+import {
+  ancestorsOf,
+  baseName,
+  childOf,
+  mountOf,
+  parentOf,
+  relativeTo,
+  resolvePath,
+  segmentsOf,
+} from './paths';
 import { openVeil, type Veil } from './secrets/veil';
+import { Seen, type Write } from './seen';
 import { skillMounts } from './skill-disk';
+import { Speller } from './spelling';
 
-type ChangeDetails = Pick<FileChange, 'renamedFrom' | 'prune' | 'encoding'>;
+type ChangeDetails = Pick<FolderChange, 'renamedFrom' | 'encoding'>;
+
+export type WriteDetails = ChangeDetails & Pick<Write, 'informed' | 'byCommand'>;
 
 interface View {
   chatId: string;
@@ -25,8 +50,7 @@ interface View {
   workingDirectory: string | null;
   readOnly: boolean;
   veil: Veil;
-  /** The draft's version of each file that it holds. */
-  overlay: Map<string, Version>;
+  draft: DraftFile[];
 }
 
 /**
@@ -39,16 +63,29 @@ interface View {
  */
 export class Workspace {
   readonly isSecret: (path: string) => boolean;
-  private readonly pending = new Map<string, FileChange>();
+  readonly seen: Seen;
+  private readonly overlay = new Overlay();
+  private readonly pending = new Map<string, FolderChange>();
   private readonly contents: Contents = new Map();
   private readonly attached: Contents = new Map();
-  private readonly seen = new Map<string, Version>();
+  private readonly disks = new Map<string, Disk>();
+  /** By mount: a drafted file of another folder of the same name. */
+  private readonly strangers = new Map<string, DraftFile>();
+  private readonly speller = new Speller((directory) => this.list(directory));
+  private readonly openedAt: number;
 
   constructor(
     private readonly store: FileStore,
     private readonly view: View,
   ) {
     this.isSecret = view.veil.isHidden;
+    this.seen = new Seen(store, view.chatId);
+    this.openedAt = store.now();
+    const folders = view.mounts.map(({ folder }) => folder);
+    for (const file of view.draft) {
+      if (isAtHome(folders, file)) this.overlay.set(file.path, file.after);
+      else this.strangers.set(mountOf(file.path), file);
+    }
   }
 
   get chatId(): string {
@@ -64,13 +101,13 @@ export class Workspace {
   }
 
   /** What this workspace has written and not yet committed. */
-  get changes(): FileChange[] {
+  get changes(): FolderChange[] {
     return [...this.pending.values()].filter((change) => change.before !== change.after);
   }
 
   /** The paths that the draft holds, or that this workspace has written. */
   get drafted(): string[] {
-    return [...this.view.overlay.keys()];
+    return [...this.overlay.versions.keys()];
   }
 
   resolve(input: string): string {
@@ -82,16 +119,22 @@ export class Workspace {
     return relativeTo(this.workingDirectory, path);
   }
 
+  /** The path with its accents composed or not, as the names that exist have them. */
+  spell(path: string): Promise<string> {
+    return this.speller.spell(path);
+  }
+
   async stat(path: string): Promise<Stat | null> {
     const stat = await this.statTrue(path);
     return stat && this.view.veil.coverStat(path, stat, () => this.readTrue(path));
   }
 
-  async statTrue(path: string): Promise<Stat | null> {
-    if (path === '/') return { kind: 'directory' };
-    const disk = this.diskFor(path);
-    if (this.draftedBelow(path).length > 0) return { kind: 'directory' };
-    if (!this.view.overlay.has(path)) return disk.stat(path);
+  async statTrue(given: string): Promise<Stat | null> {
+    if (given === '/') return { kind: 'directory' };
+    const [disk, path] = [this.diskFor(given), await this.spell(given)];
+    const version = this.overlay.get(path);
+    if (version === undefined) return disk.stat(path);
+    if (version === DIRECTORY) return { kind: 'directory' };
     const bytes = await this.readTrue(path);
     return bytes && { kind: 'file', size: bytes.length };
   }
@@ -101,40 +144,40 @@ export class Workspace {
     return bytes && this.view.veil.cover(path, bytes);
   }
 
-  async readTrue(path: string): Promise<Bytes | null> {
-    const disk = this.diskFor(path);
-    const version = this.view.overlay.get(path);
+  async readTrue(given: string): Promise<Bytes | null> {
+    const [disk, path] = [this.diskFor(given), await this.spell(given)];
+    const version = this.overlay.get(path);
     if (version === undefined) return disk.read(path);
     return this.contents.get(version ?? '') ?? bytesOf(this.store.db, version);
   }
 
-  async list(path: string): Promise<DirectoryEntry[] | null> {
-    if (path === '/') return this.mounts.map(({ folder }) => ({ name: folder.name, kind: 'directory' }));
-    return this.underDraft(path, await this.diskFor(path).list(path));
+  async list(given: string): Promise<DirectoryEntry[] | null> {
+    if (given === '/') return this.mounts.map(({ folder }) => ({ name: folder.name, kind: 'directory' }));
+    const [disk, path] = [this.diskFor(given), await this.spell(given)];
+    return this.underDraft(path, await disk.list(path));
   }
 
   /** How many entries of a directory `list` leaves out as secret. */
   async countHidden(path: string): Promise<number> {
-    const entries = path === '/' ? null : await this.diskFor(path).list(path);
+    const entries = path === '/' ? null : await this.diskFor(path).list(await this.spell(path));
     return entries?.filter(({ name }) => this.isSecret(childOf(path, name))).length ?? 0;
   }
 
+  /** The entries of a directory that nothing here can move or delete: hidden ones, `.git`, and blocked names. */
+  async immovableIn(path: string): Promise<string[]> {
+    const disk = this.diskFor(path);
+    const [entries, unreachable] = await Promise.all([disk.list(path), disk.unreachable(path)]);
+    const listed = (entries ?? []).map(({ name }) => childOf(path, name));
+    return [
+      ...listed.filter((one) => this.isSecret(one) || isInGitDirectory(one)),
+      ...unreachable.map((name) => childOf(path, name)),
+    ].sort();
+  }
+
   private underDraft(path: string, onDisk: DirectoryEntry[] | null): DirectoryEntry[] | null {
-    const drafted = this.draftedBelow(path);
-    if (!onDisk && drafted.length === 0) return null;
-    const kinds = new Map(
-      onDisk
-        ?.filter(({ name }) => this.view.overlay.get(childOf(path, name)) !== null)
-        .map(({ name, kind }) => [name, kind]),
-    );
-    for (const file of drafted) {
-      const [name = '', ...rest] = segmentsOf(relativeTo(path, file));
-      kinds.set(name, rest.length > 0 ? 'directory' : 'file');
-    }
-    return [...kinds]
-      .map(([name, kind]) => ({ name, kind }))
-      .filter(({ name }) => !this.isSecret(childOf(path, name)))
-      .sort((a, b) => (a.name < b.name ? -1 : 1));
+    const entries = this.overlay.list(path, onDisk);
+    const visible = entries?.filter(({ name }) => !this.isSecret(childOf(path, name)));
+    return visible?.sort((a, b) => (a.name < b.name ? -1 : 1)) ?? null;
   }
 
   /** Like `list`, with a handle on each file's bytes. */
@@ -145,11 +188,11 @@ export class Workspace {
 
   /** Ask for `revision` before you use `recalled`. `onHidden` hears of each path that is left out as secret. */
   async openTrue(
-    path: string,
+    given: string,
     { recalled = false, onHidden }: { recalled?: boolean; onHidden?: (path: string) => void } = {},
   ): Promise<OpenEntry[] | null> {
-    if (path === '/') return this.mounts.map(({ folder }) => ({ name: folder.name, kind: 'directory' }));
-    const disk = this.diskFor(path);
+    if (given === '/') return this.mounts.map(({ folder }) => ({ name: folder.name, kind: 'directory' }));
+    const [disk, path] = [this.diskFor(given), await this.spell(given)];
     const onDisk = await (recalled && disk.recall ? disk.recall(path) : disk.open(path));
     if (onHidden)
       onDisk
@@ -160,7 +203,7 @@ export class Workspace {
     const stored = new Map(onDisk?.map((entry) => [entry.name, entry]));
     const opened = entries?.map(async ({ name, kind }): Promise<OpenEntry | undefined> => {
       if (kind === 'directory') return { name, kind };
-      if (!this.view.overlay.has(childOf(path, name))) return stored.get(name);
+      if (!this.overlay.versions.has(childOf(path, name))) return stored.get(name);
       const content = await this.readTrue(childOf(path, name));
       return content ? { name, kind, content } : undefined;
     });
@@ -174,7 +217,7 @@ export class Workspace {
       mounts.map(async ({ folder }) => this.diskFor(`/${folder.name}`).revision?.()),
     );
     if (disks.includes(undefined)) return null;
-    return JSON.stringify([disks, this.view.veil.revision, [...this.view.overlay]]);
+    return JSON.stringify([disks, this.view.veil.revision, [...this.overlay.versions]]);
   }
 
   /** Stores bytes for a card to show. Returns their key in `blobs`. */
@@ -188,20 +231,67 @@ export class Workspace {
     return !this.view.readOnly && this.mountFor(path).writable;
   }
 
-  /** Replaces or creates a file in the draft. Null deletes it. */
-  async write(path: string, bytes: Bytes | null, details: ChangeDetails = {}): Promise<void> {
-    this.assertWritable(path);
-    if (bytes) {
-      assertFileSize(this.show(path), bytes.length);
-      await this.assertRoomFor(path);
-    }
-    const earlier = this.pending.get(path);
-    const current = await this.readTrue(path);
-    const before = earlier ? earlier.before : await keep(this.contents, current);
-    const over = { current, movedFrom: details.renamedFrom };
+  /** Replaces or creates a file in the draft. Null deletes it. Delete the source of a rename first. */
+  async write(given: string, bytes: Bytes | null, details: WriteDetails = {}): Promise<void> {
+    const { informed, byCommand, ...recorded } = details;
+    const { renamedFrom } = recorded;
+    this.assertWritable(given);
+    const path = await this.spell(given);
+    const shown = this.show(path);
+    if (bytes) assertFileSize(shown, bytes.length);
+    const stat = await this.statTrue(path);
+    if (stat?.kind === 'directory') throw this.taken(path, 'is a directory');
+    if (bytes) await this.makeRoomFor(path, 'file', stat);
+    const bytesNow = await this.readTrue(path);
+    const current = await keep(this.contents, bytesNow);
+    const over = { current: bytesNow, movedFrom: renamedFrom };
     const after = await keep(this.contents, bytes && (await this.view.veil.uncover(path, bytes, over)));
-    this.pending.set(path, { ...earlier, ...details, path, before, after });
-    this.view.overlay.set(path, after);
+    if (after !== current && this.wasSavedMeanwhile(stat)) {
+      throw new DeskhandError(
+        'stale_read',
+        `${shown} was saved by someone else while this ran, and was left as it is. Read it again.`,
+        { path: shown },
+      );
+    }
+    await this.seen.admit({ path, shown, current, after, renamedFrom, informed, byCommand });
+    await this.change(path, current, after, recorded);
+  }
+
+  /** What `write` would refuse, for a caller that has costly or confusing work to do first. */
+  async assertFresh(given: string): Promise<void> {
+    const path = await this.spell(given);
+    if (!(await this.seen.last(path))) return;
+    await this.seen.check({
+      path,
+      shown: this.show(path),
+      current: await versionOf(await this.readTrue(path)),
+    });
+  }
+
+  async makeDirectory(given: string, details: ChangeDetails = {}): Promise<void> {
+    this.assertWritable(given);
+    const path = await this.spell(given);
+    const stat = await this.statTrue(path);
+    if (stat?.kind === 'directory') return;
+    if (stat) throw this.taken(path, 'is a file');
+    await this.makeRoomFor(path, 'directory', null);
+    await this.change(path, null, DIRECTORY, details);
+  }
+
+  /** Removes a directory that holds nothing at all. */
+  async removeDirectory(given: string): Promise<void> {
+    this.assertWritable(given);
+    const path = await this.spell(given);
+    const entries = await this.list(path);
+    if (!entries) return;
+    if (entries.length > 0 || (await this.immovableIn(path)).length > 0) throw notEmpty(this.show(path));
+    await this.change(path, DIRECTORY, null);
+  }
+
+  /** Has the card say which paths stay behind when the rest of their directory is moved or deleted. */
+  noteLeaves(leaves: string[]): void {
+    const change = this.changes.find(({ after }) => after === null) ?? this.changes[0];
+    if (change && leaves.length > 0) change.leaves = [...new Set([...(change.leaves ?? []), ...leaves])];
   }
 
   assertWritable(path: string): void {
@@ -220,18 +310,13 @@ export class Workspace {
     }
   }
 
-  /** Records that the model now knows this version of the file. */
-  markSeen(path: string, version: Version): void {
-    this.seen.set(path, version);
-  }
-
-  /** Undefined if the model has never looked at the file. */
-  async lastSeen(path: string): Promise<Version | undefined> {
-    return (await this.store.db.seen.get([this.chatId, path]))?.version;
+  /** Records that the model now knows the file, whose true bytes these are. */
+  async markSeen(path: string, bytes: Bytes, byCommand = false): Promise<void> {
+    this.seen.mark(await this.spell(path), await hashOf(bytes), byCommand);
   }
 
   /** Hands over the writes, for a caller that applies them itself. They will not reach the draft. */
-  take(): { files: FileChange[]; contents: Contents } {
+  take(): { files: FolderChange[]; contents: Contents } {
     const taken = { files: this.changes, contents: this.contents };
     this.pending.clear();
     this.seen.clear();
@@ -240,19 +325,35 @@ export class Workspace {
 
   /** Stores the writes in the draft. Call it in the transaction that stores the operation's result. */
   async commit(): Promise<void> {
-    const { chatId } = this.view;
     const needed = new Set(this.changes.flatMap(({ before, after }) => [before, after]));
     const versions = [...this.contents].filter(([hash]) => needed.has(hash));
     await storeContents(this.store.db, new Map([...versions, ...this.attached]));
-    await addToDraft(this.store, chatId, this.changes);
-    await this.store.db.seen.bulkPut([...this.seen].map(([path, version]) => ({ chatId, path, version })));
+    await addToDraft(this.store, this.chatId, this.changes);
+    await this.seen.commit();
   }
 
-  private draftedBelow(directory: string): string[] {
-    const paths: string[] = [];
-    for (const [path, version] of this.view.overlay)
-      if (version && isInside(path, directory)) paths.push(path);
-    return paths;
+  private async change(
+    path: string,
+    current: Version,
+    after: Version,
+    details?: ChangeDetails,
+  ): Promise<void> {
+    const earlier = this.pending.get(path);
+    const folderId = this.mountFor(path).folder.id;
+    const before = earlier ? earlier.before : current;
+    this.pending.set(path, { ...earlier, ...details, path, folderId, before, after });
+    this.overlay.set(path, after);
+    this.speller.forget(path);
+    // A directory that existed only through what was drafted in it outlives its last entry.
+    const [parent] = ancestorsOf(path);
+    if (after === null && current !== null && parent && !(await this.statTrue(parent)))
+      await this.change(parent, null, DIRECTORY);
+  }
+
+  /** What an operation writes rests on what it read, which a save since it began has outdated. */
+  private wasSavedMeanwhile(stat: Stat | null): boolean {
+    const savedAt = Math.floor((stat?.kind === 'file' && stat.modifiedAt) || 0);
+    return savedAt > this.openedAt && savedAt <= this.store.now();
   }
 
   private mountFor(path: string, write = false): Mount {
@@ -263,6 +364,8 @@ export class Workspace {
       });
     }
     const mount = this.mounts.find(({ folder }) => folder.name === mountOf(path));
+    const stranger = mount && this.strangers.get(mount.folder.name);
+    if (stranger) throw folderUnknown(stranger);
     if (mount) return mount;
     throw new DeskhandError('needs_folder', `${path} is outside the granted folders.`, {
       path,
@@ -271,30 +374,35 @@ export class Workspace {
   }
 
   private diskFor(path: string): Disk {
-    const { folder, disk } = this.mountFor(path);
-    return disk ?? this.store.openDisk(folder);
+    const { folder, disk = this.disks.get(folder.id) ?? this.store.openDisk(folder) } = this.mountFor(path);
+    this.disks.set(folder.id, disk);
+    return disk;
   }
 
-  /** Refuses now a file that could only fail, or do harm, when it is applied. */
-  private async assertRoomFor(path: string): Promise<void> {
-    const taken = (other: string, why: string): DeskhandError =>
-      new DeskhandError('path_taken', `${this.show(other)} ${why}.`, { path: this.show(other) });
+  private taken(path: string, why: string): DeskhandError {
+    return new DeskhandError('path_taken', `${this.show(path)} ${why}.`, { path: this.show(path) });
+  }
+
+  /** Refuses now an entry that could only fail, or do harm, when it is applied. */
+  private async makeRoomFor(path: string, kind: DirectoryEntry['kind'], stat: Stat | null): Promise<void> {
     // Where the disk ignores letter case, two such files are one, and deleting either would lose both.
-    const spelling = (name: string): string => name.normalize().toLowerCase();
-    const wanted = spelling(path);
-    for (const other of this.view.overlay.keys()) {
-      if (other.length === path.length && other !== path && spelling(other) === wanted) {
-        throw taken(other, 'differs only in letter case, and has changes that are not applied yet');
-      }
-    }
-    const stat = await this.statTrue(path);
-    if (stat?.kind === 'directory') throw taken(path, 'is a directory');
+    const twin = this.overlay.twinOf(path);
+    if (twin) throw this.taken(twin, 'differs only in letter case, and has changes that are not applied yet');
+    assertNameFits(path, kind);
     if (stat) return;
-    for (let parent = parentOf(path); parent !== '/'; parent = parentOf(parent)) {
-      const kind = this.view.overlay.get(parent) ? 'file' : (await this.diskFor(parent).stat(parent))?.kind;
-      if (kind === 'file') throw taken(parent, 'is a file, so nothing can go inside it');
-      if (kind) return;
-    }
+    // The browser checks a name only when the directory above it exists, as the folder itself does.
+    await this.diskFor(path)
+      .stat(childOf(`/${mountOf(path)}`, baseName(path)))
+      .catch((error: unknown) => {
+        throw hasCode(error, 'blocked_name') ? blockedName(this.show(path)) : error;
+      });
+    if (segmentsOf(path).length < 3) return;
+    const parent = parentOf(path);
+    const above = await this.statTrue(parent);
+    if (above?.kind === 'file') throw this.taken(parent, 'is a file, so nothing can go inside it');
+    if (above) return;
+    await this.makeRoomFor(parent, 'directory', null);
+    if (this.overlay.versions.has(parent)) await this.change(parent, null, DIRECTORY);
   }
 }
 
@@ -313,6 +421,9 @@ export async function openWorkspace(
     withDraft ? draftOf(db, chatId) : [],
     withDraft ? skillMounts(db, chatId) : [],
   ]);
+  const folders = mounts.map(({ folder }) => folder);
+  const stranger = draft.find((file) => !isAtHome(folders, file));
+  if (stranger && (await recognise(store, chatId, stranger.folderId))) return openWorkspace(store, chatId);
   const { workingFolderId, mode } =
     chatId === OWN_FILES ? { workingFolderId: null, mode: 'auto' } : found(chat, 'chat');
   const working = mounts.find(({ folder }) => folder.id === workingFolderId);
@@ -322,6 +433,6 @@ export async function openWorkspace(
     workingDirectory: working ? `/${working.folder.name}` : null,
     readOnly: mode === 'read-only',
     veil: await openVeil(store, mounts, { forUser: chatId === OWN_FILES }),
-    overlay: new Map(draft.map((file) => [file.path, file.after])),
+    draft,
   });
 }

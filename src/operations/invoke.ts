@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { AuditRow, Caller } from '@/data/audit-records';
-import type { FileChange } from '@/data/file-records';
+import type { FolderChange } from '@/data/file-records';
 import { atomically } from '@/data/db';
 import { DeskhandError, found, hasCode, toFailure } from '@/data/errors';
 import { readChatSettings } from '@/data/model-facts';
@@ -32,7 +32,7 @@ export interface Invocation {
   /** Keeps what the call, and each operation that it invokes, does outside the draft. */
   effects?: EffectLog;
   /** Runs in the transaction that stores the operation's effects. */
-  onResult?: (result: Result<unknown>, changes: FileChange[]) => Promise<void>;
+  onResult?: (result: Result<unknown>, changes: FolderChange[]) => Promise<void>;
   /** The operation that invokes this one, and that stores what both wrote. */
   outer?: Pick<Context, 'callId' | 'workspace'>;
 }

@@ -20,6 +20,7 @@ const ARGUMENTS = {
     z.object({ pattern: z.string(), ignoreCase: z.boolean(), includeIgnored: z.boolean() }),
   ]),
   write: z.tuple([path, bytes, z.object({ append: z.boolean().optional(), movedFrom: path.optional() })]),
+  looked: z.tuple([z.array(path)]),
   makeDirectory: z.tuple([path]),
   remove: z.tuple([path]),
   print: z.tuple([z.string(), z.int().min(0)]),

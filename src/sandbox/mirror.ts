@@ -1,6 +1,6 @@
 import type { Bytes } from '@/data/file-records';
 import type { OpenEntry } from '@/files/disk';
-import { baseName, childOf, parentOf } from '@/files/paths';
+import { baseName, childOf, isInside, parentOf } from '@/files/paths';
 import type { Host } from './protocol';
 
 declare const FileReaderSync: new () => { readAsArrayBuffer: (blob: Blob) => ArrayBuffer };
@@ -59,12 +59,22 @@ export class Mirror {
 /** What a program did to the files. Null removes a file, or a directory that is empty by then. */
 export type Effects = Map<string, { bytes: Bytes; movedFrom?: string } | 'directory' | null>;
 
-/** Removals come last, so that a write which is refused cannot turn a move into a loss. */
-export async function handOver(host: Host, effects: Effects): Promise<void> {
+/** Removals come as late as they can, so that a write which is refused cannot turn a move into a loss. */
+export async function handOver(host: Host, effects: Effects, looked: Iterable<string>): Promise<void> {
+  await host.looked([...looked]);
   const sorted = [...effects].sort(([a], [b]) => (a < b ? -1 : 1));
+  const removals = sorted
+    .filter(([, effect]) => effect === null)
+    .map(([path]) => path)
+    .reverse();
   for (const [path, effect] of sorted) {
+    if (!effect) continue;
+    const kind = (await host.stat(path))?.kind;
+    if (kind && (kind === 'directory') !== (effect === 'directory'))
+      for (const inTheWay of [...removals.filter((other) => isInside(other, path)), path])
+        await host.remove(inTheWay);
     if (effect === 'directory') await host.makeDirectory(path);
-    else if (effect) await host.write(path, effect.bytes, { movedFrom: effect.movedFrom });
+    else await host.write(path, effect.bytes, { movedFrom: effect.movedFrom });
   }
-  for (const [path, effect] of sorted.toReversed()) if (effect === null) await host.remove(path);
+  for (const path of removals) await host.remove(path);
 }

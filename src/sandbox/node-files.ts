@@ -16,6 +16,8 @@ export interface NodeFiles {
   fs: Record<string, unknown>;
   find: (path: string) => Found;
   effects: Effects;
+  /** The files that were read before the script had written them. */
+  looked: Set<string>;
   /** Directories that were needed and not loaded. They looked empty, so this attempt counts for nothing. */
   missed: Set<string>;
 }
@@ -23,6 +25,7 @@ export interface NodeFiles {
 export function createNodeFiles(mirror: Mirror, process: Process): NodeFiles {
   const effects: Effects = new Map();
   const missed = new Set<string>();
+  const looked = new Set<string>();
   const whole = (path: Path): string =>
     wholePath(process.directory, path instanceof URL ? decodeURIComponent(path.pathname) : path);
 
@@ -43,6 +46,7 @@ export function createNodeFiles(mirror: Mirror, process: Process): NodeFiles {
   function read(path: string): Bytes {
     const found = existing(path);
     if (found === 'directory') throw systemError('EISDIR', path);
+    if (!effects.has(path)) looked.add(path);
     return readNow(found);
   }
 
@@ -164,5 +168,5 @@ export function createNodeFiles(mirror: Mirror, process: Process): NodeFiles {
       void later(...args).then((value) => answer(null, value), answer);
     };
   }
-  return { fs, find, effects, missed };
+  return { fs, find, effects, looked, missed };
 }

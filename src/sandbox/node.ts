@@ -243,7 +243,7 @@ export const node: Program = async (process) => {
     );
     needed = [...files.missed];
     if (needed.length > 0) continue;
-    await handOver(process.host, files.effects);
+    await handOver(process.host, files.effects, files.looked);
     return code;
   }
 };

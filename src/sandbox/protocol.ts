@@ -54,6 +54,8 @@ export interface Host {
     query: { pattern: string; ignoreCase: boolean; includeIgnored: boolean },
   ) => Promise<string[] | null>;
   write: (path: string, bytes: Bytes, how: { append?: boolean; movedFrom?: string }) => Promise<void>;
+  /** Says which files were read through `open`. A write to one of them then counts as made from what it held. */
+  looked: (paths: string[]) => Promise<void>;
   makeDirectory: (path: string) => Promise<void>;
   /** A file, or a directory that looks empty. */
   remove: (path: string) => Promise<void>;

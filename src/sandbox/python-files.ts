@@ -10,6 +10,7 @@ interface MemoryNode {
   usedBytes: number;
   mtime: number;
   contents: Bytes | Record<string, MemoryNode> | null;
+  stream_ops: Record<'read' | 'write' | 'mmap', (...args: unknown[]) => unknown>;
 }
 
 export interface MemoryFiles {
@@ -26,6 +27,8 @@ const EIO = 29;
 
 /** Shows the chat's files to Python as nodes whose bytes load on first use, and finds what it did to them. */
 export class PythonFiles {
+  /** The files whose old bytes the program read, moved or added to. */
+  readonly looked = new Set<string>();
   private readonly given = new Map<MemoryNode, { path: string; original?: Bytes }>();
   /** Python's own files, where a granted folder has the name of one of its directories. */
   private readonly foreign = new Set<MemoryNode>();
@@ -62,6 +65,7 @@ export class PythonFiles {
         if (stayed && given.original && Buffer.from(bytes.buffer).equals(Buffer.from(given.original)))
           effects.delete(path);
         else effects.set(path, { bytes, movedFrom: stayed ? undefined : given?.path });
+        if (given && !stayed) this.looked.add(given.path);
       }
     };
     for (const root of roots) {
@@ -83,6 +87,18 @@ export class PythonFiles {
       Object.defineProperty(node, 'contents', { value, writable: true });
     node.usedBytes = sizeOf(content);
     if (content instanceof File) node.mtime = content.lastModified;
+    // Opening a file to overwrite it loads it too, so the loading says nothing. Reading, or writing past the start, does.
+    const calls = node.stream_ops;
+    let isIntact = true;
+    const using =
+      (name: keyof typeof calls) =>
+      (...args: unknown[]): unknown => {
+        isIntact &&= node.usedBytes === sizeOf(content);
+        if (isIntact) this.looked.add(path);
+        isIntact &&= name !== 'write';
+        return calls[name](...args);
+      };
+    node.stream_ops = { ...calls, read: using('read'), write: using('write'), mmap: using('mmap') };
     const load = (): Bytes => {
       try {
         return (given.original = readNow(content));

@@ -80,7 +80,7 @@ export const python: Program = async (process) => {
     wheel: (index: number) => wheels[index] && readNow(wheels[index].file),
   };
   const code = (await pyodide.pyimport('_deskhand').main(bridge)) as number;
-  await handOver(host, files.effects([scratch, ...mounts.map(({ path }) => path)]));
+  await handOver(host, files.effects([scratch, ...mounts.map(({ path }) => path)]), files.looked);
   return code;
 };
 

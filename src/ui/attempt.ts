@@ -2,6 +2,7 @@ import { toFailure } from '@/data/errors';
 import type { InputOf, OperationName } from '@/engine/catalogue';
 import { invoke } from './engine';
 import { reconnect } from './folders/access';
+import { askWhichFolder } from './folders/which-folder';
 import { describeFailure, t } from './i18n';
 import { showToast, type Toast } from './kit/toasts';
 
@@ -12,8 +13,14 @@ export async function attempt(work: () => Promise<unknown>): Promise<void> {
   } catch (error) {
     const again = (): void =>
       void attempt(() => reconnect(String(toFailure(error).details?.folder)).then(work));
+    const sayWhich = {
+      label: t('folders.sayWhich'),
+      run: () => askWhichFolder({ failure: toFailure(error), onAnswer: () => void attempt(work) }),
+    };
+    if (toFailure(error).code === 'folder_unknown') return sayWhich.run();
     const remedies: Record<string, Toast['action']> = {
       lapsed_grant: { label: t('folders.reconnect'), run: again },
+      folder_missing: sayWhich,
       no_model: { label: t('nav.settings'), run: () => location.assign('#/settings/providers') },
     };
     const action = remedies[toFailure(error).code];

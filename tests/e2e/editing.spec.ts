@@ -122,7 +122,6 @@ test('a card can switch the chat to review, and the draft can then be discarded'
   await tab.button('Review at the end').click();
   await tab.answered('Drafted.');
   await tab.button('Discard all').click();
-  await tab.button('Discard').click();
   await expect(tab.page.getByText('No changes are waiting')).toBeVisible();
   expect(folder.read('src/app.ts')).toBe(APP);
 });

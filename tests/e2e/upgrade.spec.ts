@@ -18,15 +18,19 @@ function treeOf(folder: TestFolder) {
 }
 
 /** Goes through all that the profile left open, and compares the whole tree after each step. */
-async function finishTheWork(tab: Tab, folder: TestFolder, connect = async () => {}) {
+async function finishTheWork(tab: Tab, folder: TestFolder, { restored = false } = {}) {
+  let mustAsk = restored;
   let tree = treeOf(folder);
   async function open(chat: string, text: string) {
     await tab.go(`/chat/${PROFILE.chats[chat]}`);
     await expect(tab.log).toContainText(text);
-    await connect();
+    if (restored) await tab.dropFolder(folder);
   }
   async function press(button: string, removed: string[], added: string[]) {
     await tab.button(button).first().click();
+    // A name proves nothing, so the first act after a restore asks which folder is meant.
+    if (mustAsk) await tab.button('It is orchard').click();
+    mustAsk = false;
     tree = [...tree.filter((entry) => !removed.includes(entry)), ...added].sort();
     await expect.poll(() => treeOf(folder), { message: button }).toEqual(tree);
   }
@@ -50,10 +54,6 @@ async function finishTheWork(tab: Tab, folder: TestFolder, connect = async () =>
   const filed = ['docs/', 'docs/notes.txt: notes'];
   await press('Approve', ['notes.txt: notes'], filed);
   await press('Undo', filed, ['notes.txt: notes']);
-}
-
-async function connectTo(tab: Tab, folder: TestFolder) {
-  await tab.dropFolder(folder);
 }
 
 test('a real profile written by ffc4b5e upgrades in the browser', async ({ app, model }) => {
@@ -80,12 +80,12 @@ test('a backup written by ffc4b5e opens whole', async ({ app }) => {
   const tab = await app.open('/settings/data');
   await upload(tab, 'Import a backup…', { name: 'backup.zip', buffer: BACKUP });
   await expect(tab.main).toContainText('Imported');
-  await finishTheWork(tab, folder, () => connectTo(tab, folder));
+  await finishTheWork(tab, folder, { restored: true });
 });
 
 test('a mirror written by ffc4b5e opens whole', async ({ app }) => {
   const folder = app.folder(PROFILE.orchard, 'orchard');
   const tab = await app.open();
   await chooseMirror(tab, app.folder(PROFILE.mirror, 'mirror'));
-  await finishTheWork(tab, folder, () => connectTo(tab, folder));
+  await finishTheWork(tab, folder, { restored: true });
 });

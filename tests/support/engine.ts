@@ -75,7 +75,7 @@ export async function startEngine({ files = {}, mode = 'ask', operations = [] }:
     now: () => Date.now() + control.clockAhead,
     newId: () => newId(),
     withLock: createLocks(),
-    openDisk: () => nodeDisk(scratch.root, () => control.beforeWrite()),
+    openDisk: (folder) => nodeDisk(scratch.root, folder, () => control.beforeWrite()),
     catalogue: new Map([
       ...catalogue,
       ...operations.map((operation) => [operation.name, operation] as const),
@@ -109,10 +109,10 @@ export async function startEngine({ files = {}, mode = 'ask', operations = [] }:
     return value as ValueOf<Name>;
   }
 
-  /** Makes a folder that Deskhand knows under `name`, with no grant. Its id is its name. */
-  async function addFolder(name: string, content: Files) {
-    await db.folders.add({ id: name, name, handle: null, updatedAt: 0 });
-    return new TestFolder(`${scratch.root}/${name}`).write(content);
+  /** Makes a folder that Deskhand knows under `name`, with no grant. By default its id is its name. */
+  async function addFolder(name: string, content: Files, id = name) {
+    await db.folders.add({ id, name, handle: null, updatedAt: 0 });
+    return new TestFolder(`${scratch.root}/${id}`).write(content);
   }
 
   /** Runs the chat until it rests, and returns the state that it rests in. */

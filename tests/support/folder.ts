@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
+/** A name that ends in a slash is a directory. */
 export type Files = Record<string, string | Uint8Array>;
 
 /** A real directory for one test. */
@@ -16,8 +17,9 @@ export class TestFolder {
 
   write(files: Files) {
     for (const [name, content] of Object.entries(files)) {
-      fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
-      fs.writeFileSync(this.path(name), content);
+      const isDirectory = name.endsWith('/');
+      fs.mkdirSync(isDirectory ? this.path(name) : path.dirname(this.path(name)), { recursive: true });
+      if (!isDirectory) fs.writeFileSync(this.path(name), content);
     }
     return this;
   }
@@ -33,6 +35,26 @@ export class TestFolder {
 
   has(name: string) {
     return fs.existsSync(this.path(name));
+  }
+
+  mode(name: string) {
+    return (fs.statSync(this.path(name)).mode & 0o777).toString(8);
+  }
+
+  /** Every file with its text, and every directory with a slash and no text. `write` takes it back. */
+  tree(): Record<string, string> {
+    const entries = fs
+      .readdirSync(this.root, { recursive: true, encoding: 'utf8' })
+      .sort()
+      .flatMap((native) => {
+        const [name, stat] = [
+          native.replaceAll(path.sep, '/'),
+          fs.lstatSync(this.path(native), { throwIfNoEntry: false }),
+        ];
+        if (stat?.isSymbolicLink()) return [[name, `-> ${fs.readlinkSync(this.path(native))}`]];
+        return stat ? [stat.isDirectory() ? [`${name}/`, ''] : [name, this.read(name)]] : [];
+      });
+    return Object.fromEntries(entries);
   }
 
   /** Every file with its text. */

@@ -1,13 +1,5 @@
 import type { Sandbox } from '@/sandbox/protocol';
 
-// Node 20 lacks it.
-function withResolvers<T>() {
-  const made = {} as PromiseWithResolvers<T>;
-  made.promise = new Promise<T>((resolve, reject) => Object.assign(made, { resolve, reject }));
-  return made;
-}
-if (!Object.hasOwn(Promise, 'withResolvers')) Object.assign(Promise, { withResolvers });
-
 /** The production runner in this process: no walls, and no Python. The browser tests cover both. */
 export function localSandbox(): Sandbox {
   return {

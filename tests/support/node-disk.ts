@@ -1,14 +1,43 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { assertFileSize, type Disk } from '@/files/disk';
+import type { Folder } from '@/data/file-records';
+import { assertFileSize, folderMissing, linkInWay, notEmpty, type Disk } from '@/files/disk';
+import { blockedName } from '@/files/names';
 
-/** A `Disk` over a real directory, which writes as Chromium does: an empty file first, then a swap. */
-export function nodeDisk(parent: string, beforeWrite: () => void): Disk {
-  const real = (name: string) => path.join(parent, name);
-  const statOf = (name: string) => (fs.existsSync(real(name)) ? fs.statSync(real(name)) : null);
-  // The browser never shows a symlink.
+const BLOCKED = /[:?*"<>|\\]|^[ ~]|[ ~.]$|\.(lnk|url|scf)$|^(desktop\.ini|thumbs\.db)$|^(con|aux)(\.|$)/i;
+
+/**
+ * A `Disk` over a real directory that behaves as Chromium's does: links and blocked names are out of sight, and a
+ * write makes an empty file first, with mode 600. A folder lies in the directory that is named as its id.
+ */
+export function nodeDisk(parent: string, folder: Folder, beforeWrite: () => void): Disk {
+  const root = path.join(parent, folder.id);
+  const segments = (name: string) => name.split('/').slice(2);
+  const real = (name: string) => path.join(root, ...segments(name));
+  function assertPresent() {
+    if (!fs.existsSync(root)) throw folderMissing(folder);
+  }
+  function statOf(name: string) {
+    assertPresent();
+    let [at, stat] = [root, fs.statSync(root) as fs.Stats | undefined];
+    for (const segment of segments(name)) {
+      if (!stat?.isDirectory()) return null;
+      if (BLOCKED.test(segment)) throw blockedName(name);
+      at = path.join(at, segment);
+      stat = Buffer.byteLength(segment) > 255 ? undefined : fs.lstatSync(at, { throwIfNoEntry: false });
+    }
+    return stat && !stat.isSymbolicLink() ? stat : null;
+  }
   const entriesIn = (name: string) =>
-    fs.readdirSync(real(name), { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink());
+    fs
+      .readdirSync(real(name), { withFileTypes: true })
+      .filter((entry) => !entry.isSymbolicLink() && !BLOCKED.test(entry.name));
+  function create(name: string, kind: 'file' | 'directory') {
+    if (statOf(name)) return;
+    if (fs.lstatSync(real(name), { throwIfNoEntry: false })) throw linkInWay(name);
+    if (kind === 'file') fs.writeFileSync(real(name), '', { mode: 0o600 });
+    else fs.mkdirSync(real(name));
+  }
   return {
     async stat(name) {
       const stat = statOf(name);
@@ -45,16 +74,32 @@ export function nodeDisk(parent: string, beforeWrite: () => void): Disk {
     async write(name, bytes, check) {
       beforeWrite();
       fs.mkdirSync(path.dirname(real(name)), { recursive: true });
-      fs.appendFileSync(real(name), '');
+      create(name, 'file');
       await check();
       beforeWrite();
       fs.writeFileSync(real(name), bytes);
     },
+    async create(name, kind) {
+      beforeWrite();
+      create(name, kind);
+    },
+    async move(from, to) {
+      beforeWrite();
+      fs.renameSync(real(from), real(to));
+      return true;
+    },
+    async unreachable() {
+      return [];
+    },
     async remove(name) {
       beforeWrite();
-      (statOf(name)?.isDirectory() ? fs.rmdirSync : fs.unlinkSync)(real(name));
+      if (!statOf(name)?.isDirectory()) return fs.unlinkSync(real(name));
+      if (fs.readdirSync(real(name)).length > 0) throw notEmpty(name);
+      fs.rmdirSync(real(name));
     },
     async cleanUp() {},
-    async assertWritable() {},
+    async assertWritable() {
+      assertPresent();
+    },
   };
 }

@@ -1,4 +1,4 @@
-import type { StoredRecord } from '@/data/migrations';
+import type { StoredRecord } from '@/data/migration';
 import { DEVICE_PROVIDER } from '@/data/model-records';
 import type { Line } from './record-file';
 

@@ -1,7 +1,8 @@
 import { TextReader, Uint8ArrayReader, ZipWriter } from '@zip.js/zip.js/lib/zip-core-native.js';
 import type { Db } from '@/data/db';
 import type { StoredBlob } from '@/data/file-records';
-import { FORMAT_VERSION, type StoredRecord } from '@/data/migrations';
+import type { StoredRecord } from '@/data/migration';
+import { FORMAT_VERSION } from '@/data/migrations';
 import { PORTABLE_TABLES, type PortableTable, type RecordKey } from '@/data/tables';
 import type { Outbound } from './outbound';
 import { encodeFile, FILE_LENGTH, keyOf, mayTravel, type Line } from './record-file';

@@ -4,7 +4,7 @@ import { parseArguments } from '@/data/call-request';
 import { atomically, type Db } from '@/data/db';
 import { DeskhandError } from '@/data/errors';
 import type { Bytes } from '@/data/file-records';
-import type { StoredRecord } from '@/data/migrations';
+import type { StoredRecord } from '@/data/migration';
 import { decodeText } from '@/files/text';
 import { openZip } from '@/files/zip-reader';
 import { disarm } from './disarm';

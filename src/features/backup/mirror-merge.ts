@@ -1,6 +1,6 @@
 import { changeOf } from '@/data/change-log';
 import type { Db } from '@/data/db';
-import type { StoredRecord } from '@/data/migrations';
+import type { StoredRecord } from '@/data/migration';
 import { recordId, type PortableTable } from '@/data/tables';
 import { toJson } from './json';
 import { byTable, idOf, storeRecords, type Line } from './record-file';

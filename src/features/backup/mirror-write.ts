@@ -1,7 +1,7 @@
 import { changeOf } from '@/data/change-log';
 import { atomically, type Db } from '@/data/db';
 import { readDevice, writeDevice, type Change } from '@/data/device-records';
-import type { StoredRecord } from '@/data/migrations';
+import type { StoredRecord } from '@/data/migration';
 import { parseRecordId, PORTABLE_TABLES, type RecordKey } from '@/data/tables';
 import type { MirrorFolder } from './mirror-folder';
 import type { Outbound } from './outbound';

@@ -1,6 +1,6 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import type { Bytes, StoredBlob } from '@/data/file-records';
-import type { StoredRecord } from '@/data/migrations';
+import type { StoredRecord } from '@/data/migration';
 import { withHeader } from '@/files/secrets/carried-blob';
 import { coverFile } from '@/files/secrets/cover-file';
 import { coverValue } from '@/data/secrets/cover-value';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MODES } from '@/data/chat-records';
+import { DIRECTORY } from '@/data/file-records';
 import { CATEGORIES } from '@/data/knowledge-records';
 import type { PortableTable } from '@/data/tables';
 import { PRIORITIES, PROJECT_STATUSES, TASK_STATUSES } from '@/data/work-records';
@@ -10,7 +11,13 @@ const time = z.number();
 const link = text.nullable();
 const model = z.object({ providerId: text, model: text });
 const hash = text.regex(/^[0-9a-f]{64}$/);
-const change = z.object({ path: text, before: hash.nullable(), after: hash.nullable() });
+const version = hash.or(z.literal(DIRECTORY)).nullable();
+const change = z.object({ path: text, before: version, after: version });
+const placed = change.extend({ folderId: text });
+const trail = placed.omit({ after: true }).extend({
+  chatId: text,
+  strokes: z.array(z.object({ turnId: link, askedAt: time, after: version })),
+});
 const work = z.object({ id: text, description: text, deletedAt: time.nullable(), updatedAt: time });
 const graph = z.object({
   name: text,
@@ -151,13 +158,22 @@ export const SHAPES: Record<PortableTable, z.ZodType> = {
     arguments: text,
     state: z.discriminatedUnion('status', [
       z.object({ status: z.enum(['pending', 'running', 'needs-approval', 'needs-folder']) }),
-      z.object({ status: z.literal('staged'), result, changes: z.array(change), proposal: z.array(change) }),
+      z.object({ status: z.literal('staged'), result, changes: z.array(placed), proposal: z.array(placed) }),
       z.object({ status: z.literal('done'), result, outcome: text, changes: z.array(change).optional() }),
     ]),
   }),
-  seen: z.object({ chatId: text, path: text }),
-  drafts: change.extend({ chatId: text }),
+  seen: z.object({ chatId: text, path: text, at: time, earlier: z.array(z.object({ at: time })) }),
+  drafts: placed.extend({ chatId: text }),
+  trails: trail,
+  discards: z.object({ id: text, chatId: text, trails: z.array(trail) }),
   lineComments: z.object({ id: text, chatId: text, path: text, quote: text, text }),
-  changeSets: z.object({ id: text, chatId: text, turnId: text, state: text, files: z.array(change) }),
+  changeSets: z.object({
+    id: text,
+    chatId: text,
+    turnId: text,
+    askedAt: time,
+    state: text,
+    files: z.array(placed),
+  }),
   blobs: z.object({ hash }),
 };

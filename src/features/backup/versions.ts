@@ -1,5 +1,5 @@
 import type { Change, Stamp } from '@/data/device-records';
-import type { StoredRecord } from '@/data/migrations';
+import type { StoredRecord } from '@/data/migration';
 import { parseRecordId, TRAVEL } from '@/data/tables';
 import { toJson } from './json';
 import { idOf, type Line } from './record-file';

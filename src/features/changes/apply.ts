@@ -1,70 +1,98 @@
 import { atomically } from '@/data/db';
-import { fromFailure } from '@/data/errors';
-import { currentTurnId } from '@/data/family';
-import type { Bytes, DraftFile, FileChange } from '@/data/file-records';
-import { bytesOf, keep, storeContents, versionOf, type Contents } from '@/files/blobs';
+import { found, fromFailure } from '@/data/errors';
+import { currentCause } from '@/data/family';
+import type { Bytes, DraftFile, FileChange, JournalFile, Trail, Version } from '@/data/file-records';
+import { keep, storeContents } from '@/files/blobs';
 import type { FileStore } from '@/files/disk';
-import { saveDraft } from '@/files/drafts';
-import { applyChanges, changedOnDisk, writableDisks } from '@/files/journal';
-import { mergeThreeWay } from '@/files/merge';
+import { saveTrails, trailsOf } from '@/files/drafts';
+import { applyChanges, type Application } from '@/files/journal';
+import { changedOnDisk, recogniseAll, writableDisks } from '@/files/journal-disks';
+import { Merger } from '@/files/stroke-merges';
+import { endOf, sharesOf, withWaypoints } from '@/files/strokes';
+import { versionOn } from '@/files/versions';
 import { draftAsShown } from './shown';
 
-/** What to write for a file, if not all of its draft. */
-type Part = (file: DraftFile) => Promise<Bytes>;
-
-/**
- * Works out what to write. A file that changed on disk since its diff was made is merged three ways, in the
- * draft too. One that cannot be is marked as a conflict, and then nothing is written.
- */
-async function reconcile(
-  store: FileStore,
-  chatId: string,
-  shown: FileChange[],
-  part?: Part,
-): Promise<{ files: FileChange[]; contents: Contents }> {
-  const { db } = store;
-  const draft = await draftAsShown(store, chatId, shown);
-  const disks = await writableDisks(store, chatId, draft);
-  const contents: Contents = new Map();
-  const updated: DraftFile[] = [];
-  const files = await Promise.all(
-    draft.map(async (file): Promise<FileChange> => {
-      const [disk, wanted] = [await disks(file.path).read(file.path), await part?.(file)];
-      const version = await versionOf(disk);
-      if (version === file.before && wanted) return { ...file, after: await keep(contents, wanted) };
-      if (version === file.before || version === file.after) return file;
-
-      const base = await bytesOf(db, file.before);
-      const merge = (ours: Bytes | null): Bytes | null =>
-        base && ours && disk && mergeThreeWay(base, ours, disk);
-      const whole = merge(await bytesOf(db, file.after));
-      const written = wanted ? merge(wanted) : whole;
-      const before = await keep(contents, disk);
-      if (!whole || !written) updated.push({ ...file, conflict: { disk: before } });
-      else updated.push({ ...file, before, after: await keep(contents, whole), conflict: undefined });
-      return { ...file, before, after: await keep(contents, written) };
-    }),
-  );
-  if (updated.length > 0) {
-    await atomically(db, async () => {
-      await draftAsShown(store, chatId, shown);
-      await storeContents(db, contents);
-      for (const file of updated) await saveDraft(db, { ...file, updatedAt: store.now() });
-    });
-  }
-  const conflict = updated.find((file) => file.conflict);
-  if (conflict) throw changedOnDisk(conflict.path);
-  return { files, contents };
+interface Request {
+  chatId: string;
+  shown: FileChange[];
+  /** What to write for a file, if not all of its draft. */
+  part?: (file: DraftFile) => Promise<Bytes>;
 }
 
-export async function applyShown(
-  store: FileStore,
-  { chatId, shown, part }: { chatId: string; shown: FileChange[]; part?: Part },
-): Promise<void> {
-  const { failure } = await applyChanges(store, async () => {
-    const id = store.newId();
-    const turnId = (await currentTurnId(store.db, chatId)) ?? id;
-    return { id, chatId, turnId, origin: 'draft', ...(await reconcile(store, chatId, shown, part)) };
+interface Reconciled {
+  file: DraftFile;
+  /** The file's trail from what the disk holds now, and the version to write. Absent after a collision. */
+  merged?: { trail: Trail; written: Version };
+  disk: Version;
+}
+
+/** A file that changed on disk since its diff was made is merged three ways. */
+async function reconcile(
+  merger: Merger,
+  trail: Trail,
+  disk: Version,
+  wanted: Version,
+): Promise<Reconciled['merged']> {
+  if (disk === trail.before || disk === endOf(trail))
+    return { trail, written: disk === trail.before ? wanted : disk };
+  const end = await merger.carry(endOf(trail), trail.before, disk);
+  const written = await merger.carry(wanted, trail.before, disk);
+  if (end === undefined || written === undefined) return undefined;
+  const strokes = await merger.carryStrokes(trail, { from: trail.before, to: disk, end });
+  return { trail: { ...trail, before: disk, strokes }, written };
+}
+
+/** Works out what to write. A file that cannot be merged is marked as a conflict, and then nothing is written. */
+async function plan(store: FileStore, { chatId, shown, part }: Request): Promise<Application> {
+  const { db } = store;
+  const act = part ? undefined : 'apply';
+  await recogniseAll(store, chatId, await draftAsShown(store, chatId, shown, act));
+  const [draft, trails] = await atomically(db, async () => {
+    return [await draftAsShown(store, chatId, shown, act), await trailsOf(db, chatId)] as const;
   });
+  const disks = await writableDisks(store, chatId, draft);
+  const merger = new Merger(db);
+  const all = await Promise.all(
+    draft.map(async (file): Promise<Reconciled> => {
+      const disk = await versionOn(disks.at(file.path), file.path, merger.contents);
+      const wanted = part ? await keep(merger.contents, await part(file)) : file.after;
+      return {
+        file,
+        disk,
+        merged: await reconcile(merger, found(trails.get(file.path), 'file'), disk, wanted),
+      };
+    }),
+  );
+  const outdated = all.filter(({ file, merged }) => merged?.trail.before !== file.before);
+  if (outdated.length > 0) {
+    await atomically(db, async () => {
+      await draftAsShown(store, chatId, shown, act);
+      await storeContents(db, merger.contents);
+      for (const { file, disk, merged } of outdated) {
+        if (merged) await saveTrails(store, [merged.trail]);
+        else await db.drafts.put({ ...file, conflict: { disk }, updatedAt: store.now() });
+      }
+    });
+  }
+
+  const files: JournalFile[] = [];
+  const applied: Trail[] = [];
+  for (const { file, merged } of all) {
+    if (!merged) throw changedOnDisk(file.path);
+    const { trail, written } = merged;
+    const [upTo, onward] = written === endOf(trail) ? [trail] : await merger.split(trail, written);
+    const rest = onward && { strokes: onward.strokes, instead: endOf(trail) };
+    files.push({ ...file, before: trail.before, after: written, rest });
+    applied.push(upTo);
+  }
+  const id = store.newId();
+  const { turnId, askedAt } = await currentCause(db, chatId, store.now());
+  const now = { turnId: turnId ?? id, askedAt };
+  const shares = await sharesOf(withWaypoints(applied, trails), now);
+  return { id, chatId, ...now, origin: 'draft', files, shares, contents: merger.contents };
+}
+
+export async function applyShown(store: FileStore, request: Request): Promise<void> {
+  const { failure } = await applyChanges(store, () => plan(store, request));
   if (failure) throw fromFailure(failure);
 }

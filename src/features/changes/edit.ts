@@ -3,15 +3,18 @@ import { stagedPaths } from '@/agent/staging';
 import { atomically } from '@/data/db';
 import { DeskhandError, found } from '@/data/errors';
 import { openCallsOnDraft } from '@/data/family';
-import type { Bytes, Version } from '@/data/file-records';
-import { bytesOf, keep, storeContents, type Contents } from '@/files/blobs';
+import { DIRECTORY, type Bytes, type Trail, type Version } from '@/data/file-records';
+import { bytesOf, keep, storeContents } from '@/files/blobs';
 import { assertFileSize } from '@/files/disk';
-import { addToDraft, draftMoved, draftOf } from '@/files/drafts';
+import { addToDraft, draftMoved, draftOf, saveTrails, trailOf } from '@/files/drafts';
 import { mergeThreeWay } from '@/files/merge';
+import { mountOf } from '@/files/paths';
+import { Merger } from '@/files/stroke-merges';
+import { endOf } from '@/files/strokes';
 import { encodeLike } from '@/files/text';
 import { openWorkspace } from '@/files/workspace';
 import { chatInput, editInput, fileChangeInput } from '@/operations/inputs';
-import { defineUserOperation } from '@/operations/operation';
+import { defineUserOperation, type Context } from '@/operations/operation';
 
 /** Why an edit was not saved, and the `version` to send as `over` if the user wants it saved all the same. */
 export interface Obstacle {
@@ -19,6 +22,19 @@ export interface Obstacle {
   version: Version;
   /** What the file holds now. */
   bytes: Bytes | null;
+}
+
+/** A file that has left the draft enters it again as the disk has it. */
+async function fromDisk(context: Context, chatId: string, path: string, merger: Merger): Promise<Trail> {
+  const workspace = await openWorkspace(context, chatId);
+  workspace.assertWritable(path);
+  const { folder } = found(
+    workspace.mounts.find((mount) => mount.folder.name === mountOf(path)),
+    'folder',
+  );
+  const isDirectory = (await workspace.statTrue(path))?.kind === 'directory';
+  const before = isDirectory ? DIRECTORY : await keep(merger.contents, await workspace.readTrue(path));
+  return { chatId, path, folderId: folder.id, before, strokes: [], updatedAt: 0 };
 }
 
 export const editDraft = defineUserOperation({
@@ -40,14 +56,12 @@ export const editDraft = defineUserOperation({
     const original = given.original ?? found((await bytesOf(db, shown.after)) ?? undefined, 'version');
     const edited = await encodeLike(text, original, encoding);
 
-    async function onDisk(): Promise<Bytes | null> {
-      const workspace = await openWorkspace(context, chatId);
-      workspace.assertWritable(path);
-      return workspace.readTrue(path);
-    }
-    const contents: Contents = new Map();
-    const current = file ? await bytesOf(db, file.after) : await onDisk();
-    const version = await keep(contents, current);
+    const merger = new Merger(db);
+    const trail = file
+      ? found(await trailOf(db, chatId, path), 'file')
+      : await fromDisk(context, chatId, path, merger);
+    const version = endOf(trail);
+    const current = await merger.bytesOf(version);
     const bytes =
       over === version || (file && version === shown.after)
         ? edited
@@ -55,7 +69,10 @@ export const editDraft = defineUserOperation({
     if (!bytes) return { cause: !file ? 'left' : current ? 'collides' : 'deleted', version, bytes: current };
 
     assertFileSize(path, bytes.length);
-    const after = await keep(contents, bytes);
+    if (version === DIRECTORY) throw new DeskhandError('path_taken', `${path} is a directory now.`, { path });
+    const end = await keep(merger.contents, bytes);
+    // The edit goes into every stroke that it can, so that rewinding a later message does not take it along.
+    const strokes = await merger.carryStrokes(trail, { from: version, to: end, end, winner: 'ours' });
     await atomically(db, async () => {
       if (stagedPaths(await openCallsOnDraft(db, chatId)).has(path)) {
         const message = `A change to ${path} waits for approval. Decide on that, and then save.`;
@@ -63,8 +80,9 @@ export const editDraft = defineUserOperation({
       }
       const latest = (await draftOf(db, chatId)).find((one) => one.path === path);
       if (latest?.after !== file?.after) throw draftMoved(path);
-      await storeContents(db, contents);
-      await addToDraft(context, chatId, [{ path, before: version, after, encoding }]);
+      await storeContents(db, merger.contents);
+      if (file) await saveTrails(context, [{ ...trail, encoding, strokes }]);
+      else await addToDraft(context, chatId, [{ ...trail, after: end, encoding }]);
       await postNote(
         context,
         chatId,

@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { DeskhandError, fromFailure } from '@/data/errors';
-import { type ChangeSet, type FileChange } from '@/data/file-records';
+import type { ChangeSet, FileChange } from '@/data/file-records';
 import { storeContents } from '@/files/blobs';
 import { applyChanges, type Application } from '@/files/journal';
-import { planUndo } from '@/files/undo';
+import { recogniseAll } from '@/files/journal-disks';
+import { ancestorsOf } from '@/files/paths';
+import { standingOf, type Fate, type Standing } from '@/files/standing';
+import { planUndo, type Target } from '@/files/undo';
 import { chatInput, fileChangeInput } from '@/operations/inputs';
 import { defineUserOperation, type Context } from '@/operations/operation';
 import { sameChange } from './shown';
@@ -17,59 +20,105 @@ class Conflicts extends Error {
 
 const request = chatInput.extend({
   turn_id: z.string().optional(),
-  since: z.number().optional().describe('Take back all that the chat wrote from this time on'),
+  since: z.number().optional().describe('Take back all that was asked for from this time on'),
   keep: z.array(z.string()).default([]).describe('Paths of conflicts to leave as they are'),
   overwrite: z.array(fileChangeInput).default([]).describe('Conflicts, as returned, to restore anyway'),
 });
+type Request = z.output<typeof request>;
+
+interface Outcome {
+  conflicts: FileChange[];
+  /** Paths that stay as they are, since something that came later is in them or in their way. */
+  stayed: string[];
+}
+
+function withFate(standing: Standing, sets: ChangeSet[], ...fates: Fate[]): Target[] {
+  return sets
+    .map((set) => ({ set, files: set.files.filter((file) => fates.includes(standing.fateOf(set, file))) }))
+    .filter(({ files }) => files.length > 0);
+}
+
+function toUndo(standing: Standing, { turn_id: wanted, since }: Request): Target[] {
+  const made = standing.sets.filter(({ reverts }) => !reverts);
+  const turnId = wanted ?? withFate(standing, made, 'standing', 'elsewhere').at(-1)?.set.turnId;
+  const isPicked = (set: ChangeSet): boolean => (since ? set.askedAt >= since : set.turnId === turnId);
+  const picked = withFate(standing, made.filter(isPicked), 'standing', 'elsewhere', 'stays', 'unchanged');
+  // A directory that an earlier undo had to leave goes with the last thing in it.
+  const above = new Set(picked.flatMap(({ files }) => files.flatMap(({ path }) => ancestorsOf(path))));
+  const leftOver = withFate(
+    standing,
+    made.filter((set) => !isPicked(set)),
+    'stays',
+  )
+    .map(({ set, files }) => ({
+      set,
+      files: files.filter(({ path, before }) => before === null && above.has(path)),
+    }))
+    .filter(({ files }) => files.length > 0);
+  return [...picked, ...leftOver].sort((a, b) => made.indexOf(a.set) - made.indexOf(b.set));
+}
+
+/** A redo takes back one undo: the newest that still holds, or that turn's share of it. */
+function toRedo(standing: Standing, { turn_id: turnId, since }: Request): Target[] {
+  const made = standing.sets.filter(
+    (set) => !set.reverts && (since ? set.askedAt >= since : !turnId || set.turnId === turnId),
+  );
+  const undos = new Set(made.flatMap((set) => standing.undosOf(set)));
+  const holding = withFate(
+    standing,
+    standing.sets.filter((set) => undos.has(set)),
+    'standing',
+  )
+    .map(({ set, files }) => ({ set, files: files.filter((file) => standing.counts(set, file)) }))
+    .filter(({ files }) => files.length > 0);
+  const actOf = (set?: ChangeSet): string | undefined => set && (set.partOf?.id ?? set.original ?? set.id);
+  return since ? holding : holding.filter(({ set }) => actOf(set) === actOf(holding.at(-1)?.set));
+}
 
 /** A redo takes back an undo, in the same way that an undo takes back a turn. */
-async function takeBack(
-  origin: 'revert' | 'redo',
-  { chat_id: chatId, turn_id: wantedTurn, since, keep, overwrite }: z.output<typeof request>,
-  context: Context,
-): Promise<{ conflicts: FileChange[] }> {
-  const isTarget = (set: ChangeSet): boolean =>
-    origin === 'redo' ? set.origin === 'revert' : !set.reverts && set.files.length > 0;
+async function takeBack(origin: 'revert' | 'redo', input: Request, context: Context): Promise<Outcome> {
+  const { chat_id: chatId, keep, overwrite } = input;
+  const { db } = context;
+  const pick = async (): Promise<Target[]> =>
+    (origin === 'redo' ? toRedo : toUndo)(await standingOf(db, chatId), input);
+  let blocked: string[] = [];
 
   async function plan(): Promise<Application> {
-    const all = await context.db.changeSets.where({ chatId }).sortBy('createdAt');
-    const applied = all.filter((set) => set.state === 'applied' && isTarget(set));
-    const turnId = wantedTurn ?? applied.at(-1)?.turnId;
-    // One undo can span several turns, and is then redone whole.
-    const ofTurn = new Set(all.filter((set) => set.turnId === turnId).map(({ id }) => id));
-    const sets = applied.filter((set) =>
-      since ? set.createdAt >= since : [set.id, ...(set.reverts ?? [])].some((id) => ofTurn.has(id)),
+    await recogniseAll(
+      context,
+      chatId,
+      (await pick()).flatMap(({ files }) => files),
     );
-    if (!turnId || sets.length === 0) {
+    const targets = await pick();
+    const newest = targets.at(-1)?.set;
+    if (!newest) {
       throw origin === 'redo'
         ? new DeskhandError('nothing_to_redo', 'There is nothing to redo.')
         : new DeskhandError('nothing_to_undo', 'There is nothing to undo.');
     }
-    const { files, conflicts, contents } = await planUndo(context, chatId, sets);
-    const contested = conflicts.filter(({ path }) => !keep.includes(path));
-    if (contested.some((conflict) => !overwrite.some((file) => sameChange(file, conflict)))) {
+    const { conflicts, blocked: inTheWay, ...planned } = await planUndo(context, chatId, targets, keep);
+    if (conflicts.some((conflict) => !overwrite.some((file) => sameChange(file, conflict)))) {
       // The user needs both sides to decide.
-      await storeContents(context.db, contents);
+      await storeContents(db, planned.contents);
       throw new Conflicts(conflicts);
     }
-    const reverts = sets.map(({ id }) => id);
+    blocked = inTheWay;
     return {
       id: context.newId(),
       chatId,
-      turnId,
+      turnId: newest.turnId,
+      askedAt: newest.askedAt,
       origin,
-      reverts,
-      files: [...files, ...contested],
-      contents,
+      ...planned,
     };
   }
 
   try {
-    const { failure } = await applyChanges(context, plan);
+    const { failure, left = [] } = await applyChanges(context, plan);
     if (failure) throw fromFailure(failure);
-    return { conflicts: [] };
+    return { conflicts: [], stayed: [...blocked, ...left] };
   } catch (error) {
-    if (error instanceof Conflicts) return { conflicts: error.files };
+    if (error instanceof Conflicts) return { conflicts: error.files, stayed: [] };
     throw error;
   }
 }
@@ -85,7 +134,7 @@ export const undoTurn = defineUserOperation({
 
 export const redoTurn = defineUserOperation({
   name: 'redo_turn',
-  description: 'Write again what an undo took back. Later edits are kept, as they are by an undo.',
+  description: 'Write again what the latest undo took back. Later edits are kept, as they are by an undo.',
   input: request,
   risk: 'edit',
   run: (input, context) => takeBack('redo', input, context),

@@ -1,13 +1,15 @@
 import { addComment, removeComment, sendComments } from './comments';
+import { discardDraft, discardHunk, restoreDiscard } from './discard';
 import { editDraft } from './edit';
 import { redoTurn, undoTurn } from './history';
-import { applyDraft, applyHunk, discardDraft, discardHunk, preferDraft } from './review';
+import { applyDraft, applyHunk, preferDraft } from './review';
 
 export const changeOperations = [
   applyDraft,
   discardDraft,
   applyHunk,
   discardHunk,
+  restoreDiscard,
   editDraft,
   preferDraft,
   addComment,

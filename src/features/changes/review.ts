@@ -1,13 +1,9 @@
 import { z } from 'zod';
-import { postNote } from '@/agent/inbox';
-import { atomically } from '@/data/db';
 import { DeskhandError, found } from '@/data/errors';
 import type { Bytes, DraftFile, FileChange } from '@/data/file-records';
 import type { Store } from '@/data/store';
-import { bytesOf, keep, storeContents, type Contents } from '@/files/blobs';
-import { assertFileSize } from '@/files/disk';
-import { removeFromDraft, saveDraft } from '@/files/drafts';
-import { namesOf } from '@/files/journal-notes';
+import { bytesOf } from '@/files/blobs';
+import { saveTrails, trailOf } from '@/files/drafts';
 import { clip, decodeText, encodeLike, isLossless } from '@/files/text';
 import { chatInput, fileChangeInput } from '@/operations/inputs';
 import { defineUserOperation } from '@/operations/operation';
@@ -16,9 +12,9 @@ import { draftAsShown } from './shown';
 
 const QUOTED_LENGTH = 2000;
 
-const shownFiles = chatInput.extend({ files: z.array(fileChangeInput).min(1) });
+export const shownFiles = chatInput.extend({ files: z.array(fileChangeInput).min(1) });
 export const shownFile = chatInput.extend({ file: fileChangeInput });
-const shownHunk = shownFile.extend({ hunk: z.int().min(0).describe('Counted from 0') });
+export const shownHunk = shownFile.extend({ hunk: z.int().min(0).describe('Counted from 0') });
 
 export async function textOf(
   { db }: Store,
@@ -36,7 +32,7 @@ export async function textOf(
 }
 
 /** The file with one hunk alone, or with all but that one, and that hunk as the model should see it. */
-async function pickHunks(
+export async function pickHunks(
   store: Store,
   file: FileChange,
   index: number,
@@ -57,25 +53,8 @@ async function pickHunks(
   };
 }
 
-/** Replaces the draft's copy of a file, if it is still the one that the user saw. */
-export async function redraft(
-  store: Store,
-  chatId: string,
-  { shown, bytes, note }: { shown: FileChange; bytes: Bytes; note: string },
-): Promise<void> {
-  assertFileSize(shown.path, bytes.length);
-  const contents: Contents = new Map();
-  const after = await keep(contents, bytes);
-  await atomically(store.db, async () => {
-    const file = await oneAsShown(store, chatId, shown);
-    await storeContents(store.db, contents);
-    await saveDraft(store.db, { ...file, after, updatedAt: store.now() });
-    await postNote(store, chatId, note);
-  });
-}
-
 export async function oneAsShown(store: Store, chatId: string, shown: FileChange): Promise<DraftFile> {
-  return found((await draftAsShown(store, chatId, [shown], { halves: true }))[0], 'file');
+  return found((await draftAsShown(store, chatId, [shown]))[0], 'file');
 }
 
 export const applyDraft = defineUserOperation({
@@ -85,19 +64,6 @@ export const applyDraft = defineUserOperation({
   input: shownFiles,
   risk: 'edit',
   run: ({ chat_id: chatId, files: shown }, context) => applyShown(context, { chatId, shown }),
-});
-
-export const discardDraft = defineUserOperation({
-  name: 'discard_draft',
-  description: "Drop files from a chat's draft. The disk is not touched.",
-  input: shownFiles,
-  risk: 'record',
-  atomic: true,
-  async run({ chat_id: chatId, files: shown }, context) {
-    const files = await draftAsShown(context, chatId, shown);
-    await removeFromDraft(context, chatId, files);
-    await postNote(context, chatId, `The user discarded your changes to: ${namesOf(files)}`);
-  },
 });
 
 export const applyHunk = defineUserOperation({
@@ -113,21 +79,6 @@ export const applyHunk = defineUserOperation({
     }),
 });
 
-export const discardHunk = defineUserOperation({
-  name: 'discard_hunk',
-  description: 'Drop one hunk from a drafted file, and tell the agent which.',
-  input: shownHunk,
-  risk: 'record',
-  async run({ chat_id: chatId, file: shown, hunk }, context) {
-    const { bytes, quote } = await pickHunks(context, await oneAsShown(context, chatId, shown), hunk, false);
-    await redraft(context, chatId, {
-      shown,
-      bytes,
-      note: `The user rejected this hunk, and it is gone from the draft. ${quote}`,
-    });
-  },
-});
-
 export const preferDraft = defineUserOperation({
   name: 'prefer_draft',
   description:
@@ -136,7 +87,8 @@ export const preferDraft = defineUserOperation({
   risk: 'record',
   atomic: true,
   async run({ chat_id: chatId, file: shown }, context) {
-    const { conflict, ...file } = await oneAsShown(context, chatId, shown);
-    if (conflict) await saveDraft(context.db, { ...file, before: conflict.disk, updatedAt: context.now() });
+    const { conflict } = await oneAsShown(context, chatId, shown);
+    const trail = found(await trailOf(context.db, chatId, shown.path), 'file');
+    if (conflict) await saveTrails(context, [{ ...trail, before: conflict.disk }]);
   },
 });

@@ -4,30 +4,33 @@ import { openCallsOnDraft } from '@/data/family';
 import type { DraftFile, FileChange } from '@/data/file-records';
 import type { Store } from '@/data/store';
 import { draftOf } from '@/files/drafts';
+import { isDirectoryChange, together } from '@/files/together';
 
 export function sameChange(a: FileChange, b: FileChange): boolean {
   return a.path === b.path && a.before === b.before && a.after === b.after;
 }
 
-/** The draft's files, if they are exactly those that the user saw. Half a rename needs `halves`. */
+/**
+ * The draft's rows, if they are exactly those that the user saw. With `act`, the directories that go with them
+ * are added, and a file that would have to is a reason to look again.
+ */
 export async function draftAsShown(
   { db }: Store,
   chatId: string,
   shown: FileChange[],
-  { halves = false } = {},
+  act?: 'apply' | 'discard',
 ): Promise<DraftFile[]> {
   const draft = await draftOf(db, chatId);
   const waiting = stagedPaths(await openCallsOnDraft(db, chatId));
   const wanted = new Map(shown.map((file) => [file.path, file]));
-  const files = draft.filter((file) => {
+  const isShown = (file: DraftFile): boolean => {
     const seen = wanted.get(file.path);
-    return seen && sameChange(seen, file) && !waiting.has(file.path);
-  });
-  const deleted = new Set(draft.filter(({ after }) => after === null).map(({ path }) => path));
-  const splitsRename = draft.some(
-    ({ path, after, renamedFrom: from }) =>
-      after && from && deleted.has(from) && wanted.has(path) !== wanted.has(from),
-  );
-  if (files.length === wanted.size && (halves || !splitsRename)) return files;
+    return seen !== undefined && sameChange(seen, file);
+  };
+  const picked = draft.filter(isShown);
+  const files = act ? together(draft, picked, act) : picked;
+  const isFree = (file: DraftFile): boolean =>
+    !waiting.has(file.path) && (isShown(file) || isDirectoryChange(file));
+  if (picked.length === wanted.size && files.every(isFree)) return files;
   throw new DeskhandError('draft_changed', 'The draft changed after it was shown. Look at it again.');
 }

@@ -5,15 +5,17 @@ import type { Entry } from '@/data/chat-records';
 import { saveChat } from '@/data/chats';
 import { DeskhandError, found } from '@/data/errors';
 import type { Store } from '@/data/store';
-import { openCalls, readSince } from '@/data/transcript';
-import { removeFromDraft } from '@/files/drafts';
+import { openCalls } from '@/data/transcript';
+import { cutAt, discard } from '@/files/discards';
+import { trailsOf } from '@/files/drafts';
+import { FILES_MOVED, someOf } from '@/files/journal-notes';
+import { forgotten, seenAsOf } from '@/files/seen';
+import { endOf } from '@/files/strokes';
 import { chatInput } from '@/operations/inputs';
 import { defineUserOperation } from '@/operations/operation';
 import { forkChat } from './fork';
 
 const entryInput = chatInput.extend({ entry_id: z.string() });
-const FILES_MOVED =
-  'Files have changed in steps that you cannot see. Read a file again before you rely on it.';
 
 async function entryOf({ db }: Store, chatId: string, id: string): Promise<Entry> {
   const entry = await db.entries.get(id);
@@ -27,12 +29,7 @@ async function assertResting({ db }: Store, chatId: string): Promise<void> {
 }
 
 /** Nothing is deleted: the branch that is left can be returned to. */
-async function moveLeaf(
-  store: Store,
-  chatId: string,
-  leaf: Entry,
-  knownUntil = leaf.createdAt,
-): Promise<void> {
+async function moveLeaf(store: Store, chatId: string, leaf: Entry, knownUntil: number): Promise<void> {
   const { db } = store;
   await assertResting(store, chatId);
   await db.chats.update(chatId, (chat) => {
@@ -45,8 +42,6 @@ async function moveLeaf(
     ...(await db.drafts.where({ chatId }).toArray()),
   ];
   if (!changed.some(({ updatedAt }) => updatedAt > knownUntil)) return;
-  // What the model read or wrote on another branch, it has not seen on this one.
-  await db.seen.where({ chatId }).delete();
   const notes = await db.inbox.where({ chatId, kind: 'note' }).toArray();
   if (!notes.some(({ text }) => text === FILES_MOVED)) await postNote(store, chatId, FILES_MOVED);
 }
@@ -56,6 +51,12 @@ export async function leaveBranch(store: Store, chatId: string, entryId: string)
   const entry = await entryOf(store, chatId, entryId);
   const parent = await entryOf(store, chatId, entry.parentId ?? '');
   await moveLeaf(store, chatId, parent, entry.createdAt);
+  // What the model read or wrote on the branch that it leaves, it has not seen on the new one.
+  for (const row of await store.db.seen.where({ chatId }).toArray()) {
+    const known = seenAsOf(row, entry.createdAt);
+    if (!known) await store.db.seen.delete([chatId, row.path]);
+    else if (known.at !== row.at) await store.db.seen.put(known);
+  }
   await store.db.chats.update(chatId, (chat) => {
     chat.branchPoints = [...new Set(chat.branchPoints).add(parent.id)];
   });
@@ -82,7 +83,8 @@ const switchBranch = defineUserOperation({
   risk: 'record',
   atomic: true,
   async run({ chat_id: chatId, entry_id: entryId }, context) {
-    let newest = await entryOf(context, chatId, entryId);
+    const start = await entryOf(context, chatId, entryId);
+    let newest = start;
     const below = new Set([entryId]);
     await context.db.entries
       .where('[chatId+depth]')
@@ -92,34 +94,23 @@ const switchBranch = defineUserOperation({
         below.add(entry.id);
         if (entry.id > newest.id || entry.parentId === newest.id) newest = entry;
       });
-    await moveLeaf(context, chatId, newest);
+    await moveLeaf(context, chatId, newest, newest.createdAt);
+    // The record of what was read does not say on which branch, so all since they parted has to be read again.
+    const partedAt = (await context.db.entries.get(start.parentId ?? ''))?.createdAt ?? 0;
+    const rows = await context.db.seen.where({ chatId }).toArray();
+    await context.db.seen.bulkPut(rows.filter(({ at, version }) => at > partedAt && version).map(forgotten));
   },
 });
 
-/** Takes out of the draft what the steps from `start` on put there, unless it has been changed since. */
+/** Takes out of the draft what was asked for from `start` on. It can be brought back, as any discard can. */
 async function takeBackDrafted(store: Store, chatId: string, start: Entry): Promise<void> {
-  const { db } = store;
-  const steps = await readSince(
-    db,
-    found(await db.chats.get(chatId), 'chat').leafId,
-    ({ id }) => id === start.id,
-  );
-  if (steps[0]?.entry.id !== start.id) return;
-  const drafted = steps
-    .flatMap(({ calls }) => calls)
-    .flatMap(({ state }) => (state.status === 'done' && state.outcome === 'drafted' && state.changes) || []);
-  const paths = new Set<string>();
-  for (const change of drafted.reverse()) {
-    if ((await db.drafts.get([chatId, change.path]))?.after !== change.after) continue;
-    await removeFromDraft(store, chatId, [change]);
-    paths.add(change.path);
-  }
-  if (paths.size > 0)
-    await postNote(
-      store,
-      chatId,
-      `The user discarded later changes to: ${[...paths].slice(0, 50).join(', ')}`,
-    );
+  const parts = [...(await trailsOf(store.db, chatId)).values()]
+    .map((trail) => cutAt(trail, start.createdAt))
+    .filter(([, later]) => later.strokes.length > 0);
+  await discard(store, chatId, 'rewind', parts);
+  const paths = parts.filter(([, later]) => endOf(later) !== later.before).map(([{ path }]) => path);
+  if (paths.length > 0)
+    await postNote(store, chatId, `The user discarded later changes to: ${someOf(paths)}`);
 }
 
 const rewindChat = defineUserOperation({

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Entry } from '@/data/chat-records';
 import { DeskhandError, found } from '@/data/errors';
 import { readSince } from '@/data/transcript';
+import { forkFiles } from '@/files/fork-files';
 import { chatInput } from '@/operations/inputs';
 import { defineUserOperation } from '@/operations/operation';
 
@@ -14,7 +15,8 @@ export const forkChat = defineUserOperation({
   }),
   risk: 'record',
   atomic: true,
-  async run({ chat_id: sourceId, entry_id: entryId, title }, { db, now, newId }) {
+  async run({ chat_id: sourceId, entry_id: entryId, title }, context) {
+    const { db, now, newId } = context;
     const source = await db.chats.get(sourceId);
     const path = await readSince(db, entryId ?? source?.leafId ?? null, () => false);
     // A step whose calls are still open stays behind, or they would run twice.
@@ -42,11 +44,6 @@ export const forkChat = defineUserOperation({
     await db.images.bulkAdd(images.map((image) => ({ ...image, chatId })));
     const grants = await db.grants.where({ scope: sourceId }).toArray();
     await db.grants.bulkAdd(grants.map((grant) => ({ ...grant, scope: chatId, updatedAt: now() })));
-    // The draft is as the newest step left it, so it fits no earlier one.
-    if (steps.at(-1)?.entry.id === source.leafId) {
-      const drafts = await db.drafts.where({ chatId: sourceId }).toArray();
-      await db.drafts.bulkAdd(drafts.map((file) => ({ ...file, chatId })));
-    }
     const { parentId: _parent, capStart: _capStart, branchPoints: _branchPoints, ...shared } = source;
     await db.chats.add({
       ...shared,
@@ -60,6 +57,12 @@ export const forkChat = defineUserOperation({
       activeAt: now(),
       updatedAt: now(),
     });
+    // A fork from an earlier step knows nothing that came after the step's first successor was made.
+    const last = steps.at(-1)?.entry ?? steps[0].entry;
+    const successors = await db.entries.where({ chatId: sourceId, depth: last.depth + 1 }).toArray();
+    const later = last.id === source.leafId ? [] : successors.filter(({ parentId }) => parentId === last.id);
+    const until = Math.min(...later.map(({ createdAt }) => createdAt));
+    await forkFiles(context, { sourceId, chatId, until, turnIds: ids });
     return chatId;
   },
 });

@@ -1,6 +1,5 @@
 import type { Mention } from '@/data/chat-records';
 import { DeskhandError, hasCode } from '@/data/errors';
-import { versionOf } from '@/files/blobs';
 import { readingOf } from '@/files/documents/reading';
 import { clip, isBinary, linesOf } from '@/files/text';
 import type { Workspace } from '@/files/workspace';
@@ -43,7 +42,8 @@ async function readMention(
 ): Promise<Mention[]> {
   if (/^commit:[\da-f]+$/.test(written)) return [await readCommit(workspace.chatId, written, limit, context)];
   const path = workspace.resolve(written);
-  const bytes = await workspace.read(path);
+  const original = await workspace.readTrue(path);
+  const bytes = original && (await workspace.read(path));
   if (!bytes) return [];
   const { text: decoded, notice } = await readingOf(
     { name: written, bytes },
@@ -51,7 +51,7 @@ async function readMention(
     context.signal,
   );
   if (isBinary(decoded)) return [{ path: written, text: '[A binary file.]' }];
-  workspace.markSeen(path, await versionOf(bytes));
+  await workspace.markSeen(path, original);
   const text = await context.secrets.coverText(linesOf(decoded).join('\n'), 'file');
   const converted = notice ? `\n[${notice}]` : '';
   if (text.length <= limit) return [{ path: written, text: text + converted }];

@@ -1,48 +1,75 @@
 import { z } from 'zod';
 import { DeskhandError } from '@/data/errors';
-import { versionOf } from '@/files/blobs';
-import { isInside, segmentsOf } from '@/files/paths';
-import { walkFiles } from '@/files/walk';
+import { isInGitDirectory } from '@/files/guards';
+import { describeLeaves, someOf } from '@/files/journal-notes';
+import { losesPermissions } from '@/files/names';
+import { childOf, isInside, segmentsOf } from '@/files/paths';
 import type { Workspace } from '@/files/workspace';
-import { defineOperation } from '@/operations/operation';
-import { assertFresh, pathInput, readExisting, statExisting } from './targets';
+import { defineOperation, defineUserOperation } from '@/operations/operation';
+import { pathInput, readExisting, statExisting } from './targets';
 
-const MAX_FILES = 1000;
+const MAX_ENTRIES = 1000;
 const MAX_MEGABYTES = 128;
 
 interface Selection {
   files: string[];
-  /** Set when the path is a directory. It goes too, unless it holds something that is hidden from us. */
-  prune?: string;
+  /** Each comes before those inside it. */
+  directories: string[];
+  /** What can be neither moved nor deleted. The directories above it stay too. */
+  leaves: string[];
 }
 
-/** The file at `path`, or the files below it. */
+function tooMany(path: string): DeskhandError {
+  return new DeskhandError(
+    'too_many_files',
+    `${path} is over the limit for one call: ${MAX_ENTRIES} files or ${MAX_MEGABYTES} MB.`,
+    { path, files: MAX_ENTRIES, megabytes: MAX_MEGABYTES },
+  );
+}
+
+/** The file at `path`, or the directory with all that is in it. The walk ends as soon as it passes the limit. */
 async function select(workspace: Workspace, path: string): Promise<Selection> {
   workspace.assertWritable(path);
-  const details = { path: workspace.show(path) };
+  const shown = workspace.show(path);
   if (segmentsOf(path).length < 2) {
-    throw new DeskhandError('whole_folder', 'A granted folder itself cannot be moved or deleted.', details);
+    throw new DeskhandError('whole_folder', 'A granted folder itself cannot be moved or deleted.', {
+      path: shown,
+    });
   }
-  if ((await statExisting(workspace, path)).kind === 'file') return { files: [path] };
+  if ((await statExisting(workspace, path)).kind === 'file')
+    return { files: [path], directories: [], leaves: [] };
 
-  const files = await walkFiles(workspace, path, { includeIgnored: true });
-  if (files.length === 0) {
-    throw new DeskhandError('empty_directory', `${details.path} holds no file that can be changed.`, details);
+  const [files, directories]: [string[], string[]] = [[], [path]];
+  for (const directory of directories) {
+    for (const { name, kind } of (await workspace.list(directory)) ?? [])
+      if (!isInGitDirectory(name)) (kind === 'file' ? files : directories).push(childOf(directory, name));
+    if (Math.max(files.length, directories.length) > MAX_ENTRIES) throw tooMany(shown);
   }
-  const stats = files.length > MAX_FILES ? [] : await Promise.all(files.map((file) => workspace.stat(file)));
+  const stats = await Promise.all(files.map((file) => workspace.statTrue(file)));
   const size = stats.reduce((sum, stat) => sum + (stat?.kind === 'file' ? stat.size : 0), 0);
-  if (files.length > MAX_FILES || size > MAX_MEGABYTES * 1024 * 1024) {
-    throw new DeskhandError(
-      'too_many_files',
-      `${details.path} is over the limit for one call: ${MAX_FILES} files or ${MAX_MEGABYTES} MB.`,
-      { ...details, files: MAX_FILES, megabytes: MAX_MEGABYTES },
-    );
-  }
-  return { files, prune: path };
+  if (size > MAX_MEGABYTES * 1024 * 1024) throw tooMany(shown);
+  const leaves = (await Promise.all(directories.map((one) => workspace.immovableIn(one)))).flat();
+  return { files, directories, leaves };
 }
 
-function countOf({ files, prune }: Selection): string {
-  return prune ? ` (${files.length} files; hidden ones stay where they are)` : '';
+/** Removes the emptied directories, and returns what the model must know of those that stay. */
+async function clearAway(workspace: Workspace, { files, directories, leaves }: Selection): Promise<string> {
+  const going = directories.filter((directory) => !leaves.some((leaf) => isInside(leaf, directory)));
+  const names = someOf(leaves.map((leaf) => workspace.show(leaf)));
+  if (files.length + going.length === 0) {
+    throw new DeskhandError(
+      'nothing_movable',
+      `Nothing was changed: all that is in that directory is hidden, is .git, or has a name that the browser blocks (${names}).`,
+      { names },
+    );
+  }
+  for (const directory of going.reverse()) await workspace.removeDirectory(directory);
+  workspace.noteLeaves(leaves);
+  return leaves.length > 0 ? `\n${describeLeaves(names)}` : '';
+}
+
+function countOf({ files, directories }: Selection): string {
+  return directories.length > 0 ? ` (${files.length} ${files.length === 1 ? 'file' : 'files'})` : '';
 }
 
 export const renameFile = defineOperation({
@@ -54,7 +81,7 @@ export const renameFile = defineOperation({
   reach: 'core',
   async run(request, context) {
     const workspace = await context.workspace();
-    const from = workspace.resolve(request.path);
+    const from = await workspace.spell(workspace.resolve(request.path));
     const to = workspace.resolve(request.new_path);
     const refuse = (why: string): DeskhandError =>
       new DeskhandError('path_taken', `${workspace.show(to)} ${why}.`, { path: workspace.show(to) });
@@ -63,18 +90,26 @@ export const renameFile = defineOperation({
     if (from !== to && from.toLowerCase() === to.toLowerCase()) {
       throw refuse('differs only in letter case. Rename it to another name first, and have that applied');
     }
-    if (await workspace.stat(to)) throw refuse('already exists');
-    if (isInside(to, from)) throw refuse('is inside what you are moving');
+    if (await workspace.statTrue(to)) throw refuse('already exists');
+    if (isInside(await workspace.spell(to), from)) throw refuse('is inside what you are moving');
 
+    const targetOf = (path: string): string => to + path.slice(from.length);
+    for (const directory of selection.directories)
+      await workspace.makeDirectory(targetOf(directory), { renamedFrom: directory });
     for (const file of selection.files) {
-      const target = to + file.slice(from.length);
       const bytes = await readExisting(workspace, file);
-      await workspace.write(target, bytes, { renamedFrom: file });
-      await workspace.write(file, null, { prune: selection.prune });
-      // What the model knows of the file moves with it, outdated or not.
-      workspace.markSeen(target, (await workspace.lastSeen(file)) ?? (await versionOf(bytes)));
+      await workspace.write(file, null, { informed: true });
+      await workspace.write(targetOf(file), bytes, { renamedFrom: file, informed: true });
     }
-    return { text: `Renamed ${workspace.show(from)} to ${workspace.show(to)}${countOf(selection)}.` };
+    const stays = await clearAway(workspace, selection);
+    const rewritten = selection.files.map(targetOf).filter((path) => losesPermissions(from, path));
+    const modes =
+      rewritten.length > 0
+        ? `\nThe browser cannot keep the permissions, such as the executable bit, of: ${someOf(rewritten.map((path) => workspace.show(path)))}`
+        : '';
+    return {
+      text: `Renamed ${workspace.show(from)} to ${workspace.show(to)}${countOf(selection)}.${stays}${modes}`,
+    };
   },
 });
 
@@ -87,12 +122,26 @@ export const deleteFile = defineOperation({
   reach: 'core',
   async run(request, context) {
     const workspace = await context.workspace();
-    const path = workspace.resolve(request.path);
+    const path = await workspace.spell(workspace.resolve(request.path));
     const selection = await select(workspace, path);
-    for (const file of selection.files) {
-      await assertFresh(workspace, file, await workspace.read(file));
-      await workspace.write(file, null, { prune: selection.prune });
-    }
-    return { text: `Deleted ${workspace.show(path)}${countOf(selection)}.` };
+    for (const file of selection.files) await workspace.write(file, null);
+    const stays = await clearAway(workspace, selection);
+    return { text: `Deleted ${workspace.show(path)}${countOf(selection)}.${stays}` };
+  },
+});
+
+export const previewMove = defineUserOperation({
+  name: 'preview_move',
+  description:
+    'Say what would stay behind if a path were moved or deleted, and which files would lose their permissions.',
+  input: z.object({ path: pathInput, new_path: pathInput.optional() }),
+  risk: 'read',
+  async run(request, context) {
+    const workspace = await context.workspace();
+    const from = workspace.resolve(request.path);
+    const { files, leaves } = await select(workspace, from);
+    const to = request.new_path && workspace.resolve(request.new_path);
+    const rewritten = to ? files.filter((file) => losesPermissions(from, to + file.slice(from.length))) : [];
+    return { leaves, rewritten };
   },
 });

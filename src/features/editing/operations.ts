@@ -1,6 +1,6 @@
 import { listDirectory, listPaths, searchFiles } from './browse';
 import { fileInfo } from './file-info';
-import { deleteFile, renameFile } from './move';
+import { deleteFile, previewMove, renameFile } from './move';
 import { readFile } from './read-file';
 import { patchFile, writeFile } from './write';
 
@@ -12,6 +12,7 @@ export const editingOperations = [
   patchFile,
   renameFile,
   deleteFile,
+  previewMove,
   fileInfo,
   listPaths,
 ];

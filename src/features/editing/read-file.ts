@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { DeskhandError } from '@/data/errors';
-import { versionOf } from '@/files/blobs';
 import { hasSource } from '@/files/documents/formats';
 import { readingOf } from '@/files/documents/reading';
 import { clip, decodeText, isBinary, isLossless, linesOf } from '@/files/text';
@@ -24,6 +23,9 @@ async function readLines(request: z.output<typeof input>, context: Context): Pro
   const { encoding } = request;
   const path = workspace.resolve(request.path);
   const shown = workspace.show(path);
+  // The true bytes come first: were the file saved between the two reads, the model's picture would count as outdated.
+  const original = path === '/' ? null : await workspace.readTrue(path);
+  if (!original) await workspace.seen.markAbsent(await workspace.spell(path));
   const bytes = await readExisting(workspace, path);
   const { text, notice: converted } = request.raw
     ? { text: decodeText(bytes, encoding) }
@@ -37,7 +39,7 @@ async function readLines(request: z.output<typeof input>, context: Context): Pro
       lines: all.length,
     });
   }
-  workspace.markSeen(path, await versionOf(bytes));
+  await workspace.markSeen(path, original ?? bytes);
 
   const wanted = all.slice(from - 1, from - 1 + (request.limit ?? DEFAULT_LINES));
   const lines = fitLines(wanted, outputLimit);

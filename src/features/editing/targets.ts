@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { DeskhandError } from '@/data/errors';
 import type { Bytes } from '@/data/file-records';
-import { versionOf } from '@/files/blobs';
 import type { Stat } from '@/files/disk';
 import type { Workspace } from '@/files/workspace';
 
@@ -24,20 +23,6 @@ export async function readExisting(workspace: Workspace, path: string): Promise<
   await statExisting(workspace, path);
   const shown = workspace.show(path);
   throw new DeskhandError('is_directory', `${shown} is a directory. Use list_directory.`, { path: shown });
-}
-
-/** Refuses to change a file from an outdated picture of it. */
-export async function assertFresh(workspace: Workspace, path: string, current: Bytes | null): Promise<void> {
-  const seen = await workspace.lastSeen(path);
-  if (current === null || seen === undefined || seen === (await versionOf(current))) return;
-  const shown = workspace.show(path);
-  throw new DeskhandError(
-    'stale_read',
-    `${shown} changed since you read it, and was left as it is. Read it again.`,
-    {
-      path: shown,
-    },
-  );
 }
 
 export function notText(path: string): DeskhandError {

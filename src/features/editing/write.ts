@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import type { Bytes } from '@/data/file-records';
-import { versionOf } from '@/files/blobs';
 import { decodeText, encodeLike, isBinary, isLossless } from '@/files/text';
 import type { Workspace } from '@/files/workspace';
 import { defineOperation } from '@/operations/operation';
 import { applyPatch, lineEndingNear, withLineEnding } from './patch';
-import { assertFresh, encodingInput, notText, pathInput, readExisting, wrongEncoding } from './targets';
+import { encodingInput, notText, pathInput, readExisting, wrongEncoding } from './targets';
 
 interface Edit {
   path: string;
@@ -16,7 +15,8 @@ interface Edit {
 
 /** Rewrites a file's text and keeps its encoding and byte-order mark. False if nothing changed. */
 async function edit(workspace: Workspace, { path, original, encoding, change }: Edit): Promise<boolean> {
-  await assertFresh(workspace, path, original);
+  // Before the text is looked at: a patch that fails on a file which has changed should say that it has.
+  await workspace.assertFresh(path);
   const before = original ?? new Uint8Array();
   const text = decodeText(before, encoding);
   if (isBinary(text)) throw notText(workspace.show(path));
@@ -25,7 +25,6 @@ async function edit(workspace: Workspace, { path, original, encoding, change }: 
   if (original && changed === text) return false;
   const bytes = await encodeLike(changed, before, encoding);
   await workspace.write(path, bytes, { encoding });
-  workspace.markSeen(path, await versionOf(bytes));
   return true;
 }
 

@@ -5,9 +5,10 @@ import { saveChat } from '@/data/chats';
 import { atomically } from '@/data/db';
 import { found } from '@/data/errors';
 import { rootChatId } from '@/data/family';
-import { ALWAYS } from '@/data/file-records';
+import { ALWAYS, type FolderPath } from '@/data/file-records';
 import type { Store } from '@/data/store';
 import { openCalls, subjectOf } from '@/data/transcript';
+import { folderFor } from '@/files/folder-ids';
 import { mountsOf } from '@/files/grants';
 import { eraseBrowserFolder } from '@/files/handle-disk';
 import { recoverChanges } from '@/files/journal';
@@ -15,6 +16,7 @@ import { isInside } from '@/files/paths';
 import { directoryInput } from '@/operations/inputs';
 import { defineUserOperation } from '@/operations/operation';
 import { createSampleFolder, importFolder, zipFolder } from './browser-folders';
+import { identifyFolder, locateFolder } from './identify';
 import { registerFolder } from './register';
 
 const folderInput = z.object({ folder_id: z.string() });
@@ -84,15 +86,21 @@ const forgetFolder = defineUserOperation({
   risk: 'destructive',
   async run({ folder_id: folderId }, { db }) {
     const folder = found(await db.folders.get(folderId), 'folder');
-    const inside = ({ path }: { path: string }): boolean => isInside(path, `/${folder.name}`);
-    // Another folder may get this name later, and nothing made for this one may be applied to it.
+    const folders = await db.folders.toArray();
+    const inside = (change: FolderPath): boolean => folderFor(folders, change.folderId)?.id === folderId;
     await atomically(db, async () => {
       await db.grants.where({ folderId }).delete();
       await db.drafts.filter(inside).delete();
-      await db.seen.filter(inside).delete();
-      await db.changeSets.toCollection().modify((set) => {
-        set.files = set.files.filter((file) => !inside(file));
-      });
+      await db.allowedFiles.filter((file) => file.folderId === folderId).delete();
+      await db.trails.filter(inside).delete();
+      await db.discards.filter(({ trails }) => trails.some(inside)).delete();
+      // Another folder may get this name later.
+      await db.seen.filter(({ path }) => isInside(path, `/${folder.name}`)).delete();
+      await db.changeSets
+        .filter(({ files }) => files.some(inside))
+        .modify((set) => {
+          set.files = set.files.filter((file) => !inside(file));
+        });
       await db.folders.delete(folderId);
     });
     if (!folder.handle) await eraseBrowserFolder(folder);
@@ -123,6 +131,8 @@ export const folderOperations = [
   revokeGrant,
   forgetFolder,
   reconnectFolder,
+  identifyFolder,
+  locateFolder,
   importFolder,
   createSampleFolder,
   zipFolder,

@@ -23,13 +23,13 @@ async function freeName({ db }: Store, wanted: string): Promise<string> {
   return name;
 }
 
-async function knownAs({ db }: Store, handle: FileSystemDirectoryHandle): Promise<Folder | undefined> {
+export async function knownAs({ db }: Store, handle: FileSystemDirectoryHandle): Promise<Folder | undefined> {
   for (const folder of await db.folders.toArray())
     if (await folder.handle?.isSameEntry(handle)) return folder;
   return undefined;
 }
 
-async function assertNotMirror({ db }: Store, handle: FileSystemDirectoryHandle): Promise<void> {
+export async function assertNotMirror({ db }: Store, handle: FileSystemDirectoryHandle): Promise<void> {
   const below = await (await readDevice(db, 'mirror'))?.handle.resolve(handle);
   if (!below || (below[0] !== undefined && !below[0].startsWith(MIRROR_PREFIX))) return;
   throw new DeskhandError('folder_is_mirror', `"${handle.name}" belongs to the mirror.`, {

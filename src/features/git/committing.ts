@@ -4,7 +4,7 @@ import { DeskhandError } from '@/data/errors';
 import type { Bytes, FileChange } from '@/data/file-records';
 import { hashOf, keep, storeContents, versionOf, type Contents } from '@/files/blobs';
 import { draftOf } from '@/files/drafts';
-import { changedOnDisk } from '@/files/journal';
+import { changedOnDisk } from '@/files/journal-disks';
 import { childOf, isInside } from '@/files/paths';
 import type { Context } from '@/operations/operation';
 import { short } from './format';

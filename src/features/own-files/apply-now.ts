@@ -11,6 +11,7 @@ export async function applyNow(context: Context): Promise<string> {
     id,
     chatId: OWN_FILES,
     turnId: id,
+    askedAt: context.now(),
     origin: 'user',
     ...written,
   }));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { versionOf } from '@/files/blobs';
-import { changedOnDisk } from '@/files/journal';
+import { changedOnDisk } from '@/files/journal-disks';
 import { mergeThreeWay } from '@/files/merge';
 import { encodeLike } from '@/files/text';
 import { editInput } from '@/operations/inputs';

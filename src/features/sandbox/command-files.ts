@@ -1,95 +1,98 @@
 import { DeskhandError } from '@/data/errors';
-import type { Bytes } from '@/data/file-records';
+import { DIRECTORY, type Bytes } from '@/data/file-records';
 import { assertFileSize, type DirectoryEntry, type OpenEntry, type Stat } from '@/files/disk';
 import { baseName, childOf, isInside, mountOf, parentOf, segmentsOf } from '@/files/paths';
 import type { Workspace } from '@/files/workspace';
+import { nestedRepositoryOf, storeEffects, type Entry } from './command-effects';
 
 const MAX_FILES = 2000;
 const MAX_MEGABYTES = 128;
 
-/** What a chat's commands leave for the next one, since a draft cannot hold it. It lasts until a reload. */
-export interface Leftovers {
-  scratch: Map<string, Bytes>;
-  directories: Set<string>;
-}
+/** The scratch files and directories that a chat's commands leave for the next one. They last until a reload. */
+export type Leftovers = Map<string, Entry>;
 
 /** What one command sees and writes. Its writes reach the workspace only if it ends by itself. */
 export class CommandFiles {
   readonly scratch: string;
   /** Set once a write was refused for the size of the whole, after which nothing may be kept. */
   overLimit?: DeskhandError;
-  private readonly written: Map<string, Bytes | null>;
-  private readonly made: Set<string>;
-  private readonly removed = new Set<string>();
+  /** The files that the command has read as the workspace has them. */
+  readonly looked = new Set<string>();
+  /** What could not go with a directory that was moved, copied or removed. */
+  readonly leaves = new Set<string>();
+  private readonly written: Map<string, Entry>;
   private readonly origins = new Map<string, string>();
   private readonly unflushed = new Set<string>();
   private size = 0;
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly earlier: Leftovers = { scratch: new Map(), directories: new Set() },
+    private readonly earlier: Leftovers = new Map(),
+    /** False for a workflow's script, which has no picture of the files that could be outdated. */
+    private readonly byModel = true,
   ) {
     this.scratch = this.isMounted('/tmp') ? '/.tmp' : '/tmp';
-    this.written = new Map(earlier.scratch);
-    this.made = new Set([this.scratch, ...earlier.directories]);
-    for (const bytes of earlier.scratch.values()) this.size += bytes.length;
+    this.written = new Map([...earlier, [this.scratch, DIRECTORY]]);
+    for (const entry of earlier.values()) this.size += sizeOf(entry);
   }
 
   get leftovers(): Leftovers {
-    const scratch = [...this.written].filter(
-      (file): file is [string, Bytes] => !!file[1] && !this.isMounted(file[0]),
-    );
-    const hasFiles = (directory: string): boolean =>
-      [...this.written].some(([path, bytes]) => bytes && isInside(path, directory));
-    const directories = [...this.made].filter((path) => !this.isMounted(path) || !hasFiles(path));
-    return { scratch: new Map(scratch), directories: new Set(directories) };
+    return new Map([...this.written].filter(([path, entry]) => entry && !this.isMounted(path)));
   }
 
   /** The files that this command wrote, scratch files too. */
   get products(): [string, Bytes][] {
     return [...this.written].filter(
-      (file): file is [string, Bytes] => !!file[1] && file[1] !== this.earlier.scratch.get(file[0]),
+      (file): file is [string, Bytes] => isBytes(file[1]) && file[1] !== this.earlier.get(file[0]),
     );
   }
 
   /** Whether all that is at and below `path` is as the stored draft has it. */
   isAsStored(path: string): boolean {
-    const touched = [...this.written.keys(), ...this.removed];
     return (
       this.isMounted(path) &&
       this.workspace.changes.length === 0 &&
-      !touched.some((other) => mountOf(other) === mountOf(path))
+      ![...this.written.keys()].some((other) => mountOf(other) === mountOf(path))
     );
   }
 
-  async stat(path: string): Promise<Stat | null> {
-    const bytes = this.written.get(path);
-    if (bytes) return { kind: 'file', size: bytes.length };
-    if (this.made.has(path) || path === '/') return { kind: 'directory' };
-    return this.isUntouched(path) ? this.workspace.stat(path) : null;
+  async stat(given: string): Promise<Stat | null> {
+    const path = await this.spell(given);
+    if (this.isUntouched(path)) return this.workspace.stat(path);
+    const entry = this.written.get(path) ?? null;
+    return entry && (isBytes(entry) ? { kind: 'file', size: entry.length } : { kind: 'directory' });
   }
 
-  async read(path: string): Promise<Bytes | null> {
-    return (
-      this.written.get(path) ??
-      (this.isUntouched(path) && segmentsOf(path).length > 1 ? this.workspace.read(path) : null)
-    );
+  async read(given: string): Promise<Bytes | null> {
+    const path = await this.spell(given);
+    const entry = this.written.get(path);
+    if (!this.isUntouched(path) || segmentsOf(path).length < 2) return isBytes(entry) ? entry : null;
+    this.looked.add(path);
+    return this.workspace.read(path);
   }
 
-  async list(path: string): Promise<DirectoryEntry[] | null> {
+  /** Python and Node read through the handles of `open`, and say afterwards which files those were. */
+  noteLooked(paths: string[]): void {
+    for (const path of paths) if (this.isUntouched(path)) this.looked.add(path);
+  }
+
+  async list(given: string): Promise<DirectoryEntry[] | null> {
+    const path = await this.spell(given);
     const entries = await this.entries(path, () => this.workspace.list(path));
     return entries && entries.map(({ name, kind }) => ({ name, kind }));
   }
 
-  open(path: string): Promise<OpenEntry[] | null> {
+  async open(given: string): Promise<OpenEntry[] | null> {
+    const path = await this.spell(given);
     return this.entries(path, () => this.workspace.open(path));
   }
 
   async write(
-    path: string,
+    given: string,
     added: Bytes,
     { append, movedFrom }: { append?: boolean; movedFrom?: string },
   ): Promise<void> {
+    const path = await this.spell(given);
     this.assertWritable(path);
     if ((await this.stat(path))?.kind === 'directory') throw new Error(`${path} is a directory.`);
     await this.makeDirectory(parentOf(path));
@@ -99,49 +102,53 @@ export class CommandFiles {
     bytes.set(start);
     bytes.set(added, start.length);
     this.set(path, bytes);
-    if (movedFrom) this.origins.set(path, this.origins.get(movedFrom) ?? movedFrom);
+    const source = movedFrom && (await this.spell(movedFrom));
+    if (source) this.origins.set(path, this.origins.get(source) ?? source);
   }
 
-  async makeDirectory(path: string): Promise<void> {
+  async makeDirectory(given: string): Promise<void> {
+    const path = await this.spell(given);
     const kind = (await this.stat(path))?.kind;
     if (kind === 'directory') return;
     if (kind) throw new Error(`${path} is a file.`);
     this.assertWritable(path);
     await this.makeDirectory(parentOf(path));
-    this.removed.delete(path);
-    this.made.add(path);
-    this.assertWithinLimits();
+    this.set(path, DIRECTORY);
   }
 
-  async remove(path: string): Promise<void> {
+  async remove(given: string): Promise<void> {
+    const path = await this.spell(given);
     this.assertWritable(path);
     const stat = await this.stat(path);
-    if (stat?.kind === 'file') {
-      // Its bytes go into the journal.
-      if (!this.written.has(path)) this.size += stat.size;
-      return this.set(path, null);
-    }
-    if ((await this.list(path))?.length) throw new Error(`${path} is not empty.`);
-    this.made.delete(path);
-    this.removed.add(path);
+    if (!stat) return;
+    // Its bytes go into the journal.
+    if (stat.kind === 'file' && !this.written.has(path)) this.size += stat.size;
+    if (stat.kind === 'directory' && (await this.list(path))?.length)
+      throw new Error(`${path} is not empty.`);
+    this.set(path, null);
   }
 
   /** Writes to the workspace what was not written there yet. */
   async flush(): Promise<void> {
     if (this.overLimit) throw this.overLimit;
-    const paths = [...this.unflushed].filter((path) => this.isMounted(path));
+    const effects = [...this.unflushed]
+      .filter((path) => this.isMounted(path))
+      .map((path) => {
+        const origin = this.origins.get(path);
+        const isRename = origin && this.isMounted(origin) && !isBytes(this.written.get(origin) ?? null);
+        return {
+          path,
+          entry: this.written.get(path) ?? null,
+          renamedFrom: isRename ? origin : undefined,
+          informed: !this.byModel || this.looked.has(path),
+        };
+      });
     this.unflushed.clear();
-    for (const path of paths.filter((one) => !this.written.get(one))) {
-      const prune = [...this.removed].filter((directory) => isInside(path, directory)).sort()[0];
-      await this.workspace.write(path, null, { prune });
-    }
-    for (const path of paths) {
-      const bytes = this.written.get(path);
-      const origin = this.origins.get(path);
-      const renamedFrom =
-        origin && this.isMounted(origin) && this.written.get(origin) === null ? origin : undefined;
-      if (bytes) await this.workspace.write(path, bytes, { renamedFrom });
-    }
+    for (const leaf of await storeEffects(this.workspace, effects)) this.leaves.add(leaf);
+  }
+
+  private spell(path: string): Promise<string> | string {
+    return this.isMounted(path) ? this.workspace.spell(path) : path;
   }
 
   private isMounted(path: string): boolean {
@@ -150,47 +157,55 @@ export class CommandFiles {
 
   /** Whether the workspace has the last word on this path. */
   private isUntouched(path: string): boolean {
-    return path === '/' || (this.isMounted(path) && !this.written.has(path) && !this.removed.has(path));
+    return path === '/' || (this.isMounted(path) && !this.written.has(path));
   }
 
-  private async entries<Entry extends DirectoryEntry>(
+  private async entries<Listed extends DirectoryEntry>(
     path: string,
-    below: () => Promise<Entry[] | null>,
-  ): Promise<(Entry | OpenEntry)[] | null> {
-    const stored = this.isUntouched(path) ? await below() : null;
-    if (!stored && !this.made.has(path)) return null;
-    const entries = new Map<string, Entry | OpenEntry>();
+    below: () => Promise<Listed[] | null>,
+  ): Promise<(Listed | OpenEntry)[] | null> {
+    const isMade = this.written.get(path) === DIRECTORY;
+    const stored = this.isUntouched(path) || (isMade && this.isMounted(path)) ? await below() : null;
+    if (!stored && !isMade) return null;
+    const entries = new Map<string, Listed | OpenEntry>();
     for (const entry of stored ?? [])
       if (this.isUntouched(childOf(path, entry.name))) entries.set(entry.name, entry);
-    for (const directory of this.made)
-      if (parentOf(directory) === path)
-        entries.set(baseName(directory), { name: baseName(directory), kind: 'directory' });
-    for (const [file, content] of this.written)
-      if (content && parentOf(file) === path)
-        entries.set(baseName(file), { name: baseName(file), kind: 'file', content });
+    for (const [other, content] of this.written) {
+      if (!content || parentOf(other) !== path) continue;
+      const name = baseName(other);
+      entries.set(name, isBytes(content) ? { name, kind: 'file', content } : { name, kind: 'directory' });
+    }
     return [...entries.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
   private assertWritable(path: string): void {
     if (isInside(path, this.scratch)) return;
-    if (this.isMounted(path) && segmentsOf(path).length > 1) return this.workspace.assertWritable(path);
+    // Whether the rest of a nested repository goes with its `.git` is known only at the end.
+    if (this.isMounted(path) && segmentsOf(path).length > 1)
+      return this.workspace.assertWritable(nestedRepositoryOf(path) ?? path);
     throw new Error(`${path} cannot be changed. Write inside a granted folder, or in ${this.scratch}.`);
   }
 
-  private set(path: string, bytes: Bytes | null): void {
-    this.size += (bytes?.length ?? 0) - (this.written.get(path)?.length ?? 0);
-    this.written.set(path, bytes);
+  private set(path: string, entry: Entry): void {
+    this.size += sizeOf(entry) - sizeOf(this.written.get(path));
+    this.written.set(path, entry);
     this.unflushed.add(path);
-    this.assertWithinLimits();
-  }
-
-  private assertWithinLimits(): void {
-    if (Math.max(this.written.size, this.made.size) <= MAX_FILES && this.size <= MAX_MEGABYTES * 1024 * 1024)
-      return;
+    if (this.written.size <= 2 * MAX_FILES && this.size <= MAX_MEGABYTES * 1024 * 1024) {
+      if (this.written.size <= MAX_FILES) return;
+      if ([...this.written.values()].filter((one) => one !== DIRECTORY).length <= MAX_FILES) return;
+    }
     throw (this.overLimit = new DeskhandError(
       'change_too_large',
       `One command can write ${MAX_FILES} files and ${MAX_MEGABYTES} MB, ${this.scratch} included. It was ended, and nothing was changed. Work in smaller parts.`,
       { files: MAX_FILES, megabytes: MAX_MEGABYTES },
     ));
   }
+}
+
+function isBytes(entry?: Entry): entry is Bytes {
+  return entry instanceof Uint8Array;
+}
+
+function sizeOf(entry?: Entry): number {
+  return isBytes(entry) ? entry.length : 0;
 }

@@ -1,12 +1,15 @@
 import { DeskhandError, hasCode } from '@/data/errors';
 import { rootChatId } from '@/data/family';
 import type { CallProgress, CommandCard } from '@/data/sandbox-records';
+import { isDirectoryItem, itemsOf } from '@/files/items';
+import { describeLeaves, someOf } from '@/files/journal-notes';
 import { imageTypeOf } from '@/files/media';
 import type { Workspace } from '@/files/workspace';
 import type { Context, Result } from '@/operations/operation';
 import { denied, policyOf } from '@/operations/policy';
 import { serveRunner } from '@/sandbox/host-port';
 import type { Host, OnLoading, Sandbox } from '@/sandbox/protocol';
+import { noteSeen } from './command-effects';
 import { CommandFiles, type Leftovers } from './command-files';
 import { Output } from './output';
 import { missingPackages } from './packages';
@@ -115,6 +118,7 @@ async function execute(
       return [...paths, ...skipped];
     }),
     write: guarded((path, bytes, how) => files.write(path, bytes, how)),
+    looked: guarded(async (paths) => files.noteLooked(paths)),
     makeDirectory: guarded((path) => files.makeDirectory(path)),
     remove: guarded((path) => files.remove(path)),
     print: async (text, skipped) => output.add(text, skipped),
@@ -155,9 +159,11 @@ async function execute(
 }
 
 function describeChanges(workspace: Workspace, room: number): string {
-  const names = workspace.changes.map(
-    ({ path, before, after }) =>
-      `${workspace.show(path)}${before === null ? ' (new)' : after === null ? ' (deleted)' : ''}`,
+  const names = itemsOf(workspace.changes.map((change) => ({ ...change, renamedFrom: undefined }))).map(
+    (item) => {
+      const { path, before, after } = item.change;
+      return `${workspace.show(path)}${isDirectoryItem(item) ? '/' : ''}${before === null ? ' (new)' : after === null ? ' (deleted)' : ''}`;
+    },
   );
   if (names.length === 0) return '';
   let shown = names.slice(0, NAMED_FILES);
@@ -169,7 +175,7 @@ export async function runScript(script: Script, context: Context): Promise<Resul
   const workspace = await context.workspace();
   const chatId = await rootChatId(context.db, workspace.chatId);
   const kept = leftovers.get(context.sandbox) ?? new Map<string, Leftovers>();
-  const files = new CommandFiles(workspace, kept.get(chatId));
+  const files = new CommandFiles(workspace, kept.get(chatId), context.caller.kind === 'agent');
   const { outputLimit } = context.settings;
   const output = new Output(outputLimit * (1 - SUMMARY_SHARE) - 100);
 
@@ -184,6 +190,7 @@ export async function runScript(script: Script, context: Context): Promise<Resul
     );
   }
   await files.flush();
+  if (context.caller.kind === 'agent') await noteSeen(workspace, files.looked, output.text);
   kept.delete(chatId);
   leftovers.set(
     context.sandbox,
@@ -198,6 +205,7 @@ export async function runScript(script: Script, context: Context): Promise<Resul
     exitCode !== 0 && `Exit code ${exitCode}`,
     card.images.length > 0 && `The user sees ${card.images.length === 1 ? 'the image' : 'the images'}`,
     describeChanges(workspace, (outputLimit * SUMMARY_SHARE) / 2),
+    files.leaves.size > 0 && describeLeaves(someOf([...files.leaves].map((path) => workspace.show(path)))),
   ].filter(Boolean);
   const text = [output.text.trimEnd(), ...notes.map((note) => `[${note}]`)].filter(Boolean).join('\n');
   return { text, card, truncated: output.truncated, value: { exitCode, output: output.text } };

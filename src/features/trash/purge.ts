@@ -34,8 +34,10 @@ const eraseChat: Purge = async (store, chatId, erased) => {
   const ofChat = (table: Table, index: string): Collection =>
     table.where(index).between([chatId, Dexie.minKey], [chatId, Dexie.maxKey]);
   const calls = ofChat(db.calls, '[chatId+entryId]');
-  for (const hash of hashesIn([sets, await calls.toArray(), await db.drafts.where({ chatId }).toArray()]))
-    erased.hashes.add(hash);
+  const drafted = [];
+  for (const table of [db.drafts, db.trails, db.discards])
+    drafted.push(await table.where('chatId').equals(chatId).toArray());
+  for (const hash of hashesIn([sets, await calls.toArray(), drafted])) erased.hashes.add(hash);
   await calls.delete();
   await ofChat(db.entries, '[chatId+depth]').delete();
   for (const table of [
@@ -43,6 +45,8 @@ const eraseChat: Purge = async (store, chatId, erased) => {
     db.inbox,
     db.partials,
     db.drafts,
+    db.trails,
+    db.discards,
     db.lineComments,
     db.seen,
     db.seenTasks,

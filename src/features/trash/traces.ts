@@ -33,7 +33,7 @@ async function blankAudit(db: Db, { records, hashes }: Erased): Promise<void> {
 
 /** Contents are stored once, so another chat's draft, diff or undo can still need one. */
 async function dropContents(db: Db, hashes: Set<string>): Promise<void> {
-  for (const table of [db.drafts, db.changeSets, db.workflowRuns, db.calls]) {
+  for (const table of [db.drafts, db.trails, db.discards, db.changeSets, db.workflowRuns, db.calls]) {
     if (hashes.size === 0) return;
     await table.each((row) => hashesIn(row).forEach((hash) => hashes.delete(hash)));
   }

@@ -74,7 +74,7 @@ export async function openFolder(store: FileStore, folder: Folder): Promise<Work
     workingDirectory: `/${folder.name}`,
     readOnly: true,
     veil: await openVeil(store, mounts),
-    overlay: new Map(),
+    draft: [],
   });
 }
 

@@ -10,6 +10,8 @@ import { fillText } from '@/data/workflow-expressions';
 import type { NodeOf } from '@/data/workflow-records';
 import { bytesOf } from '@/files/blobs';
 import { draftOf } from '@/files/drafts';
+import { itemsOf } from '@/files/items';
+import { isDirectoryChange } from '@/files/together';
 import { clip, decodeText, isBinary } from '@/files/text';
 import { askWhole } from '@/models/ask-whole';
 import type { Message } from '@/models/model';
@@ -67,7 +69,13 @@ export async function runPrompt(node: NodeOf<'prompt'>, attempt: Attempt): Promi
 async function diffOfDraft({ runtime: { db }, run }: Attempt): Promise<string> {
   const { createPatch } = await import('diff');
   const patches: string[] = [];
-  for (const { path, before, after } of await draftOf(db, run.id)) {
+  for (const { change, before } of itemsOf(await draftOf(db, run.id))) {
+    const { path, after, renamedFrom } = change;
+    if (renamedFrom) patches.push(`${renamedFrom} is renamed to ${path}.`);
+    if (isDirectoryChange(change)) {
+      patches.push(`The directory ${path} is ${after ? 'made' : 'removed'}.`);
+      continue;
+    }
     const [old = '', changed = ''] = await Promise.all(
       [before, after].map(async (version) => decodeText((await bytesOf(db, version)) ?? new Uint8Array())),
     );

@@ -7,9 +7,15 @@ import { t } from '@/ui/i18n';
 import { Button } from '@/ui/kit/button';
 import { Fold } from '@/ui/kit/fold';
 import { stepFocus } from '@/ui/shell/focus';
-import { itemsOf, statusOf } from './items';
+import { isDirectoryItem, itemsOf, statusOf } from '@/files/items';
 
-const STATUS_COLOURS = { created: 'text-good', deleted: 'text-bad', renamed: 'text-muted' };
+const STATUS_COLOURS = {
+  created: 'text-good',
+  deleted: 'text-bad',
+  renamed: 'text-muted',
+  nowDirectory: 'text-muted',
+  nowFile: 'text-muted',
+};
 
 interface ChangeTreeProps {
   draft: DraftFile[];
@@ -47,7 +53,10 @@ export function ChangeTree({ draft, selected, onSelect }: ChangeTreeProps): Reac
                     className="flex h-6 w-full items-center gap-2 rounded pr-1.5 pl-3 text-left hover:bg-hover aria-pressed:bg-accent-soft"
                     onClick={() => onSelect(path === selected ? null : path)}
                   >
-                    <span className="flex-1 truncate">{baseName(path)}</span>
+                    <span className="flex-1 truncate">
+                      {baseName(path)}
+                      {isDirectoryItem(item) && '/'}
+                    </span>
                     {conflicts.has(path) && <TriangleAlert className="size-3.5 text-warn" />}
                     {status && (
                       <span className={clsx('text-xs', STATUS_COLOURS[status])}>

@@ -2,20 +2,22 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { Columns2, FileDiff, GitBranchPlus } from 'lucide-react';
 import { lazy, Suspense, useRef, useState, type ReactElement } from 'react';
 import { create } from 'zustand';
+import { toFailure } from '@/data/errors';
 import { openCallsOnDraft } from '@/data/family';
-import type { FileChange } from '@/data/file-records';
 import { draftOf } from '@/files/drafts';
+import { folderUnknown, isAtHome } from '@/files/folder-ids';
 import { decide } from '@/ui/chat/decide';
 import { db } from '@/ui/db';
 import { invoke } from '@/ui/engine';
+import { WhichFolderNotice } from '@/ui/folders/which-folder';
 import { t } from '@/ui/i18n';
 import { Button, IconButton } from '@/ui/kit/button';
-import { ConfirmDialog } from '@/ui/kit/confirm-dialog';
 import { EmptyState, Loading } from '@/ui/kit/states';
 import { useTask } from '@/ui/kit/use-task';
 import { ChangeTree } from './change-tree';
+import { Discards } from './discards';
 import { DraftDiffs } from './draft-diffs';
-import { itemsOf } from './items';
+import { itemsOf } from '@/files/items';
 import { CommentBar } from './line-comments';
 
 const BranchDialog = lazy(async () => ({ default: (await import('@/ui/git/branch-dialog')).BranchDialog }));
@@ -25,7 +27,6 @@ const useLayout = create(() => ({ split: false }));
 /** The chat's draft: everything that the agent changed and the disk does not have yet. */
 export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
   const [busy, start] = useTask();
-  const [discarding, setDiscarding] = useState<FileChange[] | null>(null);
   const [branching, setBranching] = useState(false);
   const [picked, setPicked] = useState<string | null>(null);
   const diffs = useRef<HTMLDivElement>(null);
@@ -33,19 +34,22 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
   const comments = useLiveQuery(() => db.lineComments.where({ chatId }).sortBy('id'), [chatId], []);
   const view = useLiveQuery(
     () =>
-      db.transaction('r', [db.drafts, db.chats, db.calls], async () => ({
+      db.transaction('r', [db.drafts, db.chats, db.calls, db.folders], async () => ({
         draft: await draftOf(db, chatId),
+        folders: await db.folders.toArray(),
         staged: (await openCallsOnDraft(db, chatId)).filter(({ state }) => state.status === 'staged'),
       })),
     [chatId],
   );
   if (!view) return <Loading />;
-  const { draft, staged } = view;
+  const { draft, folders, staged } = view;
   const commentBar = <CommentBar chatId={chatId} comments={comments} />;
   if (draft.length === 0) {
     return (
       <>
         <EmptyState icon={FileDiff} title={t('changes.none')} text={t('changes.noneHint')} />
+        <div className="flex-1" />
+        <Discards chatId={chatId} />
         {commentBar}
       </>
     );
@@ -70,6 +74,7 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
     if (staged.length > 0) await decide(staged, 'approve');
   }
 
+  const stranger = draft.find((file) => !isAtHome(folders, file));
   // A conflict comes first, where it cannot be missed.
   const ordered = draft.toSorted((a, b) => Number(!a.conflict) - Number(!b.conflict));
   return (
@@ -86,19 +91,28 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
           onClick={() => useLayout.setState({ split: !split })}
         />
         <IconButton icon={GitBranchPlus} label={t('git.toBranch')} onClick={() => setBranching(true)} />
-        <Button disabled={busy || free.length === 0} onClick={() => setDiscarding(free)}>
+        <Button
+          disabled={busy || free.length === 0}
+          onClick={() => start(() => invoke('discard_draft', { chat_id: chatId, files: free }))}
+        >
           {t('changes.discardAll')}
         </Button>
         <Button variant="primary" disabled={busy} onClick={() => start(applyAll)}>
           {t('changes.applyAll')}
         </Button>
       </div>
+      {stranger && (
+        <div className="border-b p-2">
+          <WhichFolderNotice chatId={chatId} failure={toFailure(folderUnknown(stranger))} />
+        </div>
+      )}
       <div className="flex min-h-0 flex-1 @max-4xl:flex-col">
         {draft.length > 1 && <ChangeTree draft={draft} selected={selected ? picked : null} onSelect={pick} />}
         <div ref={diffs} tabIndex={0} className="min-w-0 flex-1 scroll-pt-10 overflow-y-auto px-3 *:my-3">
           <DraftDiffs
             chatId={chatId}
-            draft={
+            draft={draft}
+            shown={
               selected
                 ? draft.filter((file) => file === selected.change || file === selected.movedFrom)
                 : ordered
@@ -107,10 +121,10 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
             comments={comments}
             split={split}
             task={[busy, start]}
-            onDiscard={setDiscarding}
           />
         </div>
       </div>
+      <Discards chatId={chatId} />
       {commentBar}
       <Suspense>
         {branching && (
@@ -124,15 +138,6 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
           />
         )}
       </Suspense>
-      {discarding && (
-        <ConfirmDialog
-          title={t('changes.discardTitle', { count: itemsOf(discarding).length })}
-          text={t('changes.discardText')}
-          label={t('changes.discard')}
-          onConfirm={() => invoke('discard_draft', { chat_id: chatId, files: discarding })}
-          onClose={() => setDiscarding(null)}
-        />
-      )}
     </>
   );
 }

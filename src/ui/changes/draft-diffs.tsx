@@ -1,66 +1,77 @@
 import { Check, Pencil, X } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactElement } from 'react';
-import type { DraftFile, FileChange, LineComment } from '@/data/file-records';
+import { useState, type MouseEvent, type ReactElement } from 'react';
+import { isFile, type DraftFile, type FileChange, type LineComment } from '@/data/file-records';
+import { together, withContents } from '@/files/together';
 import { invoke } from '@/ui/engine';
 import { t } from '@/ui/i18n';
 import { Button, IconButton } from '@/ui/kit/button';
 import { Notice } from '@/ui/kit/notice';
 import type { useTask } from '@/ui/kit/use-task';
 import type { DiffExtras } from './diff-body';
+import { useDraftEditing } from './draft-editing';
 import { DiffList } from './file-diff';
-import type { Item } from './items';
+import type { Item } from '@/files/items';
 import { Comment, CommentForm, sameSpot, spotOf, type Spot } from './line-comments';
-
-const DraftEditor = lazy(async () => ({ default: (await import('./draft-editor')).DraftEditor }));
 
 interface DraftDiffsProps {
   chatId: string;
   draft: DraftFile[];
+  /** The part of it that is on screen. */
+  shown: DraftFile[];
   /** The paths that an approval card waits on, which are decided there. */
   onCards: Set<string>;
   comments: LineComment[];
   split: boolean;
   /** The panel's, so that one decision runs at a time. */
   task: ReturnType<typeof useTask>;
-  onDiscard: (files: FileChange[]) => void;
 }
 
 /** The diffs of a draft, with what the user can do to each file, hunk and line. */
 export function DraftDiffs({
   chatId,
   draft,
+  shown,
   onCards,
   comments,
   split,
   task: [busy, start],
-  onDiscard,
 }: DraftDiffsProps): ReactElement {
-  const [editing, setEditing] = useState<DraftFile>();
   const [commenting, setCommenting] = useState<Spot>();
   const drafted = (path?: string): DraftFile | undefined => draft.find((file) => file.path === path);
+
+  /** The second half of a double click would land on whatever has moved under the pointer. */
+  const once =
+    (work: () => Promise<unknown>) =>
+    ({ detail }: MouseEvent): void => {
+      if (detail < 2) start(work);
+    };
+  const decide = (act: 'apply' | 'discard', picked: FileChange[]): ReturnType<typeof once> =>
+    once(() =>
+      invoke(`${act}_draft`, { chat_id: chatId, files: together(draft, withContents(draft, picked), act) }),
+    );
 
   function fileActions(files: FileChange[]): ReactElement | null {
     if (files.some(({ path }) => onCards.has(path))) return null;
     return (
       <span className="flex">
-        {files[0]?.after && (
+        {isFile(files[0]?.after) && (
           <IconButton
             icon={Pencil}
             label={t('review.edit')}
-            onClick={() => setEditing(drafted(files[0]?.path))}
+            onClick={() => useDraftEditing.setState({ file: drafted(files[0]?.path) ?? null })}
           />
         )}
         <IconButton
           icon={Check}
           label={t('changes.applyFile')}
           disabled={busy}
-          onClick={() => start(() => invoke('apply_draft', { chat_id: chatId, files }))}
+          onClick={decide('apply', files)}
         />
         <IconButton
           icon={X}
           label={t('changes.discardFile')}
           disabled={busy}
-          onClick={() => onDiscard(files)}
+          onClick={decide('discard', files)}
         />
       </span>
     );
@@ -73,7 +84,7 @@ export function DraftDiffs({
       <div className="space-y-2 border-b p-2">
         <Notice tone="warn" text={t('review.conflict')}>
           <div className="flex w-full flex-wrap gap-2">
-            <Button disabled={busy} onClick={() => onDiscard(files)}>
+            <Button disabled={busy} onClick={decide('discard', files)}>
               {t('review.keepDisk')}
             </Button>
             <Button
@@ -90,26 +101,28 @@ export function DraftDiffs({
   }
 
   function extrasFor({ change: file, movedFrom }: Item): DiffExtras {
-    const decideHunk = (operation: 'apply_hunk' | 'discard_hunk', hunk: number): void =>
-      start(() => invoke(operation, { chat_id: chatId, file, hunk }));
+    const decideHunk = (operation: 'apply_hunk' | 'discard_hunk', hunk: number): ReturnType<typeof once> =>
+      once(() => invoke(operation, { chat_id: chatId, file, hunk }));
     return {
       split,
       notice: conflictNotice(movedFrom ? [file, movedFrom] : [file]),
       hunkActions: (hunk) =>
         !movedFrom &&
+        isFile(file.before) &&
+        isFile(file.after) &&
         !onCards.has(file.path) && (
           <span className="flex">
             <IconButton
               icon={Check}
               label={t('review.applyHunk')}
               disabled={busy}
-              onClick={() => decideHunk('apply_hunk', hunk)}
+              onClick={decideHunk('apply_hunk', hunk)}
             />
             <IconButton
               icon={X}
               label={t('review.discardHunk')}
               disabled={busy}
-              onClick={() => decideHunk('discard_hunk', hunk)}
+              onClick={decideHunk('discard_hunk', hunk)}
             />
           </span>
         ),
@@ -132,10 +145,5 @@ export function DraftDiffs({
     };
   }
 
-  return (
-    <>
-      <DiffList changes={draft} renderAction={fileActions} extrasFor={extrasFor} />
-      <Suspense>{editing && <DraftEditor file={editing} onClose={() => setEditing(undefined)} />}</Suspense>
-    </>
-  );
+  return <DiffList pending changes={shown} renderAction={fileActions} extrasFor={extrasFor} />;
 }

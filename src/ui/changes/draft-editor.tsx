@@ -27,15 +27,6 @@ onMoves((relocate) =>
   }),
 );
 
-/** Hands the file over to the shell's dialog. */
-export function DraftEditor({ file, onClose }: { file: DraftFile; onClose: () => void }): null {
-  useEffect(() => {
-    useDraftEditing.setState({ file });
-    onClose();
-  }, [file, onClose]);
-  return null;
-}
-
 export function DraftEditorDialog({ file }: { file: DraftFile }): ReactElement {
   const { chatId, path, after, encoding } = file;
   // Read once: the version leaves the database when the agent replaces it.

@@ -1,17 +1,20 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { hasCode } from '@/data/errors';
-import type { FileChange } from '@/data/file-records';
+import { DIRECTORY, type FileChange } from '@/data/file-records';
 import { shownBytesOf } from '@/files/blobs';
 import { isSensitive } from '@/files/guards';
+import { isDirectoryItem, listedItemsOf, statusOf, type Item } from '@/files/items';
 import { imageTypeOf } from '@/files/media';
+import { losesPermissions } from '@/files/names';
+import { isDirectoryChange } from '@/files/together';
 import { db } from '@/ui/db';
 import { t } from '@/ui/i18n';
 import { Button } from '@/ui/kit/button';
+import { Notice } from '@/ui/kit/notice';
 import { Loading, Pane } from '@/ui/kit/states';
 import { DiffBody, type DiffExtras } from './diff-body';
 import { diffOf } from './diff-lines';
-import { itemsOf, statusOf, type Item } from './items';
 import { StoredPicture } from './picture';
 
 const FILES_AT_ONCE = 20;
@@ -21,8 +24,8 @@ function Path({ path }: { path: string }): ReactNode {
   return path
     .slice(1)
     .split(/(?<=\/)/)
-    .map((part, index) => (
-      <span key={index} className={part.endsWith('/') ? 'text-muted' : 'inline-block'}>
+    .map((part, index, parts) => (
+      <span key={index} className={index < parts.length - 1 ? 'text-muted' : 'inline-block'}>
         {part}
         <wbr />
       </span>
@@ -49,17 +52,20 @@ function FileDiff({
     }
   }, [before, after, encoding]);
   const status = statusOf(item);
+  const slash = isDirectoryItem(item) ? '/' : '';
+  const resetsMode = movedFrom && !slash && losesPermissions(movedFrom.path, path);
+  const hasBody = !isDirectoryChange(change);
   return (
-    <section aria-label={path.slice(1)} className="overflow-clip rounded-lg border bg-canvas">
+    <section aria-label={path.slice(1) + slash} className="overflow-clip rounded-lg border bg-canvas">
       <div className="top-0 z-1 -mb-px flex min-h-8 items-center gap-2 border-b bg-sunken py-0.5 pr-2 pl-3 text-xs in-[aside]:sticky">
         <span className="min-w-0 flex-1 font-mono wrap-anywhere">
           {movedFrom && (
             <>
-              <Path path={movedFrom.path} />
+              <Path path={movedFrom.path + slash} />
               {' → '}
             </>
           )}
-          <Path path={path} />
+          <Path path={path + slash} />
         </span>
         {isSensitive(path) && (
           <span title={t('changes.sensitiveHint')} className="rounded bg-warn-soft px-1.5 text-warn">
@@ -74,9 +80,10 @@ function FileDiff({
         {action}
       </div>
       {extras.notice}
-      {diff === undefined && <Loading />}
+      {resetsMode && <p className="px-3 py-1.5 text-xs text-warn">{t('changes.losesMode')}</p>}
+      {hasBody && diff === undefined && <Loading />}
       {diff === null && <p className="px-3 py-2 text-muted">{t('review.contentGone')}</p>}
-      {diff?.kind === 'text' && <DiffBody path={path} diff={diff} extras={extras} />}
+      {hasBody && diff?.kind === 'text' && <DiffBody path={path} diff={diff} extras={extras} />}
       {diff?.kind === 'binary' && (
         <div className="space-y-2 px-3 py-2 text-muted">
           <p>{t('changes.binary', { from: diff.oldSize, to: diff.newSize })}</p>
@@ -93,18 +100,38 @@ function FileDiff({
   );
 }
 
+/** What stays behind when the rest of its directory is moved or deleted. */
+export function LeavesNotice({ paths }: { paths: string[] }): ReactElement {
+  const names = paths.slice(0, FILES_AT_ONCE).map((path) => path.slice(1));
+  const more = paths.length > names.length ? ', …' : '';
+  const isUnseen = paths.every((path) => path.endsWith('/'));
+  return (
+    <Notice
+      tone="warn"
+      text={t(isUnseen ? 'changes.left' : 'changes.leaves', { names: names.join(', ') + more })}
+    />
+  );
+}
+
 interface DiffListProps {
   changes: FileChange[];
+  /** They are not on the disk yet. */
+  pending?: boolean;
   /** A control for one file's header. It gets both halves of a rename. */
   renderAction?: (changes: FileChange[]) => ReactNode;
   extrasFor?: (item: Item) => DiffExtras;
 }
 
-export function DiffList({ changes, renderAction, extrasFor }: DiffListProps): ReactElement {
+export function DiffList({ changes, pending, renderAction, extrasFor }: DiffListProps): ReactElement {
   const [shown, setShown] = useState(FILES_AT_ONCE);
-  const items = itemsOf(changes);
+  const items = listedItemsOf(changes);
+  const leaves = [...new Set(changes.flatMap((change) => change.leaves ?? []))];
   return (
     <div className="space-y-2">
+      {leaves.length > 0 && <LeavesNotice paths={leaves} />}
+      {pending && changes.some(({ before }) => before === DIRECTORY) && (
+        <p className="text-xs text-muted">{t('changes.mayHoldUnseen')}</p>
+      )}
       {items.slice(0, shown).map((item) => (
         // Keyed by both versions, so that an old diff is never on screen beside a new decision.
         <Pane key={`${item.change.path}:${item.before}:${item.change.after}`}>

@@ -8,7 +8,8 @@ import { setsByTurn, TurnChanges } from './turn-changes';
 
 export function HistoryTab({ chatId }: { chatId: string }): ReactElement {
   const turns = useLiveQuery(async () => {
-    const byTurn = [...setsByTurn(await db.changeSets.where({ chatId }).sortBy('createdAt'))].reverse();
+    const all = (await db.changeSets.where({ chatId }).toArray()).sort((a, b) => a.askedAt - b.askedAt);
+    const byTurn = [...setsByTurn(all)].reverse();
     const prompts = await db.entries.bulkGet(byTurn.map(([turnId]) => turnId));
     return byTurn.map(([turnId, sets], index) => ({ turnId, sets, prompt: prompts[index] }));
   }, [chatId]);

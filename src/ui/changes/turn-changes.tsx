@@ -1,14 +1,26 @@
-import { FileCheck, Redo2, Undo2 } from 'lucide-react';
+import { clsx } from 'clsx';
+import { useLiveQuery } from 'dexie-react-hooks';
+import { FileCheck, FolderLock, Redo2, Undo2, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { JOURNAL_MEGABYTES, type ChangeSet } from '@/data/file-records';
-import { baseName } from '@/files/paths';
-import { t } from '@/ui/i18n';
+import { reportOf, Standing, undosOf, type Fate, type FateReport } from '@/files/standing';
+import { db } from '@/ui/db';
+import { describeFailure, t } from '@/ui/i18n';
 import { Button } from '@/ui/kit/button';
 import { Fold } from '@/ui/kit/fold';
 import { useTask } from '@/ui/kit/use-task';
-import { DiffList } from './file-diff';
-import { itemsOf } from './items';
+import { DiffList, LeavesNotice } from './file-diff';
 import { undoTurn } from './undo';
+
+const NAMED = 8;
+
+const LOOKS: Record<Fate, { icon: LucideIcon; operation?: 'undo_turn' | 'redo_turn' }> = {
+  standing: { icon: FileCheck, operation: 'undo_turn' },
+  undone: { icon: Undo2, operation: 'redo_turn' },
+  elsewhere: { icon: Undo2, operation: 'redo_turn' },
+  unchanged: { icon: Undo2, operation: 'undo_turn' },
+  stays: { icon: FolderLock },
+};
 
 /** What each turn wrote to the disk, oldest first. */
 export function setsByTurn(sets: ChangeSet[]): Map<string, ChangeSet[]> {
@@ -16,6 +28,29 @@ export function setsByTurn(sets: ChangeSet[]): Map<string, ChangeSet[]> {
   return Map.groupBy(written, (set) => set.turnId);
 }
 
+function FateLine({ report, action }: { report: FateReport; action?: ReactElement }): ReactElement {
+  const { fate, names, parts } = report;
+  const { icon: Icon } = LOOKS[fate];
+  const values = { count: names.length, names: names.slice(0, NAMED).join(', ') };
+  const summary = (
+    <>
+      <Icon className={clsx('shrink-0', fate === 'standing' && 'text-good')} />
+      <span className="truncate">{t(`changes.fate.${fate}`, values)}</span>
+    </>
+  );
+  return (
+    <div className={clsx('relative', action && '[&>details>summary]:mr-22')}>
+      <Fold summary={summary}>
+        {parts.map(({ id, files }) => (
+          <DiffList key={id} changes={files} />
+        ))}
+      </Fold>
+      {action}
+    </div>
+  );
+}
+
+/** What a turn wrote, and what has become of it in this copy of the folder. */
 export function TurnChanges({
   chatId,
   turnId,
@@ -26,46 +61,59 @@ export function TurnChanges({
   sets: ChangeSet[];
 }): ReactElement {
   const [busy, start] = useTask();
-  const standing = sets.filter(({ state }) => state === 'applied');
-  const shown = standing.length > 0 ? standing : sets;
-  const paths = [...new Set(shown.flatMap(({ files }) => itemsOf(files).map(({ change }) => change.path)))];
-  const values = { count: paths.length, names: paths.slice(0, 8).map(baseName).join(', ') };
-  const summary = (
-    <>
-      <FileCheck className={standing.length > 0 ? 'text-good' : ''} />
-      <span className="truncate">
-        {t(standing.length > 0 ? 'changes.written' : 'changes.undone', values)}
-      </span>
-    </>
+  const journal = useLiveQuery(
+    async () => ({ undos: await undosOf(db, sets), folders: await db.folders.toArray() }),
+    [sets[0]?.id, sets.length],
   );
-  return (
-    <div className="relative rounded-lg border px-3 py-1 [&>details>summary]:mr-22">
-      <Fold summary={summary}>
-        {shown.map(({ id, files }) => (
-          <DiffList key={id} changes={files} />
-        ))}
-      </Fold>
-      {sets.some(({ expired }) => expired) ? (
+  const reports = reportOf(new Standing([...sets, ...(journal?.undos ?? [])], journal?.folders ?? []));
+
+  function actionFor({ fate }: FateReport): ReactElement | undefined {
+    const { operation } = LOOKS[fate];
+    if (!operation || reports.find((other) => LOOKS[other.fate].operation === operation)?.fate !== fate)
+      return undefined;
+    if (sets.some(({ expired }) => expired)) {
+      return (
         <span
           title={t('review.expiredHint', { megabytes: JOURNAL_MEGABYTES })}
-          className="absolute top-2.5 right-3 text-xs text-muted"
+          className="absolute top-1.5 right-0 text-xs text-muted"
         >
           {t('review.expired')}
         </span>
-      ) : (
-        <Button
-          variant="ghost"
-          icon={standing.length > 0 ? Undo2 : Redo2}
-          disabled={busy}
-          className="absolute top-1 right-1"
-          onClick={() =>
-            start(() =>
-              undoTurn({ chat_id: chatId, turn_id: turnId }, standing.length > 0 ? 'undo_turn' : 'redo_turn'),
-            )
-          }
-        >
-          {t(standing.length > 0 ? 'changes.undo' : 'review.redo')}
-        </Button>
+      );
+    }
+    return (
+      <Button
+        variant="ghost"
+        icon={operation === 'undo_turn' ? Undo2 : Redo2}
+        disabled={busy}
+        className="absolute top-0 -right-2"
+        onClick={({ detail }) =>
+          detail < 2 && start(() => undoTurn({ chat_id: chatId, turn_id: turnId }, operation))
+        }
+      >
+        {t(operation === 'undo_turn' ? 'changes.undo' : 'review.redo')}
+      </Button>
+    );
+  }
+
+  const stands = reports.some(({ fate }) => fate === 'standing');
+  const left = sets.flatMap((set) => set.left ?? []).map((path) => `${path}/`);
+  const failure = sets.findLast((set) => set.failure && set.origin !== 'call')?.failure;
+  return (
+    <div className={clsx('rounded-lg border px-3 py-1', !journal && '*:invisible')}>
+      {/* By position, so that the button keeps the focus as Undo turns into Redo. */}
+      {reports.map((report, index) => (
+        <FateLine key={index} report={report} action={actionFor(report)} />
+      ))}
+      {stands && left.length > 0 && (
+        <div className="py-1">
+          <LeavesNotice paths={left} />
+        </div>
+      )}
+      {stands && failure && (
+        <p className="pb-1 pl-6 text-xs text-warn wrap-anywhere">
+          {t('changes.inPart', { cause: describeFailure(failure) })}
+        </p>
       )}
     </div>
   );

@@ -8,6 +8,7 @@ import { Button } from '@/ui/kit/button';
 import { Dialog } from '@/ui/kit/dialog';
 import { Checkbox } from '@/ui/kit/field';
 import { Pane } from '@/ui/kit/states';
+import { showToast } from '@/ui/kit/toasts';
 import { useTask } from '@/ui/kit/use-task';
 
 const DiffList = lazy(async () => ({ default: (await import('./file-diff')).DiffList }));
@@ -25,7 +26,16 @@ export async function undoTurn(
   request: InputOf<'undo_turn'>,
   operation: Collision['operation'] = 'undo_turn',
 ): Promise<void> {
-  const { conflicts } = await invoke(operation, request);
+  const { conflicts, stayed } = await invoke(operation, request);
+  if (stayed.length > 0)
+    showToast({
+      text: t('changes.stayed', {
+        names: stayed
+          .slice(0, 8)
+          .map((path) => path.slice(1))
+          .join(', '),
+      }),
+    });
   useCollision.setState({ collision: conflicts.length > 0 ? { operation, request, conflicts } : null });
 }
 
@@ -34,7 +44,10 @@ function CollisionDialog({ operation, request, conflicts }: Collision): ReactEle
   const [busy, start] = useTask();
   const close = (): void => useCollision.setState({ collision: null });
   const overwrite = conflicts.filter((file) => restored.includes(file));
-  const keep = conflicts.filter((file) => !restored.includes(file)).map(({ path }) => path);
+  const keep = [
+    ...(request.keep ?? []),
+    ...conflicts.filter((file) => !restored.includes(file)).map(({ path }) => path),
+  ];
   const actions = (
     <>
       <Button onClick={close}>{t('common.cancel')}</Button>

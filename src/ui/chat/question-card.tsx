@@ -28,7 +28,7 @@ function Subject({ call }: { call: Call }): ReactElement {
           </Fold>
         )}
         <CommandPictures call={call} />
-        <DiffList changes={state.proposal} />
+        <DiffList pending changes={state.proposal} />
       </>
     );
   }

@@ -7,6 +7,7 @@ import { act, attempt } from '@/ui/attempt';
 import { db, useSettings } from '@/ui/db';
 import { DeviceWorkNotice } from '@/ui/device-models/work-notice';
 import { reconnect } from '@/ui/folders/access';
+import { WhichFolderNotice } from '@/ui/folders/which-folder';
 import { t } from '@/ui/i18n';
 import { Button, buttonClass } from '@/ui/kit/button';
 import { Notice } from '@/ui/kit/notice';
@@ -84,6 +85,7 @@ function RestNotice({ run: { chatId, state, turn, retry, deviceWork } }: { run: 
   if (state.reason === 'part_missing') return <MissingPartNotice resume={resume(t('run.continue'))} />;
   if (state.reason === 'chat_cap' || state.reason === 'day_cap')
     return <CapNotice chatId={chatId} reason={state.reason} />;
+  if (state.reason === 'which_folder') return <WhichFolderNotice chatId={chatId} failure={state.failure} />;
   if (state.reason === 'reconnect') {
     return (
       <Notice tone="warn" text={t('errors.lapsed_grant', { folder: state.folder })}>

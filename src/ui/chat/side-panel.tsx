@@ -6,7 +6,7 @@ import { lazy, useEffect, useLayoutEffect, useState, type ComponentType, type Re
 import { create } from 'zustand';
 import { tasksWhere } from '@/data/work';
 import { isClosed } from '@/data/work-records';
-import { itemsOf } from '@/ui/changes/items';
+import { itemsOf } from '@/files/items';
 import { db } from '@/ui/db';
 import { usePreview } from '@/ui/documents/preview';
 import { t } from '@/ui/i18n';

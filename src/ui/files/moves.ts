@@ -1,6 +1,6 @@
 import { liveQuery } from 'dexie';
-import type { ChangeSet } from '@/data/file-records';
 import { destinationOf } from '@/files/destination';
+import { inOrder } from '@/files/standing';
 import { db } from '@/ui/db';
 
 /** Gives the path that a file has now: the same one, unless it was renamed. */
@@ -18,18 +18,12 @@ const since = Date.now();
 let known: Set<string> | undefined;
 let told = Promise.resolve();
 
-async function load(ids: string[]): Promise<ChangeSet[]> {
-  return (await db.changeSets.bulkGet(ids)).filter((set) => set !== undefined);
-}
-
 async function tell(ids: string[]): Promise<void> {
-  // A backup brings in old history, which moves nothing now.
-  const added = (await load(ids)).filter(({ updatedAt }) => updatedAt >= since);
-  // A map's iterator also visits what is added on the way.
-  const sets = new Map(added.map((set) => [set.id, set]));
-  for (const { reverts = [] } of sets.values()) for (const set of await load(reverts)) sets.set(set.id, set);
-  for (const set of added.sort((a, b) => a.createdAt - b.createdAt))
-    for (const listener of listeners) listener((path) => destinationOf(path, set, sets));
+  const sets = (await db.changeSets.bulkGet(ids)).filter((set) => set !== undefined);
+  // A backup brings in old history, and a fork copies some. Neither moves anything now.
+  const added = sets.filter(({ updatedAt, original }) => updatedAt >= since && !original);
+  for (const { files } of added.sort(inOrder))
+    for (const listener of listeners) listener((path) => destinationOf(path, files));
 }
 
 liveQuery(() => db.changeSets.where('state').notEqual('applying').primaryKeys()).subscribe((ids) => {

@@ -1,5 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { create } from 'zustand';
+import { answerForDropped } from '@/files/dropped-folders';
 import { mountsOf, type Mount } from '@/files/grants';
 import { attempt } from '@/ui/attempt';
 import { db } from '@/ui/db';
@@ -39,7 +40,10 @@ export function switchToFolder(chatId: string, folderId: string): void {
 }
 
 export async function droppedFolder(dropped: DataTransfer): Promise<Chosen> {
-  return adoptFolder(await droppedDirectory(dropped), true);
+  const entry = [...dropped.items].map((item) => item.webkitGetAsEntry()).find((one) => one?.isDirectory);
+  const chosen = await adoptFolder(await droppedDirectory(dropped), true);
+  if (entry) answerForDropped(chosen.folderId, entry as FileSystemDirectoryEntry);
+  return chosen;
 }
 
 export function useWorkingMount(chatId: string): Mount | null | undefined {

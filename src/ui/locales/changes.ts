@@ -8,18 +8,36 @@ export const changes = {
   'changes.pending_other': ['{{count}} files, not on the disk yet', '{{count}} 个文件尚未写入磁盘'],
   'changes.applyAll': ['Apply all', '全部应用'],
   'changes.applyFile': ['Apply this file', '应用此文件'],
-  'changes.discard': ['Discard', '放弃'],
   'changes.discardAll': ['Discard all', '全部放弃'],
   'changes.discardFile': ['Discard this file', '放弃此文件'],
-  'changes.discardTitle_one': ['Discard the changes to this file?', '放弃对 {{count}} 个文件的修改？'],
-  'changes.discardTitle_other': [
-    'Discard the changes to {{count}} files?',
-    '放弃对 {{count}} 个文件的修改？',
+  'changes.discards': ['Discarded', '已放弃的修改'],
+  'changes.discarded.files': ['Discarded: {{names}}', '已放弃：{{names}}'],
+  'changes.discarded.hunk': ['Discarded one change in {{names}}', '已放弃 {{names}} 中的一处修改'],
+  'changes.discarded.rewind': ['Rewound: {{names}}', '已回退：{{names}}'],
+  'changes.bringBack': ['Bring back', '找回'],
+  'changes.nowDirectory': ['Now a directory', '变为目录'],
+  'changes.nowFile': ['Now a file', '变为文件'],
+  'changes.losesMode': [
+    'The browser has to write this file anew, so it loses its permissions, such as the executable bit.',
+    '浏览器只能重新写入此文件，因此它会丢失原有权限（例如可执行权限）。',
   ],
-  'changes.discardText': [
-    'The agent’s work on them is dropped. Your files on the disk stay as they are.',
-    '智能体对这些文件所做的工作将被丢弃，磁盘上的文件保持不变。',
+  'changes.leaves': [
+    'These stay where they are, since they are hidden, are .git, or have a name that the browser blocks: {{names}}',
+    '以下内容将留在原处，因为它们已被隐藏、是 .git，或其名称被浏览器禁用：{{names}}',
   ],
+  'changes.left': [
+    'Not removed, since something else is in it, perhaps a link or a name that the browser does not show: {{names}}',
+    '未删除，因为其中还有其他内容（可能是链接或浏览器不显示的名称）：{{names}}',
+  ],
+  'changes.mayHoldUnseen': [
+    'The browser shows neither symbolic links nor some names. Any of those stay where they are, with their directory.',
+    '浏览器不显示符号链接和某些名称。如有这类内容，它们会连同所在目录留在原处。',
+  ],
+  'changes.stayed': [
+    'Left as they are, since something that came later is in them or in their way: {{names}}',
+    '以下内容保持原样，因为之后添加的内容在其中或占用了其位置：{{names}}',
+  ],
+  'changes.inPart': ['Not all was written. {{cause}}', '未能全部写入。{{cause}}'],
   'changes.created': ['New', '新建'],
   'changes.deleted': ['Deleted', '删除'],
   'changes.renamed': ['Renamed', '重命名'],
@@ -35,12 +53,21 @@ export const changes = {
   'changes.moreFiles_one': ['Show {{count}} more file', '显示更多（还有 {{count}} 个文件）'],
   'changes.moreFiles_other': ['Show more ({{count}} files left)', '显示更多（还有 {{count}} 个文件）'],
 
-  'changes.written_one': ['Changed on disk: {{names}}', '已修改磁盘上的 {{count}} 个文件：{{names}}'],
-  'changes.written_other': [
+  'changes.fate.standing_one': ['Changed on disk: {{names}}', '已修改磁盘上的 {{count}} 个文件：{{names}}'],
+  'changes.fate.standing_other': [
     'Changed {{count}} files on disk: {{names}}',
     '已修改磁盘上的 {{count}} 个文件：{{names}}',
   ],
-  'changes.undone': ['Undone: {{names}}', '已撤销：{{names}}'],
+  'changes.fate.undone': ['Undone: {{names}}', '已撤销：{{names}}'],
+  'changes.fate.elsewhere': ['Undone in another copy: {{names}}', '已在另一份副本中撤销：{{names}}'],
+  'changes.fate.unchanged': [
+    'Already as before, so not written: {{names}}',
+    '已是原样，因此未写入：{{names}}',
+  ],
+  'changes.fate.stays': [
+    'Kept, since it holds something else: {{names}}',
+    '已保留，因为其中还有其他内容：{{names}}',
+  ],
   'changes.undo': ['Undo', '撤销'],
   'changes.noHistory': ['Nothing has been written yet', '尚未写入任何内容'],
   'changes.noHistoryHint': [
@@ -56,6 +83,53 @@ export const changes = {
   'changes.undoRest': ['Keep these, undo the rest', '保留这些，撤销其余'],
   'changes.undoOverwriting': ['Undo, overwriting ticked files', '撤销并覆盖勾选的文件'],
 
+  'folders.sayWhich': ['Choose the folder…', '选择文件夹…'],
+  'folders.whichIs': ['Which folder is “{{folder}}”?', '哪个文件夹是“{{folder}}”？'],
+  'folders.whichIsText': [
+    'These changes came with a backup or from another device, and two projects can have the same name. The chat gets to write to the folder that you choose.',
+    '这些修改来自备份或另一台设备，而不同的项目可能同名。此对话将获得所选文件夹的写入权限。',
+  ],
+  'folders.whereIs': ['Where is “{{folder}}” now?', '“{{folder}}”现在在哪里？'],
+  'folders.whereIsText': [
+    'Its drafts and undo history go to the folder that you choose, and the chat gets to write to it.',
+    '其草稿和撤销记录将归入所选文件夹，此对话也将获得该文件夹的写入权限。',
+  ],
+  'folders.itIs': ['It is {{folder}}', '就是 {{folder}}'],
+  'folders.pickIt': ['Pick it on the disk…', '在磁盘上选择…'],
+
+  'errors.folder_missing': [
+    'The folder “{{folder}}” is missing: it was moved, renamed or deleted.',
+    '找不到文件夹“{{folder}}”：它已被移动、重命名或删除。',
+  ],
+  'errors.folder_unknown': [
+    'These changes were made in a folder called “{{folder}}” that this browser does not know yet.',
+    '这些修改是在名为“{{folder}}”的文件夹中进行的，此浏览器还不认识该文件夹。',
+  ],
+  'errors.two_drafts': [
+    'A chat has two drafts of {{path}}. Apply or discard one of them first.',
+    '某个对话中有 {{path}} 的两份草稿，请先应用或放弃其中一份。',
+  ],
+  'errors.restore_collides': [
+    '{{path}} has changed in the same place since, so nothing was brought back.',
+    '{{path}} 的同一位置之后又被修改过，因此未找回任何内容。',
+  ],
+  'errors.deleted_since_read': [
+    '{{path}} was deleted after the agent read it, so it was not made again.',
+    '{{path}} 在智能体读取之后已被删除，因此未重新创建。',
+  ],
+  'errors.link_in_way': [
+    '{{path}} is a symbolic link, which the browser can neither follow nor replace.',
+    '{{path}} 是符号链接，浏览器既无法跟随也无法替换它。',
+  ],
+  'errors.not_empty': ['The directory {{path}} still holds something.', '目录 {{path}} 中仍有其他内容。'],
+  'errors.name_too_long': [
+    '“{{name}}…” is too long for a name: the limit is {{limit}} bytes.',
+    '“{{name}}…”作为名称过长：上限为 {{limit}} 字节。',
+  ],
+  'errors.nothing_movable': [
+    'All that is in that directory is hidden, is .git, or has a name that the browser blocks: {{names}}',
+    '该目录中的所有内容都已被隐藏、是 .git，或其名称被浏览器禁用：{{names}}',
+  ],
   'errors.draft_moved': [
     '{{path}} was changed in the draft meanwhile, so nothing was changed.',
     '{{path}} 在此期间已在草稿中被修改，因此未做任何更改。',

@@ -163,7 +163,6 @@ export const errors = {
   ],
   'errors.not_found': ['{{path}} does not exist.', '{{path}} 不存在。'],
   'errors.is_directory': ['{{path}} is a directory.', '{{path}} 是一个目录。'],
-  'errors.empty_directory': ['{{path}} holds no file that can be changed.', '{{path}} 中没有可修改的文件。'],
   'errors.whole_folder': [
     'A granted folder itself cannot be moved or deleted.',
     '不能移动或删除已授权的文件夹本身。',

@@ -6,7 +6,8 @@ import type { Chat } from '@/data/chat-records';
 import { isLive, tasksWhere } from '@/data/work';
 import { isClosed, type Project } from '@/data/work-records';
 import { DiffList } from '@/ui/changes/file-diff';
-import { itemsOf } from '@/ui/changes/items';
+import { itemsOf } from '@/files/items';
+import { Standing, undosOf } from '@/files/standing';
 import { StatusDot } from '@/ui/chat-list/status-dot';
 import { db } from '@/ui/db';
 import { invoke } from '@/ui/engine';
@@ -110,14 +111,19 @@ function Ideas({ project: { id } }: Props): ReactElement {
 function AppliedChanges({ project }: Props): ReactElement {
   const applied = useLiveQuery(async () => {
     const titles = new Map((await chatsOf(project)).map(({ id, title }) => [id, title]));
-    return (
-      await db.changeSets
-        .where('chatId')
-        .anyOf([...titles.keys()])
-        .sortBy('createdAt')
-    )
-      .filter(({ state, reverts, files }) => state === 'applied' && !reverts && files.length > 0)
-      .map((set) => ({ ...set, title: titles.get(set.chatId) }))
+    const sets = await db.changeSets
+      .where('chatId')
+      .anyOf([...titles.keys()])
+      .toArray();
+    const standing = new Standing([...(await undosOf(db, sets)), ...sets], await db.folders.toArray());
+    return standing.sets
+      .filter(({ reverts }) => !reverts)
+      .map((set) => ({
+        ...set,
+        files: set.files.filter((file) => standing.fateOf(set, file) === 'standing'),
+        title: titles.get(set.chatId),
+      }))
+      .filter(({ files }) => files.length > 0)
       .reverse();
   }, [project]);
   return (

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import { HashRouter, Route, Routes, useLocation } from 'react-router';
 import { DraftEditing } from '@/ui/changes/draft-editing';
 import { UndoDialog } from '@/ui/changes/undo';
+import { WhichFolder } from '@/ui/folders/which-folder';
 import { Exposure } from '@/ui/connections/exposure';
 import { MirrorFault } from '@/ui/data/mirror-notices';
 import { useOutdated } from '@/ui/db';
@@ -38,6 +39,7 @@ function Shell(): ReactElement {
         </div>
       </div>
       <UndoDialog />
+      <WhichFolder />
       <DraftEditing />
       <Overlays />
       <Toasts />

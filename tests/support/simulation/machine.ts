@@ -75,7 +75,6 @@ export class Machine {
     await atomically(db, () => Promise.all(filled.map(([name, list]) => db.table(name).bulkPut(list))));
 
     const callModel = connectModels(db, this.base.keyring);
-    const disk = nodeDisk(this.root, () => beforeWrite(new DeskhandError('disk_error', INJECTED)));
     const locks = createLocks();
     const busy = (this.busy = new Set());
     this.runtime = this.plant({
@@ -88,7 +87,8 @@ export class Machine {
           busy.add(name);
           return Promise.resolve(work()).finally(() => busy.delete(name));
         }),
-      openDisk: () => disk,
+      openDisk: (folder) =>
+        nodeDisk(this.root, folder, () => beforeWrite(new DeskhandError('disk_error', INJECTED))),
       callModel: (request, options) =>
         callModel(request, {
           ...options,

@@ -77,7 +77,7 @@ export async function simulate(
     // A partial failure splits one note in two, so each file is counted on its own.
     const told = notes.flatMap((note) => {
       const verb = /^The user (applied|undid|redid|rejected)/.exec(note)?.[1];
-      return verb ? (note.match(/\/project\/[\w/.]+\w/g) ?? []).map((name) => `${verb} ${name}`) : [];
+      return verb ? (note.match(/\/project\/[\w/]+\.\w+/g) ?? []).map((name) => `${verb} ${name}`) : [];
     });
     const runs = await db.workflowRuns.toArray();
     // A workflow that fails stops its agent, and gives it the task again when it is resumed.

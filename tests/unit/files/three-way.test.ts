@@ -41,8 +41,16 @@ test('undo and redo keep every later edit byte for byte, and write nothing where
     const contents: Contents = new Map();
     const [before, after] = [await keep(contents, version()), await keep(contents, version('agent'))];
     folder.write({ 'a.txt': version() });
-    const files = [{ path: '/project/a.txt', before, after }];
-    await applyChanges(runtime, () => ({ id, chatId, turnId: id, origin: 'call', files, contents }));
+    const files = [{ path: '/project/a.txt', folderId: 'project', before, after }];
+    await applyChanges(runtime, () => ({
+      id,
+      chatId,
+      turnId: id,
+      askedAt: 0,
+      origin: 'call',
+      files,
+      contents,
+    }));
     folder.write({ 'a.txt': version('agent', 'user') });
 
     const { conflicts } = await user('undo_turn', { chat_id: chatId, turn_id: id });

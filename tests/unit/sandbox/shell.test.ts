@@ -74,11 +74,11 @@ test('in read-only mode a command runs, and only its writes fail', async () => {
   expect(folder.has('a.txt')).toBe(true);
 });
 
-test('scratch files and empty directories last to the next command, and never reach the draft', async () => {
+test('scratch files last to the next command, and never reach the draft as a directory does', async () => {
   const { sh, db, chatId } = await shell();
   await sh('mkdir out; echo kept > /tmp/note');
   expect(await sh('cd out && cat /tmp/note')).toBe('kept\n');
-  expect(await draftOf(db, chatId)).toEqual([]);
+  expect(await draftOf(db, chatId)).toMatchObject([{ path: '/project/out', after: 'directory' }]);
 });
 
 test('a missing command names those that exist', async () => {

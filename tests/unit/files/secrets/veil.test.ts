@@ -192,3 +192,14 @@ test('the user can allow one file, and hide it again', async () => {
   });
   await expect(user('allow_file', { ...file, path: 'app' })).rejects.toMatchObject({ code: 'not_one_file' });
 });
+
+test('a file with a token that the model wrote itself can be edited and moved', async () => {
+  const { tool, folder } = await start();
+  const own = githubToken('own');
+  await tool('write_file', { path: 'a.txt', content: `${own}\n1\n` });
+  await tool('patch_file', { path: 'a.txt', old_text: '\n1', new_text: '\n2' });
+  await tool('read_file', { path: 'a.txt' });
+  await tool('rename_file', { path: 'a.txt', new_path: 'b.txt' });
+  await tool('patch_file', { path: 'b.txt', old_text: '\n2', new_text: '\n3' });
+  expect(folder.read('b.txt')).toBe(`${own}\n3\n`);
+});
