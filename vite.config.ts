@@ -76,7 +76,7 @@ const resolve = {
     { find: '@', replacement: local('src') },
     { find: /^dexie$/, replacement: DEXIE },
     { find: /^sandbox-runner/, replacement: RUNNER },
-    { find: 'node:zlib', replacement: local('src/sandbox/zlib.ts') },
+    { find: 'node:zlib', replacement: local('src/sandbox/shell/zlib.ts') },
   ],
 };
 
@@ -107,7 +107,7 @@ const oneLanguage: Plugin = {
     filter: { id: /virtual:strings-\d$/ },
     async handler(id) {
       const { module, dependencies } = await runnerImport<{ STRINGS: Record<string, string[]> }>(
-        local('src/ui/locales/strings.ts'),
+        local('src/app/page/locales/strings.ts'),
       );
       for (const file of dependencies) this.addWatchFile(file);
       const column = Object.entries(module.STRINGS).map(([key, pair]) => [key, pair[Number(id.at(-1))]]);

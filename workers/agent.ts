@@ -1,17 +1,17 @@
 import { expose } from 'comlink';
-import { STREAM_CHANNEL } from '@/data/chat-records';
-import { openBrowserStore } from '@/engine/browser-store';
-import { yieldToLaterBuilds } from '@/engine/builds';
-import { hooks } from '@/engine/catalogue';
-import { createEngine, startBackgroundWork } from '@/engine/engine';
-import { createFrameSandbox, type OpenFrame } from '@/engine/frame-sandbox';
-import { openCatalogue } from '@/engine/live-catalogue';
-import { keepReserve } from '@/engine/storage-reserve';
-import { createWorkerSearcher } from '@/engine/worker-searcher';
-import { connectModels } from '@/models/connect';
-import { createKeyring } from '@/data/vault';
-import { sleep } from '@/models/waiting';
-import type { Runtime } from '@/operations/operation';
+import { openBrowserStore } from '@/app/engine/browser-store';
+import { yieldToLaterBuilds } from '@/app/engine/builds';
+import { hooks } from '@/app/engine/catalogue';
+import { createEngine, startBackgroundWork } from '@/app/engine/engine';
+import { createFrameSandbox, type OpenFrame } from '@/app/engine/frame-sandbox';
+import { openCatalogue } from '@/app/engine/live-catalogue';
+import { keepReserve } from '@/app/engine/storage-reserve';
+import { createWorkerSearcher } from '@/app/engine/worker-searcher';
+import { STREAM_CHANNEL } from '@/core/chat/records';
+import { connectModels } from '@/core/models/connect';
+import { sleep } from '@/core/models/waiting';
+import type { Runtime } from '@/core/operations/operation';
+import { createKeyring } from '@/core/secrets/vault';
 
 const store = openBrowserStore();
 const stream = new BroadcastChannel(STREAM_CHANNEL);
@@ -30,7 +30,7 @@ const runtime: Runtime = {
   searcher: createWorkerSearcher(() => new Worker(new URL('search.ts', import.meta.url), { type: 'module' })),
   sandbox: createFrameSandbox(tab.promise),
   readDocument: async (file, signal) =>
-    (await import('@/engine/worker-documents')).readInWorker(
+    (await import('@/app/engine/worker-documents')).readInWorker(
       () => new Worker(new URL('documents.ts', import.meta.url), { type: 'module' }),
       file,
       signal,

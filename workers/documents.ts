@@ -1,4 +1,4 @@
 import { expose } from 'comlink';
-import { convertOrFail } from '@/engine/document-service';
+import { convertOrFail } from '@/app/engine/document-service';
 
 expose(convertOrFail);

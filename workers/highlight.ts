@@ -1,4 +1,4 @@
 import { expose } from 'comlink';
-import { createHighlighter } from '@/ui/markdown/highlighter';
+import { createHighlighter } from '@/kit/markdown/highlighter';
 
 expose(createHighlighter());

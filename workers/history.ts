@@ -1,7 +1,7 @@
 import { expose } from 'comlink';
-import { openDb } from '@/data/db';
-import { budgetOf } from '@/data/search-memory';
-import { createHistorySearch } from '@/features/history/history-search';
+import { budgetOf } from '@/base/search-memory';
+import { createHistorySearch } from '@/features/search/engine/search';
+import { openDb } from '@/store/db';
 
 /** About 130,000 messages of ordinary length. */
 const MEGABYTES = 64;

@@ -1,7 +1,7 @@
 import { expose } from 'comlink';
-import { openBrowserStore } from '@/engine/browser-store';
-import { createSearchService } from '@/engine/search-service';
-import { createKeyring } from '@/data/vault';
+import { openBrowserStore } from '@/app/engine/browser-store';
+import { createSearchService } from '@/app/engine/search-service';
+import { createKeyring } from '@/core/secrets/vault';
 
 // The stored keys are covered in what is searched, also those under a passphrase.
 const keyring = createKeyring(new BroadcastChannel('deskhand-keyring'));

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { unzipSync } from 'fflate';
-import { PORTABLE_TABLES } from '@/data/tables';
+import { PORTABLE_TABLES } from '@/store/tables';
 import { API_KEY, expect, test, type Tab } from '../support/app';
 import { chooseMirror, downloaded, upload } from '../support/data-page';
 import { TestFolder } from '../support/folder';

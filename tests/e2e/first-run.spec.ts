@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { OFFERED } from '../../src/models/device/offered';
+import { OFFERED } from '../../src/core/models/device/offered';
 import { expect, test } from '../support/app';
 import {
   addLink,

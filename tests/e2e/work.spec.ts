@@ -1,7 +1,7 @@
-import { verdict } from '../support/furnish';
 import fs from 'node:fs';
 import { expect, test, type Tab } from '../support/app';
 import { drop } from '../support/browser';
+import { verdict } from '../support/furnish';
 import { call, calls, gate, never, say } from '../support/model-server';
 
 const region = (tab: Tab, name: string) => tab.page.getByRole('region', { name, exact: true });

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { Readable } from 'node:stream';
-import { OFFERED } from '../../src/models/device/offered';
+import { OFFERED } from '../../src/core/models/device/offered';
 import { expect as quickly, test, type Tab } from '../support/app';
 import {
   addLink,

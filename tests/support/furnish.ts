@@ -1,4 +1,4 @@
-import { templateOf } from '@/data/workflow-templates';
+import { templateOf } from '@/features/workflows/templates';
 import { expect, type Tab } from './app';
 import { entry, writes } from './knowledge';
 import { call, calls, say, type ModelServer } from './model-server';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Folder } from '@/data/file-records';
-import { assertFileSize, folderMissing, linkInWay, notEmpty, type Disk } from '@/files/disk';
-import { blockedName } from '@/files/names';
+import { assertFileSize, folderMissing, linkInWay, notEmpty, type Disk } from '@/core/workspace/disk/disk';
+import { blockedName } from '@/core/workspace/disk/names';
+import type { Folder } from '@/core/workspace/records';
 
 const BLOCKED = /[:?*"<>|\\]|^[ ~]|[ ~.]$|\.(lnk|url|scf)$|^(desktop\.ini|thumbs\.db)$|^(con|aux)(\.|$)/i;
 

@@ -1,5 +1,5 @@
 import { onTestFinished, expect } from 'vitest';
-import type { ModelFacts } from '@/data/model-records';
+import type { ModelFacts } from '@/core/models/records';
 import type { startEngine } from './engine';
 import { startModelServer } from './model-server';
 

@@ -1,5 +1,5 @@
-import type { Db } from '@/data/db';
-import { PORTABLE_TABLES } from '@/data/tables';
+import type { Db } from '@/store/db';
+import { PORTABLE_TABLES } from '@/store/tables';
 
 /** Every portable record, by table. Reading or writing a copy adds audit rows, so those are left out. */
 export async function recordsOf(db: Db) {

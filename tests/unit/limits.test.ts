@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { nestsTooDeep } from '@/ui/markdown/nesting';
+import { nestsTooDeep } from '@/kit/markdown/nesting';
 import { startEngine } from '../support/engine';
 import { calls, say } from '../support/model-server';
 

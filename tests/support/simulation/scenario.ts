@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { MODES, type Mode } from '@/data/chat-records';
+import { MODES, type Mode } from '@/core/chat/records';
 
 /** A call that the model makes. Its `mark` is in its arguments and in whatever it leaves behind. */
 export interface Planned {

@@ -1,10 +1,10 @@
 import { vi } from 'vitest';
-import { hasCode, toFailure } from '@/data/errors';
-import type { DraftFile } from '@/data/file-records';
-import { openCalls, subjectOf } from '@/data/transcript';
-import { bytesOf } from '@/files/blobs';
-import { draftOf } from '@/files/drafts';
-import { hunksOf } from '@/files/hunks';
+import { hasCode, toFailure } from '@/base/errors';
+import { openCalls, subjectOf } from '@/core/chat/transcript';
+import { bytesOf } from '@/core/workspace/blobs';
+import { draftOf } from '@/core/workspace/draft/drafts';
+import { hunksOf } from '@/core/workspace/draft/hunks';
+import type { DraftFile } from '@/core/workspace/records';
 import type { TestFolder } from '../folder';
 import { INJECTED, pause, type Machine } from './machine';
 import { LONG_FILE, type Act, type Planned } from './scenario';

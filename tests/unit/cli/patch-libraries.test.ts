@@ -21,7 +21,7 @@ test('the dev server prebundles the patched library', async () => {
     optimizeDeps: { noDiscovery: true, include: ['dexie'] },
   });
   onTestFinished(() => server.close().then(scratch.remove));
-  const { code } = await server.transformRequest('/src/data/db.ts');
+  const { code } = await server.transformRequest('/src/store/db.ts');
   const [, url] = /from "([^"]*\/deps\/dexie[^"]*)"/.exec(code);
   expect((await server.transformRequest(url)).code.includes('latestObs')).toBe(true);
 });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { openCalls, subjectOf } from '@/data/transcript';
-import { fromJson, toJson } from '@/features/backup/json';
+import { openCalls, subjectOf } from '@/core/chat/transcript';
+import { fromJson, toJson } from '@/features/backup/engine/json';
 import { startEngine } from '../../support/engine';
 import { call } from '../../support/model-server';
 import { recordsOf } from '../../support/records';

@@ -1,8 +1,8 @@
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { catalogue } from '@/engine/catalogue';
-import { callExposed, exposedTools } from '@/features/mcp/exposed';
-import { mcpOperationsIn } from '@/features/mcp/servers';
+import { catalogue } from '@/app/engine/catalogue';
+import { callExposed, exposedTools } from '@/features/mcp/engine/exposed';
+import { mcpOperationsIn } from '@/features/mcp/engine/servers';
 import { startEngine } from '../../support/engine';
 import { listen } from '../../support/http';
 import { call, say } from '../../support/model-server';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { strToU8, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { toMarkdown } from '@/files/documents/convert';
+import { toMarkdown } from '@/core/documents/convert';
 import { startEngine } from '../../support/engine';
 import { call, say } from '../../support/model-server';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { applyPatch } from '@/features/editing/patch';
+import { applyPatch } from '@/features/editing/engine/patch';
 import { startEngine } from '../../support/engine';
 
 const hex = (text: string) => Buffer.from(text.replaceAll(' ', ''), 'hex');

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import type { Mode } from '@/data/chat-records';
+import type { Mode } from '@/core/chat/records';
 import { startEngine } from '../../support/engine';
 import { gitFiles, gitIn, makeRepository } from '../../support/git';
 import { call, say } from '../../support/model-server';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { disarm } from '@/features/backup/disarm';
+import { disarm } from '@/features/backup/engine/disarm';
 import { startEngine } from '../../support/engine';
 import { say } from '../../support/model-server';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { JOURNAL_MEGABYTES } from '@/data/file-records';
-import { draftOf } from '@/files/drafts';
-import { hunksOf, withHunks } from '@/files/hunks';
+import { draftOf } from '@/core/workspace/draft/drafts';
+import { hunksOf, withHunks } from '@/core/workspace/draft/hunks';
+import { JOURNAL_MEGABYTES } from '@/core/workspace/records';
 import { startEngine } from '../../support/engine';
 import { say } from '../../support/model-server';
 

@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { parseManifest } from '@/features/skills/format';
+import { parseManifest } from '@/features/skills/engine/format';
 import { startEngine } from '../../support/engine';
 
 const manifest = (name: string) => `---\nname: ${name}\ndescription: Does ${name}.\n---\nSteps of ${name}.`;

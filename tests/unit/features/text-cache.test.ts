@@ -1,8 +1,8 @@
 import { Dexie } from 'dexie';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { budgetOf, inTurns } from '@/data/search-memory';
-import { TextCache } from '@/features/history/text-cache';
+import { budgetOf, inTurns } from '@/base/search-memory';
+import { TextCache } from '@/features/search/engine/text-cache';
 
 const id = fc.nat(99).map((number) => String(number).padStart(2, '0'));
 const step = fc.oneof(

@@ -3,9 +3,9 @@ import 'fake-indexeddb/auto';
 import fc from 'fast-check';
 import { v7 as newId } from 'uuid';
 import { expect, onTestFinished, test } from 'vitest';
-import { watchRuns } from '@/agent/runner';
-import { TASK_STATUSES } from '@/data/work-records';
-import { followChats } from '@/features/work/follow-chats';
+import { watchRuns } from '@/core/agent/runner';
+import { TASK_STATUSES } from '@/features/work/contract';
+import { followChats } from '@/features/work/engine/follow-chats';
 import { startEngine } from '../../support/engine';
 import { call, calls, gate, never, say } from '../../support/model-server';
 

@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { DeskhandError } from '@/data/errors';
-import { problemsIn } from '@/data/workflow-check';
-import { fill } from '@/data/workflow-expressions';
-import { isUnderWay } from '@/data/workflow-records';
-import { templateOf } from '@/data/workflow-templates';
-import { definitionInput } from '@/features/workflows/definition';
-import { driveRun } from '@/features/workflows/drive';
-import { fireSchedules } from '@/features/workflows/start';
-import { draftOf } from '@/files/drafts';
-import { defineOperation } from '@/operations/operation';
+import { DeskhandError } from '@/base/errors';
+import { defineOperation } from '@/core/operations/operation';
+import { draftOf } from '@/core/workspace/draft/drafts';
+import { problemsIn } from '@/features/workflows/check';
+import { isUnderWay } from '@/features/workflows/contract';
+import { definitionInput } from '@/features/workflows/engine/definition';
+import { driveRun } from '@/features/workflows/engine/drive';
+import { fireSchedules } from '@/features/workflows/engine/start';
+import { fill } from '@/features/workflows/expressions';
+import { templateOf } from '@/features/workflows/templates';
 import { startEngine } from '../../support/engine';
 import { call, say } from '../../support/model-server';
 

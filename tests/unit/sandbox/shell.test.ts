@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { draftOf } from '@/files/drafts';
+import { draftOf } from '@/core/workspace/draft/drafts';
 import { startEngine } from '../../support/engine';
 import type { Files } from '../../support/folder';
 import { call, say } from '../../support/model-server';

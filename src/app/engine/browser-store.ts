@@ -1,0 +1,17 @@
+import { v7 as newId } from 'uuid';
+import type { FileStore } from '@/core/workspace/disk/disk';
+import { openHandleDisk } from '@/core/workspace/disk/handle-disk';
+import { withWatch } from '@/core/workspace/disk/watched-disk';
+import { openDb } from '@/store/db';
+import { releaseReserve } from './storage-reserve';
+
+export function openBrowserStore(): FileStore {
+  return {
+    db: openDb(),
+    now: Date.now,
+    newId: () => newId(),
+    withLock: (name, work) => navigator.locks.request(`deskhand:${name}`, work),
+    releaseReserve,
+    openDisk: withWatch(openHandleDisk),
+  };
+}

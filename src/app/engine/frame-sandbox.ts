@@ -1,0 +1,168 @@
+import { releaseProxy, transfer, type Remote } from 'comlink';
+import glueUrl from 'pyodide/pyodide.asm.mjs?url';
+import wasmUrl from 'pyodide/pyodide.asm.wasm?url';
+import lockUrl from 'pyodide/pyodide-lock.json?url';
+// oxlint-disable-next-line import/default -- With ?url, the default export is Vite's.
+import loaderUrl from 'pyodide/pyodide.mjs?url';
+import libraryUrl from 'pyodide/python_stdlib.zip?url';
+import runnerUrl from 'sandbox-runner?worker&url';
+import { fetchPart } from '@/base/app-parts';
+import { DeskhandError, isPartMissing } from '@/base/errors';
+import type { Bytes } from '@/base/entries';
+import { PROGRESS_CHANNEL } from '@/features/commands/contract';
+import { serveRunner } from '@/sandbox/kernel/host-port';
+import type { OnLoading, PythonRuntime, Runner, Sandbox, WarmUp } from '@/sandbox/kernel/protocol';
+
+/** A worker has no document, so its own tab makes the frame. Returns the function that removes it. */
+export type OpenFrame = (runner: Blob, port: MessagePort) => Promise<() => void>;
+
+/** Too large to fetch for every user, so they are kept here from their first use on. */
+const CACHE = 'deskhand-runtimes';
+const PYTHON_URLS = { loader: loaderUrl, glue: glueUrl, wasm: wasmUrl, library: libraryUrl, lock: lockUrl };
+/** For the progress bar only. A compressed response does not say how long it really is. */
+const SIZES = { shell: 1_740_000, python: 13_530_000 };
+const SNAPSHOT_URL = `${runnerUrl}${runnerUrl.includes('?') ? '&' : '?'}snapshot=${wasmUrl.slice(-13)}`;
+const SNAPSHOT_SECONDS = 180;
+const SPARE_SECONDS = 300;
+
+async function cached(url: string, make: () => Promise<Blob>): Promise<Blob> {
+  const cache = await caches.open(CACHE);
+  const stored = await cache.match(url);
+  if (stored) return stored.blob();
+  const blob = await make();
+  const current = [runnerUrl, SNAPSHOT_URL, ...Object.values(PYTHON_URLS)].map(
+    (one) => new URL(one, location.href).href,
+  );
+  for (const request of await cache.keys()) if (!current.includes(request.url)) await cache.delete(request);
+  if (import.meta.env.PROD) await cache.put(url, new Response(blob));
+  return blob;
+}
+
+function load(
+  what: keyof typeof SIZES,
+  urls: string[],
+  onLoading: OnLoading,
+  signal: AbortSignal,
+): Promise<Blob[]> {
+  let received = 0;
+  async function download(url: string): Promise<Blob> {
+    onLoading({ what, share: 0 });
+    const response = await fetchPart(url, { signal });
+    const counter = new TransformStream<Bytes, Bytes>({
+      transform(chunk, controller) {
+        onLoading({ what, share: Math.min(1, (received += chunk.length) / SIZES[what]) });
+        controller.enqueue(chunk);
+      },
+    });
+    return new Response(response.body?.pipeThrough(counter)).blob();
+  }
+  const explain = (error: Error): never => {
+    signal.throwIfAborted();
+    if (isPartMissing(error)) throw error;
+    throw new DeskhandError(
+      'runtime_unavailable',
+      `The sandbox could not be downloaded (${error.message}). Its first use needs a connection. Reload the page when there is one.`,
+    );
+  };
+  return Promise.all(urls.map((url) => cached(url, () => download(url).catch(explain))));
+}
+
+/** Finds out before a command starts. Once it runs, a missing Python is only one more of its error messages. */
+async function assertPythonOnHost(signal: AbortSignal): Promise<void> {
+  const cache = await caches.open(CACHE);
+  const check = async (url: string): Promise<unknown> =>
+    (await cache.match(url)) ?? fetchPart(url, { method: 'HEAD', signal });
+  for (const answer of await Promise.allSettled(Object.values(PYTHON_URLS).map(check))) {
+    // Offline, the command still runs. It may do no more than mention Python.
+    if (answer.status === 'rejected' && isPartMissing(answer.reason)) throw answer.reason;
+  }
+}
+
+export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sandbox {
+  const progress = new BroadcastChannel(PROGRESS_CHANNEL);
+
+  async function start(onLoading: OnLoading, signal: AbortSignal): Promise<Runner> {
+    const [runner] = (await load('shell', [runnerUrl], onLoading, signal)) as [Blob];
+    const { port1: port, port2 } = new MessageChannel();
+    const remove = (await (await tab).openFrame(runner, transfer(port2, [port2]))) as Remote<() => void>;
+    function end(): void {
+      port.close();
+      void remove().then(() => remove[releaseProxy]());
+    }
+    return { port, end };
+  }
+
+  /** Python as it was last used, and a runner in which it is started for the next job. No runner serves two. */
+  let lastPython: PythonRuntime | undefined;
+  let spare: { runner: Promise<Runner | null>; expiry: ReturnType<typeof setTimeout> } | undefined;
+
+  async function takeSpare(): Promise<Runner | null> {
+    const taken = spare;
+    spare = undefined;
+    clearTimeout(taken?.expiry);
+    return taken?.runner ?? null;
+  }
+
+  function prepareSpare(): void {
+    if (spare || !lastPython) return;
+    const warmUp: WarmUp = { kind: 'warm', runtime: lastPython };
+    spare = {
+      // If this fails, the next job starts a runner itself, and reports the cause.
+      runner: start(() => {}, new AbortController().signal).then(
+        (runner) => (runner.port.postMessage(warmUp), runner),
+        () => null,
+      ),
+      expiry: setTimeout(() => void takeSpare().then((runner) => runner?.end()), SPARE_SECONDS * 1000),
+    };
+  }
+
+  async function takeSnapshot(
+    runtime: PythonRuntime,
+    onLoading: OnLoading,
+    signal: AbortSignal,
+  ): Promise<Blob> {
+    const { port, end } = await start(onLoading, signal);
+    onLoading({ what: 'python' });
+    const limit = AbortSignal.any([signal, AbortSignal.timeout(SNAPSHOT_SECONDS * 1000)]);
+    let printed = '';
+    return new Promise<Blob>((resolve, reject) => {
+      limit.throwIfAborted();
+      limit.onabort = () => reject(limit.reason);
+      serveRunner(
+        port,
+        { kind: 'snapshot', runtime },
+        {
+          print: async (text) => void (printed += text),
+          exit: async (_, memory) =>
+            memory ? resolve(new Blob([memory])) : reject(new Error(`Python did not start. ${printed}`)),
+        },
+      );
+    }).finally(end);
+  }
+
+  return {
+    async start(onLoading, signal, forPython) {
+      if (!forPython) return start(onLoading, signal);
+      if (!lastPython) await assertPythonOnHost(signal);
+      const { port, end } = (await takeSpare()) ?? (await start(onLoading, signal));
+      return { port, end: () => (end(), prepareSpare()) };
+    },
+    async python(onLoading, signal) {
+      const blobs = await load('python', Object.values(PYTHON_URLS), onLoading, signal);
+      const runtime = Object.fromEntries(
+        Object.keys(PYTHON_URLS).map((part, at) => [part, blobs[at]]),
+      ) as unknown as PythonRuntime;
+      const snapshot = await cached(SNAPSHOT_URL, () => takeSnapshot(runtime, onLoading, signal));
+      return (lastPython = { ...runtime, snapshot });
+    },
+    async download() {
+      await load(
+        'python',
+        [runnerUrl, ...Object.values(PYTHON_URLS)],
+        () => {},
+        new AbortController().signal,
+      );
+    },
+    report: (update) => progress.postMessage(update),
+  };
+}

@@ -1,0 +1,53 @@
+import { wrap } from 'comlink';
+import { LRUCache } from 'lru-cache';
+import { workerError } from '@/base/app-parts';
+import { DeskhandError, fromFailure } from '@/base/errors';
+import type { DocumentFile } from '@/core/documents/formats';
+import { hashOf } from '@/core/workspace/blobs';
+import type { convertOrFail } from './document-service';
+
+const MAX_SECONDS = 120;
+/** A long document is read in parts, and must not be parsed for each. */
+const recent = new LRUCache<string, string>({ max: 4 });
+
+/** Each document gets a worker of its own, so that Stop ends a parser at once and its memory goes with it. */
+async function parse(startWorker: () => Worker, file: DocumentFile, signal: AbortSignal): Promise<string> {
+  signal.throwIfAborted();
+  const worker = startWorker();
+  const { promise: ended, reject } = Promise.withResolvers<never>();
+  const { name } = file;
+  const stop = (): void => reject(signal.reason);
+  const timer = setTimeout(
+    () =>
+      reject(
+        new DeskhandError(
+          'document_slow',
+          `${name} took over ${MAX_SECONDS} s to read. Split it into smaller files.`,
+          { name, seconds: MAX_SECONDS },
+        ),
+      ),
+    MAX_SECONDS * 1000,
+  );
+  signal.addEventListener('abort', stop);
+  worker.onerror = (event) => reject(workerError(event));
+  try {
+    const answer = await Promise.race([wrap<typeof convertOrFail>(worker)(file), ended]);
+    if (typeof answer !== 'string') throw fromFailure(answer);
+    return answer;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', stop);
+    worker.terminate();
+  }
+}
+
+export async function readInWorker(
+  startWorker: () => Worker,
+  file: DocumentFile,
+  signal: AbortSignal,
+): Promise<string> {
+  const key = JSON.stringify([file.name, file.encoding, await hashOf(file.bytes)]);
+  const markdown = recent.get(key) ?? (await parse(startWorker, file, signal));
+  recent.set(key, markdown);
+  return markdown;
+}

@@ -1,0 +1,42 @@
+import { LogIn } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { Link } from 'react-router';
+import { found } from '@/base/errors';
+import { PRESETS } from '@/core/models/presets';
+import { DeviceModels } from '@/features/device-models/ui/device-models';
+import { startSignIn } from '@/features/providers/ui/provider-sign-in';
+import { attempt } from '@/kit/attempt';
+import { Button, buttonClass } from '@/kit/button';
+import { t } from '@/kit/i18n';
+import type { Way } from './model-ways';
+
+async function signIn(): Promise<void> {
+  const preset = PRESETS.find(({ id }) => id === 'openrouter');
+  await startSignIn(found(preset, 'preset').baseUrl);
+}
+
+/** Saving the first model in a provider's form leads back here. */
+export function WayDetail({ way }: { way: Way }): ReactElement {
+  if (way === 'device') return <DeviceModels />;
+  return (
+    <div className="space-y-3">
+      <p className="text-muted">{t(`first.way.${way}.text`)}</p>
+      {way === 'signIn' ? (
+        <Button variant="primary" icon={LogIn} onClick={() => attempt(signIn)}>
+          {t('providers.signIn')}
+        </Button>
+      ) : (
+        <div className="flex flex-wrap gap-1.5">
+          {PRESETS.filter(({ local }) => Boolean(local) === (way === 'server')).map(({ id, name }) => (
+            <Link key={id} to={`/settings/providers/new-${id}`} className={buttonClass()}>
+              {name}
+            </Link>
+          ))}
+          <Link to="/settings/providers/new" className={buttonClass('ghost')}>
+            {t('first.other')}
+          </Link>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { watchAttention } from '@/features/chats/ui/attention';
+import { receiveSignIn } from '@/features/providers/ui/sign-in';
+import { attempt } from '@/kit/attempt';
+import { keepFocus } from '@/kit/focus';
+import { followPreferences } from '@/kit/preferences';
+import { watchForUpdates } from '@/kit/versions';
+import { App } from './app';
+import './styles.css';
+
+followPreferences();
+void attempt(watchForUpdates);
+watchAttention();
+receiveSignIn();
+keepFocus();
+
+// A file dropped beside a drop target would otherwise replace the app in this tab.
+for (const type of ['dragenter', 'dragover', 'drop'] as const) {
+  addEventListener(type, (event) => {
+    if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+  });
+}
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

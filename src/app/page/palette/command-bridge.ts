@@ -1,0 +1,23 @@
+import { useEffect } from 'react';
+import { parseCommand, type CommandContext } from '@/features/chats/ui/composer/commands';
+import { attempt } from '@/kit/attempt';
+
+/** A slash command needs the composer's chat and menus, so the composer on screen lends them. */
+let lent: CommandContext | undefined;
+
+export function useLendCommands(context: CommandContext): void {
+  useEffect(() => {
+    lent = context;
+    return () => void (lent = undefined);
+  });
+}
+
+export function runInComposer(line: string): void {
+  // Once the palette has closed and given the focus back, which would shut a menu that the command opens.
+  requestAnimationFrame(() =>
+    attempt(async () => {
+      const parsed = parseCommand(line);
+      if (parsed && lent) await parsed.command.run(parsed.argument, lent);
+    }),
+  );
+}

@@ -1,0 +1,123 @@
+import { proxy, wrap, type Remote } from 'comlink';
+import { BookOpen, Lightbulb, MessagesSquare, SquareKanban, type LucideIcon } from 'lucide-react';
+import { useState, type ReactElement } from 'react';
+import { useNavigate } from 'react-router';
+import { workerError } from '@/base/app-parts';
+import { readSince } from '@/core/chat/transcript';
+import type { HistorySearch } from '@/features/search/engine/search';
+import { HIT_KINDS, type Hit, type HitKind, type SearchQuery } from '@/features/search/searchable';
+import { attempt } from '@/kit/attempt';
+import { db } from '@/kit/db';
+import { invoke } from '@/kit/engine';
+import { Select } from '@/kit/field';
+import { t } from '@/kit/i18n';
+import type { Choice } from '@/kit/picker';
+import { Spinner } from '@/kit/states';
+
+const HITS_A_KIND = 40;
+const DAYS = { any: Infinity, day: 1, week: 7, month: 31 };
+const ICONS: Record<HitKind, LucideIcon> = {
+  chat: MessagesSquare,
+  task: SquareKanban,
+  idea: Lightbulb,
+  knowledge: BookOpen,
+};
+
+/** It stays for the life of the tab, with the text that it has read. */
+let shared: { search: Remote<HistorySearch>; failed: Promise<never> } | undefined;
+
+/** A worker that did not load answers nothing, so its error ends the search. */
+function search(query: SearchQuery, onHits: (hits: Hit[]) => void): Promise<unknown> {
+  if (!shared) {
+    const worker = new Worker(new URL('../../../../workers/history.ts', import.meta.url), { type: 'module' });
+    const failed = new Promise<never>(
+      (_, reject) => (worker.onerror = (event) => reject(workerError(event))),
+    );
+    shared = { search: wrap<HistorySearch>(worker), failed };
+  }
+  return Promise.race([shared.search(query, proxy(onHits)), shared.failed]);
+}
+
+/** A message on another branch cannot be shown until the chat is on that branch. */
+async function bringIntoView({ kind, id }: Hit): Promise<void> {
+  const entry = kind === 'chat' ? await db.entries.get(id) : undefined;
+  const chat = entry && (await db.chats.get(entry.chatId));
+  if (!entry || !chat?.branchPoints?.length) return;
+  const [first] = await readSince(db, chat.leafId, ({ depth }) => depth <= entry.depth);
+  if (first?.entry.id !== id) await invoke('switch_branch', { chat_id: chat.id, entry_id: id });
+}
+
+interface Asked {
+  text: string;
+  kind: HitKind | 'all';
+  age: keyof typeof DAYS;
+}
+
+const NOTHING: Asked = { text: '', kind: 'all', age: 'any' };
+
+function queryOf({ text, kind, age }: Asked): SearchQuery {
+  const since = Date.now() - DAYS[age] * 86_400_000;
+  return { text, kind: kind === 'all' ? undefined : kind, since, limit: HITS_A_KIND };
+}
+
+interface ContentSearch {
+  onText: (text: string) => void;
+  choices: Choice[];
+  filters: ReactElement;
+  /** Whether the user has narrowed it, and so wants nothing else. */
+  narrowed: boolean;
+}
+
+/** Hits in the text of everything, which arrive while the search goes on. */
+export function useContentSearch(): ContentSearch {
+  const navigate = useNavigate();
+  const [{ asked, hits, done }, setSearch] = useState({ asked: NOTHING, hits: [] as Hit[], done: true });
+  const { kind, age } = asked;
+
+  /** Called by the event and not by an effect, so that the worker searches while the page draws. */
+  function ask(change: Partial<Asked>): void {
+    const next = { ...asked, ...change };
+    const show = (more: Hit[], ended = false): void =>
+      setSearch((now) => (now.asked === next ? { ...now, hits: [...now.hits, ...more], done: ended } : now));
+    setSearch({ asked: next, hits: [], done: !next.text });
+    if (next.text) void attempt(() => search(queryOf(next), show).finally(() => show([], true)));
+  }
+
+  const choices = hits.map((hit) => ({
+    key: `hit:${hit.id}`,
+    icon: ICONS[hit.kind],
+    label: hit.title,
+    snippet: hit.snippet,
+    run: () => bringIntoView(hit).then(() => navigate(hit.route)),
+  }));
+  const filters = (
+    <div className="mt-2 flex items-center gap-2 text-xs *:h-7">
+      <Select
+        aria-label={t('search.kind')}
+        value={kind}
+        options={['all', ...HIT_KINDS]}
+        labelOf={(option) => t(`search.kind.${option}`)}
+        onChange={(chosen) => ask({ kind: chosen })}
+      />
+      <Select
+        aria-label={t('search.age')}
+        value={age}
+        options={['any', 'day', 'week', 'month']}
+        labelOf={(option) => t(`search.age.${option}`)}
+        onChange={(chosen) => ask({ age: chosen })}
+      />
+      {!done && (
+        <span role="status" className="flex items-center gap-1.5 text-muted">
+          <Spinner />
+          {t('search.searching')}
+        </span>
+      )}
+    </div>
+  );
+  return {
+    onText: (text) => ask({ text: text.trim() }),
+    choices,
+    filters,
+    narrowed: kind !== 'all' || age !== 'any',
+  };
+}

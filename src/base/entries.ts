@@ -1,0 +1,11 @@
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export interface DirectoryEntry {
+  name: string;
+  kind: 'file' | 'directory';
+}
+
+/** A file's `content` is a handle on its bytes: having it reads none of them. */
+export type OpenEntry = { name: string } & ({ kind: 'directory' } | { kind: 'file'; content: Blob | Bytes });
+
+export type Stat = { kind: 'directory' } | { kind: 'file'; size: number; modifiedAt?: number };

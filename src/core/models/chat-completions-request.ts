@@ -1,0 +1,98 @@
+import { infoOf } from './facts';
+import { dataUrlOf, historyFor, type AssistantMessage, type UserMessage } from './history';
+import type { ModelRequest } from './model';
+import { presetOf, type Quirks } from './presets';
+import type { Effort, Provider } from './records';
+
+interface WireMessage {
+  role: 'system' | 'user' | 'assistant' | 'tool';
+  content: string | object[];
+  [field: string]: unknown;
+}
+
+function userToWire({ text, images = [] }: UserMessage): WireMessage {
+  const pictures = images.map((image) => ({ type: 'image_url', image_url: { url: dataUrlOf(image) } }));
+  return { role: 'user', content: images.length > 0 ? [...pictures, { type: 'text', text }] : text };
+}
+
+function reasoningOf({ text, reasoning, replay }: AssistantMessage, quirks: Quirks): object {
+  if (replay?.bound?.details) return { reasoning_details: replay.bound.details };
+  if (quirks.reasoning === 'never') return {};
+  if (quirks.reasoning === 'always') return { reasoning_content: reasoning || (quirks.blankReasoning ?? '') };
+  if (replay?.reasoningField === 'parts') {
+    const thinking = { type: 'thinking', thinking: [{ type: 'text', text: reasoning }] };
+    return { content: text ? [thinking, { type: 'text', text }] : [thinking] };
+  }
+  const returned = replay?.reasoningField === 'reasoning_content' && quirks.reasoning !== 'parts';
+  return returned ? { reasoning_content: reasoning } : {};
+}
+
+function assistantToWire(message: AssistantMessage, quirks: Quirks): WireMessage[] {
+  const { text, calls } = message;
+  const { placeholderSignature: signature } = quirks;
+  const toolCalls = calls.map(({ wireId: id, name, arguments: input, replay }, index) => ({
+    id,
+    type: 'function',
+    function: { name, arguments: input },
+    // Only the first call of a step is ever signed.
+    ...(signature && index === 0 && { extra_content: { google: { thought_signature: signature } } }),
+    ...replay,
+  }));
+  return [
+    {
+      role: 'assistant',
+      content: text,
+      ...reasoningOf(message, quirks),
+      ...(calls.length > 0 && { tool_calls: toolCalls }),
+    },
+    ...calls.map(({ wireId, result }): WireMessage => ({
+      role: 'tool',
+      tool_call_id: wireId,
+      content: result,
+    })),
+  ];
+}
+
+function effortFields(effort: Effort, style: Quirks['effort']): object {
+  const thinks = effort !== 'none';
+  if (style === 'thinking') return { thinking: { type: thinks ? 'enabled' : 'disabled' } };
+  if (style === 'enable_thinking') return { enable_thinking: thinks };
+  return style === 'reasoning' ? { reasoning: { effort } } : { reasoning_effort: effort };
+}
+
+function markForCache(message: WireMessage): WireMessage {
+  const parts =
+    typeof message.content === 'string' ? [{ type: 'text', text: message.content }] : message.content;
+  return { ...message, content: parts.with(-1, { ...parts.at(-1), cache_control: { type: 'ephemeral' } }) };
+}
+
+/** It holds no field that was not asked for: many servers refuse any that they do not know. */
+export function chatCompletionBody(request: ModelRequest, provider: Provider): object {
+  const { model, effort, tools } = request;
+  const quirks = presetOf(provider)?.quirks ?? {};
+  const messages: WireMessage[] = [{ role: 'system', content: request.system }];
+  for (const message of historyFor(request, quirks.callIds)) {
+    if (message.role === 'assistant') {
+      messages.push(...assistantToWire(message, quirks));
+      continue;
+    }
+    if (quirks.answersResults && messages.at(-1)?.role === 'tool')
+      messages.push({ role: 'assistant', content: 'OK.' });
+    messages.push(userToWire(message));
+  }
+  const marks = quirks.marksCacheFor && model.model.startsWith(quirks.marksCacheFor);
+  return {
+    model: model.model,
+    stream: true,
+    ...(!quirks.noStreamOptions && { stream_options: { include_usage: true } }),
+    [quirks.outputCapField ?? 'max_tokens']: infoOf(provider, model.model).own?.maxOutput,
+    ...(effort && effortFields(effort, quirks.effort)),
+    ...(tools.length > 0 && {
+      ...quirks.withTools,
+      tools: tools.map((tool) => ({ type: 'function', function: tool })),
+    }),
+    messages: messages.map((message, index) =>
+      marks && (index === 0 || index === messages.length - 1) ? markForCache(message) : message,
+    ),
+  };
+}

@@ -1,0 +1,123 @@
+import { z } from 'zod';
+import type { Ask, EntryBody, InboxItem, PartialReply, Situation, ToolResult } from '@/core/chat/records';
+import type { Step } from '@/core/chat/transcript';
+import type { ReadDocument } from '@/core/documents/formats';
+import type { ModelAccess } from '@/core/models/ask';
+import type { KnownSecrets } from '@/core/secrets/known-secrets';
+import type { FileStore } from '@/core/workspace/disk/disk';
+import type { Searcher } from '@/core/workspace/search/search';
+import type { Workspace } from '@/core/workspace/workspace';
+import type { Sandbox } from '@/sandbox/kernel/protocol';
+import type { Db } from '@/store/db';
+import type { Caller, Risk } from './audit-records';
+import type { Settings } from './settings';
+
+// The content security policy forbids the code that zod would otherwise generate.
+z.config({ jitless: true });
+
+/** Everything outside the program. The engine supplies the browser's, and a test its own. */
+export interface Runtime extends FileStore, ModelAccess {
+  catalogue: Catalogue;
+  hooks: readonly FeatureHooks[];
+  searcher: Searcher;
+  sandbox: Sandbox;
+  readDocument: ReadDocument;
+  /** Shows the reply so far in every tab. */
+  broadcast: (partial: PartialReply) => void;
+  /** Awaited before lining up for work, so that a tab that is better fit for it gets there first. */
+  giveWay?: () => Promise<void>;
+}
+
+/** How a feature takes part in what no operation starts. The layers below call these, and know no feature. */
+export interface FeatureHooks {
+  /** A note to go after the message that starts a turn. `steps` are those of the context so far. */
+  recall?: (
+    runtime: Runtime,
+    message: InboxItem,
+    steps: Step[],
+    signal: AbortSignal,
+  ) => Promise<EntryBody | null>;
+  /** Topics for the model's situation, asked for before each step. One that ceases to apply is empty. */
+  situation?: (store: FileStore, chatId: string) => Promise<Situation>;
+  /** Operations that stored rows define. Read through a live query. */
+  operations?: (db: Db) => Promise<Operation[]>;
+  /** Starts in every tab's worker. So it must work from stored rows, and be safe to run twice at once. */
+  watch?: (runtime: Runtime, onError: (error: unknown) => void) => unknown;
+}
+
+export interface Context extends Runtime {
+  /** The same each time that one call is run, also after a reload. */
+  invocationId: string;
+  caller: Caller;
+  /** Data for code that runs in the sandbox. */
+  env?: Record<string, string>;
+  /** The id of the call whose card shows this work. */
+  callId: string;
+  signal: AbortSignal;
+  settings: Settings;
+  secrets: KnownSecrets;
+  /** The calling chat's files. What is written there is stored together with the result. */
+  workspace: () => Promise<Workspace>;
+  /**
+   * Runs another operation for the same caller, under its own policy, on the same workspace. If it needs
+   * approval, so does this call, which then runs again from its start: invoke before any other effect.
+   */
+  invoke: (name: string, input: unknown) => Promise<Result<unknown>>;
+  /** Goes on only if the user has approved exactly this, whatever the policy. The call runs again once they have. */
+  confirm: (asks: Ask) => void;
+}
+
+export interface Result<Value = undefined> extends ToolResult {
+  /** For a caller that is code, such as a screen. It is not stored. */
+  value?: Value;
+}
+
+export interface Operation<
+  Name extends string = string,
+  Input extends z.ZodType = z.ZodType,
+  Value = unknown,
+> {
+  name: Name;
+  description: string;
+  input: Input;
+  /** The JSON schema to show, where another program checks the input. */
+  parameters?: Record<string, unknown>;
+  risk: Risk;
+  /** Whether running it again after a crash can do no harm. If not, its outcome is then reported as unknown. */
+  repeatable: boolean;
+  /** `core` tools are in every request, `extra` ones are found with `find_tools`, and `user` ones are no tools. */
+  reach: 'core' | 'extra' | 'user';
+  /** `run` touches only the database, and runs in the transaction that stores its result. */
+  atomic?: boolean;
+  /** It always asks through `confirm`, with more to show than its arguments, and so is not asked about twice. */
+  confirms?: boolean;
+  /** Fields of the input that are stored for a model to read. `run` gets them with placeholders for secrets. */
+  covers?: string[];
+  /** Neighbouring calls of it run at once, as reads do. */
+  parallel?: boolean;
+  /** With this it is allowed by default, and asks for the calls that this picks out. */
+  needsApproval?(input: z.output<Input>, context: Context): Promise<boolean>;
+  run(input: z.output<Input>, context: Context): Promise<Result<Value>>;
+}
+
+export type Catalogue = ReadonlyMap<string, Operation>;
+
+export function defineOperation<const Name extends string, Input extends z.ZodType, Value = undefined>(
+  operation: Operation<Name, Input, Value>,
+): Operation<Name, Input, Value> {
+  return operation;
+}
+
+/** An operation that no model may call, such as approving or granting. It returns only its value. */
+export function defineUserOperation<const Name extends string, Input extends z.ZodType, Value = void>(
+  operation: Pick<Operation<Name, Input>, 'name' | 'description' | 'input' | 'risk' | 'atomic' | 'covers'> & {
+    run(input: z.output<Input>, context: Context): Promise<Value>;
+  },
+): Operation<Name, Input, Value> {
+  return {
+    ...operation,
+    reach: 'user',
+    repeatable: false,
+    run: async (input, context) => ({ text: '', value: await operation.run(input, context) }),
+  };
+}

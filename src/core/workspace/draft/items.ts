@@ -1,0 +1,61 @@
+import { ancestorsOf, baseName } from '@/base/paths';
+import { DIRECTORY, isFile, type FileChange, type Version } from '@/core/workspace/records';
+import { isDirectoryChange } from './together';
+
+/** A file or a directory as the user thinks of it: a rename is one item, made of two changes. */
+export interface Item {
+  change: FileChange;
+  before: Version;
+  movedFrom?: FileChange;
+}
+
+function allItemsOf(changes: FileChange[]): Item[] {
+  const deleted = new Map(
+    changes.filter(({ after }) => after === null).map((change) => [change.path, change]),
+  );
+  const items = changes.map((change): Item => {
+    const source = change.before === null ? deleted.get(change.renamedFrom ?? '') : undefined;
+    const movedFrom = source && isFile(source.before) === isFile(change.after) ? source : undefined;
+    return { change, movedFrom, before: (movedFrom ?? change).before };
+  });
+  const moved = new Set(items.map(({ movedFrom }) => movedFrom));
+  return items.filter(({ change }) => !moved.has(change));
+}
+
+/** The items that are counted and named. A directory is one only where no change inside it speaks for it. */
+export function itemsOf(changes: FileChange[]): Item[] {
+  const above = new Set(changes.flatMap(({ path }) => ancestorsOf(path)));
+  return allItemsOf(changes).filter(({ change }) => !(isDirectoryChange(change) && above.has(change.path)));
+}
+
+/** The items that a diff lists: the counted ones, after the topmost directories that are moved or removed. */
+export function listedItemsOf(changes: FileChange[]): Item[] {
+  const counted = itemsOf(changes);
+  const isCounted = new Set(counted.map(({ change }) => change));
+  const going = allItemsOf(changes).filter(
+    ({ change, before }) => before === DIRECTORY && !isCounted.has(change),
+  );
+  const paths = new Set(going.map(({ change }) => change.path));
+  return [
+    ...going.filter(({ change }) => !ancestorsOf(change.path).some((path) => paths.has(path))),
+    ...counted,
+  ];
+}
+
+export function isDirectoryItem({ change }: Item): boolean {
+  return (change.after ?? change.before) === DIRECTORY;
+}
+
+/** The last part of each item's path, once. A directory's ends in a slash. */
+export function shortNamesOf(changes: FileChange[]): string[] {
+  const items = new Map(itemsOf(changes).map((item) => [item.change.path, item]));
+  return [...items].map(([path, item]) => baseName(path) + (isDirectoryItem(item) ? '/' : ''));
+}
+
+export type Status = 'renamed' | 'created' | 'deleted' | 'nowDirectory' | 'nowFile';
+
+export function statusOf({ change: { after }, before, movedFrom }: Item): Status | null {
+  if (movedFrom) return 'renamed';
+  if (before === null || after === null) return before === null ? 'created' : 'deleted';
+  return after === DIRECTORY ? 'nowDirectory' : before === DIRECTORY ? 'nowFile' : null;
+}

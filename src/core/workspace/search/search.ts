@@ -1,0 +1,123 @@
+import picomatch from 'picomatch';
+import type { Bytes, DirectoryEntry } from '@/base/entries';
+import { DeskhandError, hasCode } from '@/base/errors';
+import { baseName, childOf, parentOf, relativeTo } from '@/base/paths';
+import { decodeText, isBinary, linesOf } from '@/base/text';
+import type { FileSource, Workspace } from '@/core/workspace/workspace';
+import { walkFiles } from './walk';
+
+export interface FileQuery {
+  /** A resolved path. */
+  root: string;
+  glob?: string;
+  includeIgnored?: boolean;
+  /** Hidden files are named too, so that they can be counted. */
+  withHidden?: boolean;
+}
+
+export interface TextQuery extends FileQuery {
+  pattern: string;
+  ignoreCase: boolean;
+  /** Matches past this many are counted and not returned. */
+  limit: number;
+  /** The call whose card shows the progress. */
+  callId?: string;
+  /** Asks for `paths`. */
+  withPaths?: boolean;
+}
+
+export interface TextMatches {
+  matches: { path: string; line: number; text: string }[];
+  total: number;
+  files: number;
+  /** Every file with a match, if they were asked for. */
+  paths: string[];
+  /** Files that were too large or could not be read. */
+  skipped: string[];
+  /** How many were not searched because they are hidden. */
+  hidden: number;
+}
+
+/** Runs a chat's queries where a runaway pattern can be ended: in the search worker. */
+export interface Searcher {
+  findFiles: (chatId: string, query: FileQuery, signal: AbortSignal) => Promise<string[]>;
+  findText: (chatId: string, query: TextQuery, signal: AbortSignal) => Promise<TextMatches>;
+}
+
+const FILES_AT_ONCE = 64;
+
+/** A workspace as its disks remember it, hidden entries included. Ask for its `revision` first. */
+export function recalledFiles(
+  workspace: Workspace,
+  onFile?: (path: string, content: Blob | Bytes) => void,
+): FileSource {
+  return {
+    stat: (path) => workspace.statTrue(path),
+    async read(path) {
+      // So that a change to a .gitignore above the root starts a new revision.
+      await workspace.openTrue(parentOf(path), { recalled: true });
+      return workspace.readTrue(path);
+    },
+    async list(directory) {
+      const hidden: DirectoryEntry[] = [];
+      const onHidden = (path: string): void => void hidden.push({ name: baseName(path), kind: 'file' });
+      const entries = await workspace.openTrue(directory, { recalled: true, onHidden });
+      for (const entry of entries ?? [])
+        if (entry.kind === 'file') onFile?.(childOf(directory, entry.name), entry.content);
+      return entries && [...entries, ...hidden];
+    },
+  };
+}
+
+export async function findInWorkspace(workspace: Workspace, query: FileQuery): Promise<string[]> {
+  if (!query.withHidden) return findFiles(workspace, query);
+  await workspace.revision(query.root);
+  return findFiles(recalledFiles(workspace), query);
+}
+
+export async function findFiles(
+  workspace: FileSource,
+  { root, glob, includeIgnored }: FileQuery,
+): Promise<string[]> {
+  if ((await workspace.stat(root))?.kind === 'file') return [root];
+  const files = await walkFiles(workspace, root, { includeIgnored });
+  if (!glob) return files;
+  const matches = picomatch(glob, { dot: true });
+  // As in ripgrep, a glob without a slash is about the name alone.
+  return files.filter((path) => matches(glob.includes('/') ? relativeTo(root, path) : baseName(path)));
+}
+
+export function compilePattern({ pattern, ignoreCase }: Pick<TextQuery, 'pattern' | 'ignoreCase'>): RegExp {
+  const inlineFlag = pattern.startsWith('(?i)');
+  // Unicode mode refuses harmless escapes such as \-, so it is on only where the pattern needs it.
+  const flags = (ignoreCase || inlineFlag ? 'i' : '') + (/\\[pPu]\{/.test(pattern) ? 'u' : '');
+  try {
+    return new RegExp(inlineFlag ? pattern.slice(4) : pattern, flags);
+  } catch (error) {
+    const cause = (error as SyntaxError).message;
+    throw new DeskhandError('bad_pattern', `${cause}. Escape characters such as ( [ . with a backslash.`, {
+      cause,
+    });
+  }
+}
+
+/** Each file's lines, in order. A binary file has none, and null stands for one too large or unreadable. */
+export async function* readLines(
+  files: FileSource,
+  paths: string[],
+): AsyncGenerator<{ path: string; lines: string[] | null }> {
+  async function linesIn(path: string): Promise<string[] | null> {
+    try {
+      const bytes = await files.read(path);
+      const text = bytes ? decodeText(bytes) : '';
+      return isBinary(text) ? [] : linesOf(text);
+    } catch (error) {
+      if (!hasCode(error, 'file_too_large', 'disk_error', 'blocked_name')) throw error;
+      return null;
+    }
+  }
+  for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
+    const batch = paths.slice(start, start + FILES_AT_ONCE);
+    yield* await Promise.all(batch.map(async (path) => ({ path, lines: await linesIn(path) })));
+  }
+}

@@ -1,0 +1,86 @@
+import { useLiveQuery } from 'dexie-react-hooks';
+import { useState, type ReactElement, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { AuditRow } from '@/core/operations/audit-records';
+import { Badge, type Tone } from '@/kit/badge';
+import { db } from '@/kit/db';
+import { describeFailure, formatDate, t } from '@/kit/i18n';
+import { PlainOutput } from '@/kit/plain-output';
+
+export const OUTCOMES: Record<AuditRow['outcome'], Tone> = {
+  ok: 'plain',
+  applied: 'good',
+  drafted: 'accent',
+  waiting: 'warn',
+  rejected: 'warn',
+  stopped: 'plain',
+  failed: 'bad',
+};
+export const COLUMNS = [
+  'time',
+  'operation',
+  'caller',
+  'arguments',
+  'risk',
+  'decidedBy',
+  'outcome',
+  'duration',
+] as const;
+
+/** A link to where the call was made, while that exists. A workflow's calls are in a chat with its run's id. */
+function Who({ caller }: Pick<AuditRow, 'caller'>): ReactNode {
+  const { chatId = '' } = caller;
+  const to = useLiveQuery(async () => {
+    const run = await db.workflowRuns.get(chatId);
+    return run ? `/workflows/${run.workflowId}/${run.id}` : (await db.chats.get(chatId)) && `/chat/${chatId}`;
+  }, [chatId]);
+  const who = caller.kind === 'mcp' ? `${t('caller.mcp')}: ${caller.client}` : t(`caller.${caller.kind}`);
+  return to ? (
+    <Link to={to} className="text-accent hover:underline">
+      {who}
+    </Link>
+  ) : (
+    who
+  );
+}
+
+export function Row({ row }: { row: AuditRow }): ReactElement {
+  const { operation, caller, input, risk, decidedBy, outcome, failure, startedAt, durationMs } = row;
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <tr className="border-t whitespace-nowrap hover:bg-sunken">
+        <td className="text-muted tabular-nums">
+          {formatDate(startedAt, { hour: 'numeric', minute: '2-digit', second: '2-digit' })}
+        </td>
+        <td className="max-w-56 truncate font-mono text-xs">{operation}</td>
+        <td>
+          <Who caller={caller} />
+        </td>
+        <td className="w-full max-w-0 min-w-48">
+          <button
+            aria-expanded={open}
+            className="block w-full truncate text-left font-mono text-xs text-muted"
+            onClick={() => setOpen(!open)}
+          >
+            {input}
+          </button>
+        </td>
+        <td>{risk && t(`riskName.${risk}`)}</td>
+        <td>{t(`decider.${decidedBy}`)}</td>
+        <td>
+          <Badge tone={OUTCOMES[outcome]}>{t(`outcome.${outcome}`)}</Badge>
+        </td>
+        <td className="text-right text-muted tabular-nums">{t('audit.ms', { ms: durationMs })}</td>
+      </tr>
+      {open && (
+        <tr>
+          <td colSpan={COLUMNS.length} className="space-y-2">
+            <PlainOutput text={JSON.stringify(JSON.parse(input), null, 2)} />
+            {failure && <p className="text-bad wrap-anywhere">{describeFailure(failure)}</p>}
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}

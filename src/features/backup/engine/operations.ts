@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { DeskhandError } from '@/base/errors';
+import { directoryInput } from '@/core/operations/inputs';
+import { defineUserOperation, type FeatureHooks } from '@/core/operations/operation';
+import { withProgress } from '@/core/operations/progress';
+import { MIRROR_PREFIX } from '@/core/workspace/guards';
+import { writeDevice } from '@/store/device-records';
+import { watchMirror } from './watch-mirror';
+
+const exportBackup = defineUserOperation({
+  name: 'export_backup',
+  description: 'Pack every record and attachment, without keys, as one ZIP file.',
+  input: z.object({}),
+  risk: 'read',
+  async run(_input, context) {
+    const { db, now } = context;
+    const { exportBackup: pack } = await import('./export-backup');
+    const outbound = await (await import('./outbound')).openOutbound(context);
+    const archive = await withProgress(context, (report) =>
+      outbound.thoroughly(() => pack(db, { outbound, report })),
+    );
+    return new File([archive], `deskhand-backup-${new Date(now()).toISOString().slice(0, 10)}.zip`, {
+      type: 'application/zip',
+    });
+  },
+});
+
+const importBackup = defineUserOperation({
+  name: 'import_backup',
+  description: 'Merge a backup into what is here. Nothing is deleted, and a bad file changes nothing.',
+  input: z.object({ file: z.instanceof(Blob) }),
+  risk: 'record',
+  async run({ file }, context) {
+    const { importBackup: unpack } = await import('./import-backup');
+    return withProgress(context, (report) => unpack(context.db, file, report));
+  },
+});
+
+const cancelTransfer = defineUserOperation({
+  name: 'cancel_transfer',
+  description: 'Cancel the backup or import that is under way.',
+  input: z.object({}),
+  risk: 'record',
+  atomic: true,
+  run: (_input, { db }) => writeDevice(db, 'transfer', { share: 0, cancelled: true }),
+});
+
+const startMirror = defineUserOperation({
+  name: 'start_mirror',
+  description: 'Keep a copy of everything in a folder, and merge in what it already holds.',
+  input: z.object({ handle: directoryInput }),
+  risk: 'record',
+  async run({ handle }, context) {
+    const details = { folder: handle.name };
+    if (handle.name.startsWith(MIRROR_PREFIX)) {
+      throw new DeskhandError(
+        'mirror_too_deep',
+        "That is one device's part of a mirror. Pick the folder above it.",
+        details,
+      );
+    }
+    for (const folder of await context.db.folders.toArray()) {
+      if (!(await folder.handle?.isSameEntry(handle))) continue;
+      throw new DeskhandError(
+        'mirror_is_granted',
+        `The agent works in "${handle.name}". Pick another folder.`,
+        details,
+      );
+    }
+    const deviceId = context.newId().slice(-12);
+    await (
+      await import('./mirror')
+    ).setMirror(context, { name: handle.name.replace(/[\\/]/g, '') || 'mirror', handle, deviceId });
+  },
+});
+
+const stopMirror = defineUserOperation({
+  name: 'stop_mirror',
+  description: 'Stop mirroring. The folder keeps what it holds.',
+  input: z.object({}),
+  risk: 'record',
+  run: async (_input, context) => (await import('./mirror')).setMirror(context, null),
+});
+
+const syncMirror = defineUserOperation({
+  name: 'sync_mirror',
+  description: 'Read and write the mirror now.',
+  input: z.object({}),
+  risk: 'record',
+  run: async (_input, context) => (await import('./mirror')).syncMirror(context),
+});
+
+export const backupOperations = [
+  exportBackup,
+  importBackup,
+  cancelTransfer,
+  startMirror,
+  stopMirror,
+  syncMirror,
+];
+
+export const backupHooks: FeatureHooks = {
+  watch: (runtime, onError) => watchMirror(runtime, onError).catch(onError),
+};

@@ -1,0 +1,141 @@
+import { z } from 'zod';
+import { DeskhandError, fromFailure } from '@/base/errors';
+import { ancestorsOf } from '@/base/paths';
+import { chatInput, fileChangeInput } from '@/core/operations/inputs';
+import { defineUserOperation, type Context } from '@/core/operations/operation';
+import { storeContents } from '@/core/workspace/blobs';
+import { recogniseAll } from '@/core/workspace/journal/disks';
+import { applyChanges, type Application } from '@/core/workspace/journal/journal';
+import { standingOf, type Fate, type Standing } from '@/core/workspace/journal/standing';
+import { planUndo, type Target } from '@/core/workspace/journal/undo';
+import type { ChangeSet, FileChange } from '@/core/workspace/records';
+import { sameChange } from './shown';
+
+/** Carries what collided out of the journal's lock, in which the undo is planned. */
+class Conflicts extends Error {
+  constructor(readonly files: FileChange[]) {
+    super('Later edits collide with the undo.');
+  }
+}
+
+const request = chatInput.extend({
+  turn_id: z.string().optional(),
+  since: z.number().optional().describe('Take back all that was asked for from this time on'),
+  keep: z.array(z.string()).default([]).describe('Paths of conflicts to leave as they are'),
+  overwrite: z.array(fileChangeInput).default([]).describe('Conflicts, as returned, to restore anyway'),
+});
+type Request = z.output<typeof request>;
+
+interface Outcome {
+  conflicts: FileChange[];
+  /** Paths that stay as they are, since something that came later is in them or in their way. */
+  stayed: string[];
+}
+
+function withFate(standing: Standing, sets: ChangeSet[], ...fates: Fate[]): Target[] {
+  return sets
+    .map((set) => ({ set, files: set.files.filter((file) => fates.includes(standing.fateOf(set, file))) }))
+    .filter(({ files }) => files.length > 0);
+}
+
+function toUndo(standing: Standing, { turn_id: wanted, since }: Request): Target[] {
+  const made = standing.sets.filter(({ reverts }) => !reverts);
+  const turnId = wanted ?? withFate(standing, made, 'standing', 'elsewhere').at(-1)?.set.turnId;
+  const isPicked = (set: ChangeSet): boolean => (since ? set.askedAt >= since : set.turnId === turnId);
+  const picked = withFate(standing, made.filter(isPicked), 'standing', 'elsewhere', 'stays', 'unchanged');
+  // A directory that an earlier undo had to leave goes with the last thing in it.
+  const above = new Set(picked.flatMap(({ files }) => files.flatMap(({ path }) => ancestorsOf(path))));
+  const leftOver = withFate(
+    standing,
+    made.filter((set) => !isPicked(set)),
+    'stays',
+  )
+    .map(({ set, files }) => ({
+      set,
+      files: files.filter(({ path, before }) => before === null && above.has(path)),
+    }))
+    .filter(({ files }) => files.length > 0);
+  return [...picked, ...leftOver].sort((a, b) => made.indexOf(a.set) - made.indexOf(b.set));
+}
+
+/** A redo takes back one undo: the newest that still holds, or that turn's share of it. */
+function toRedo(standing: Standing, { turn_id: turnId, since }: Request): Target[] {
+  const made = standing.sets.filter(
+    (set) => !set.reverts && (since ? set.askedAt >= since : !turnId || set.turnId === turnId),
+  );
+  const undos = new Set(made.flatMap((set) => standing.undosOf(set)));
+  const holding = withFate(
+    standing,
+    standing.sets.filter((set) => undos.has(set)),
+    'standing',
+  )
+    .map(({ set, files }) => ({ set, files: files.filter((file) => standing.counts(set, file)) }))
+    .filter(({ files }) => files.length > 0);
+  const actOf = (set?: ChangeSet): string | undefined => set && (set.partOf?.id ?? set.original ?? set.id);
+  return since ? holding : holding.filter(({ set }) => actOf(set) === actOf(holding.at(-1)?.set));
+}
+
+/** A redo takes back an undo, in the same way that an undo takes back a turn. */
+async function takeBack(origin: 'revert' | 'redo', input: Request, context: Context): Promise<Outcome> {
+  const { chat_id: chatId, keep, overwrite } = input;
+  const { db } = context;
+  const pick = async (): Promise<Target[]> =>
+    (origin === 'redo' ? toRedo : toUndo)(await standingOf(db, chatId), input);
+  let blocked: string[] = [];
+
+  async function plan(): Promise<Application> {
+    await recogniseAll(
+      context,
+      chatId,
+      (await pick()).flatMap(({ files }) => files),
+    );
+    const targets = await pick();
+    const newest = targets.at(-1)?.set;
+    if (!newest) {
+      throw origin === 'redo'
+        ? new DeskhandError('nothing_to_redo', 'There is nothing to redo.')
+        : new DeskhandError('nothing_to_undo', 'There is nothing to undo.');
+    }
+    const { conflicts, blocked: inTheWay, ...planned } = await planUndo(context, chatId, targets, keep);
+    if (conflicts.some((conflict) => !overwrite.some((file) => sameChange(file, conflict)))) {
+      // The user needs both sides to decide.
+      await storeContents(db, planned.contents);
+      throw new Conflicts(conflicts);
+    }
+    blocked = inTheWay;
+    return {
+      id: context.newId(),
+      chatId,
+      turnId: newest.turnId,
+      askedAt: newest.askedAt,
+      origin,
+      ...planned,
+    };
+  }
+
+  try {
+    const { failure, left = [] } = await applyChanges(context, plan);
+    if (failure) throw fromFailure(failure);
+    return { conflicts: [], stayed: [...blocked, ...left] };
+  } catch (error) {
+    if (error instanceof Conflicts) return { conflicts: error.files, stayed: [] };
+    throw error;
+  }
+}
+
+export const undoTurn = defineUserOperation({
+  name: 'undo_turn',
+  description:
+    'Take back what a turn wrote, by default the latest. Later edits are kept. If they collide, nothing is written and the conflicts are returned.',
+  input: request,
+  risk: 'edit',
+  run: (input, context) => takeBack('revert', input, context),
+});
+
+export const redoTurn = defineUserOperation({
+  name: 'redo_turn',
+  description: 'Write again what the latest undo took back. Later edits are kept, as they are by an undo.',
+  input: request,
+  risk: 'edit',
+  run: (input, context) => takeBack('redo', input, context),
+});

@@ -1,0 +1,89 @@
+import { lazy, useState, type ReactElement } from 'react';
+import { create } from 'zustand';
+import type { InputOf } from '@/app/engine/catalogue';
+import type { FileChange } from '@/core/workspace/records';
+import { Button } from '@/kit/button';
+import { Dialog } from '@/kit/dialog';
+import { invoke } from '@/kit/engine';
+import { Checkbox } from '@/kit/field';
+import { t } from '@/kit/i18n';
+import { Pane } from '@/kit/states';
+import { showToast } from '@/kit/toasts';
+import { useTask } from '@/kit/use-task';
+
+const DiffList = lazy(async () => ({ default: (await import('@/kit/diff/file-diff')).DiffList }));
+
+interface Collision {
+  operation: 'undo_turn' | 'redo_turn';
+  request: InputOf<'undo_turn'>;
+  conflicts: FileChange[];
+}
+
+const useCollision = create<{ collision: Collision | null }>(() => ({ collision: null }));
+
+/** Undoes a turn, or its undo. If later edits collide with that, nothing is written until the user has chosen. */
+export async function undoTurn(
+  request: InputOf<'undo_turn'>,
+  operation: Collision['operation'] = 'undo_turn',
+): Promise<void> {
+  const { conflicts, stayed } = await invoke(operation, request);
+  if (stayed.length > 0)
+    showToast({
+      text: t('changes.stayed', {
+        names: stayed
+          .slice(0, 8)
+          .map((path) => path.slice(1))
+          .join(', '),
+      }),
+    });
+  useCollision.setState({ collision: conflicts.length > 0 ? { operation, request, conflicts } : null });
+}
+
+function CollisionDialog({ operation, request, conflicts }: Collision): ReactElement {
+  const [restored, setRestored] = useState<FileChange[]>([]);
+  const [busy, start] = useTask();
+  const close = (): void => useCollision.setState({ collision: null });
+  const overwrite = conflicts.filter((file) => restored.includes(file));
+  const keep = [
+    ...(request.keep ?? []),
+    ...conflicts.filter((file) => !restored.includes(file)).map(({ path }) => path),
+  ];
+  const actions = (
+    <>
+      <Button onClick={close}>{t('common.cancel')}</Button>
+      <Button
+        variant="primary"
+        disabled={busy}
+        onClick={() => start(() => undoTurn({ ...request, keep, overwrite }, operation))}
+      >
+        {t(overwrite.length > 0 ? 'changes.undoOverwriting' : 'changes.undoRest')}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog wide title={t('changes.conflictTitle')} actions={actions} onClose={close}>
+      <p className="text-muted">{t('changes.conflictText')}</p>
+      <Pane>
+        <DiffList
+          changes={conflicts}
+          renderAction={(files) => (
+            <Checkbox
+              label={t('changes.restoreAnyway')}
+              checked={files.every((file) => restored.includes(file))}
+              onChange={({ target }) =>
+                setRestored(
+                  target.checked ? [...restored, ...files] : restored.filter((file) => !files.includes(file)),
+                )
+              }
+            />
+          )}
+        />
+      </Pane>
+    </Dialog>
+  );
+}
+
+export function UndoDialog(): ReactElement | null {
+  const collision = useCollision((state) => state.collision);
+  return collision && <CollisionDialog {...collision} />;
+}

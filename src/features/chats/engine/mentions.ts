@@ -1,0 +1,85 @@
+import { DeskhandError, hasCode } from '@/base/errors';
+import { clip, isBinary, linesOf } from '@/base/text';
+import type { Mention } from '@/core/chat/records';
+import { readingOf } from '@/core/documents/reading';
+import { invoke } from '@/core/operations/invoke';
+import type { Context } from '@/core/operations/operation';
+import type { Workspace } from '@/core/workspace/workspace';
+
+const MAX_MENTIONS = 20;
+
+function mentionedPaths(text: string): string[] {
+  const written = [...text.matchAll(/(?<=^|[\s(（，。])@(?:"([^"\n]+)"|([^\s，。；：！？、）]+))/gu)];
+  return [...new Set(written.map(([, quoted, bare = '']) => quoted ?? bare.replace(/[.,;:!?)]+$/, '')))];
+}
+
+async function readCommit(
+  chatId: string,
+  written: string,
+  limit: number,
+  context: Context,
+): Promise<Mention> {
+  const { newId, signal } = context;
+  const input = { revision: written.slice('commit:'.length) };
+  const { text } = await invoke(context, {
+    id: newId(),
+    name: 'git_show',
+    input,
+    caller: { kind: 'user', chatId },
+    signal,
+  });
+  return {
+    path: written,
+    text: text.length > limit ? `${clip(text, limit)}\n[Cut. Read on with git show.]` : text,
+  };
+}
+
+async function readMention(
+  workspace: Workspace,
+  written: string,
+  limit: number,
+  context: Context,
+): Promise<Mention[]> {
+  if (/^commit:[\da-f]+$/.test(written)) return [await readCommit(workspace.chatId, written, limit, context)];
+  const path = workspace.resolve(written);
+  const original = await workspace.readTrue(path);
+  const bytes = original && (await workspace.read(path));
+  if (!bytes) return [];
+  const { text: decoded, notice } = await readingOf(
+    { name: written, bytes },
+    context.readDocument,
+    context.signal,
+  );
+  if (isBinary(decoded)) return [{ path: written, text: '[A binary file.]' }];
+  await workspace.markSeen(path, original);
+  const text = await context.secrets.coverText(linesOf(decoded).join('\n'), 'file');
+  const converted = notice ? `\n[${notice}]` : '';
+  if (text.length <= limit) return [{ path: written, text: text + converted }];
+  const start = clip(text, limit);
+  return [
+    {
+      path: written,
+      text: `${start}\n[Cut. Read on with read_file, offset=${start.split('\n').length}.]${converted}`,
+    },
+  ];
+}
+
+/** The files that a message names with `@`. They share `limit`. A word that names no file stays a word. */
+export async function readMentions(
+  workspace: Workspace,
+  text: string,
+  limit: number,
+  context: Context,
+): Promise<Mention[]> {
+  const paths = mentionedPaths(text).slice(0, MAX_MENTIONS);
+  const mentions = await Promise.all(
+    paths.map((path) =>
+      readMention(workspace, path, Math.floor(limit / paths.length), context).catch((error: unknown) => {
+        if (hasCode(error, 'needs_folder', 'bad_path', 'blocked_name')) return [];
+        if (error instanceof DeskhandError) return [{ path, text: `[Not attached. ${error.message}]` }];
+        throw error;
+      }),
+    ),
+  );
+  return mentions.flat();
+}

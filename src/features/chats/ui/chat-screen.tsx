@@ -1,0 +1,118 @@
+import { useLiveQuery } from 'dexie-react-hooks';
+import { MessageSquareOff } from 'lucide-react';
+import { useEffect, useState, type ReactElement } from 'react';
+import { Navigate, useNavigate, useParams, useSearchParams } from 'react-router';
+import { DropZone } from '@/features/folders/ui/drop-zone';
+import { ExportMenu } from '@/features/interchange/ui/export-chat';
+import { MemoryProposals } from '@/features/memory/ui/chat-proposals';
+import { ChatLinks } from '@/features/work/ui/tasks/chat-links';
+import { act } from '@/kit/attempt';
+import { Button } from '@/kit/button';
+import { db } from '@/kit/db';
+import { t } from '@/kit/i18n';
+import { DockedList, ScreenHeader } from '@/kit/layout';
+import { EmptyState, Loading, Pane } from '@/kit/states';
+import { useModule } from '@/kit/use-module';
+import { ChatMenu } from './chat-menu';
+import { Composer } from './composer/composer';
+import { ChatList } from './list/chat-list';
+import { renewChatId, useNewChat } from './new-chat';
+import { RunNotices } from './run-notices';
+import { PanelButton, SidePanel, usePanelCover } from './side-panel';
+import { Welcome } from './welcome';
+
+/** An empty chat needs no Markdown and no diffs. They load while the first message is typed. */
+const loadTranscript = (): Promise<typeof import('./transcript')> => import('./transcript');
+
+function ChatView({ chatId, isNew }: { chatId: string; isNew: boolean }): ReactElement {
+  const navigate = useNavigate();
+  const at = useSearchParams()[0].get('at');
+  const chat = useLiveQuery(async () => (await db.chats.get(chatId)) ?? null, [chatId]);
+  const [typing, setTyping] = useState(false);
+  const Transcript = useModule(loadTranscript, typing || Boolean(chat?.title))?.Transcript;
+
+  // A workflow's run keeps its draft in a chat with no messages. A link to that chat means the run.
+  const run = useLiveQuery(
+    async () => (chat && !chat.title ? db.workflowRuns.get(chatId) : undefined),
+    [chat, chatId],
+  );
+  if (run) return <Navigate to={`/workflows/${run.workflowId}/${run.id}`} replace />;
+
+  function onSent(): void {
+    if (!isNew) return;
+    if (location.hash === '#/chat/new') void navigate(`/chat/${chatId}`, { replace: true });
+    renewChatId();
+  }
+
+  if (!isNew && (chat === null || chat?.deletedAt)) {
+    return (
+      <main className="flex flex-1 flex-col">
+        <ScreenHeader hasList title={chat?.title ?? t('nav.chats')} />
+        <EmptyState
+          icon={MessageSquareOff}
+          title={t(chat ? 'chat.isDeleted' : 'chat.missing')}
+          text={t('chat.missingHint')}
+        >
+          {chat && (
+            <Button onClick={() => act('restore_chat', { chat_id: chatId })}>{t('chats.restore')}</Button>
+          )}
+        </EmptyState>
+      </main>
+    );
+  }
+  return (
+    <>
+      <DropZone chatId={chatId}>
+        <ScreenHeader hasList title={chat?.title || t('chats.new')}>
+          <ChatLinks chatId={chatId} />
+          <PanelButton chatId={chatId} />
+          {chat?.title && <ExportMenu chatId={chatId} />}
+          {chat?.title && <ChatMenu chatId={chatId} />}
+        </ScreenHeader>
+        <Pane>
+          {chat?.title && Transcript ? (
+            <Transcript key={at} chatId={chatId} at={at} />
+          ) : chat === undefined || chat?.title ? (
+            <Loading />
+          ) : (
+            <Welcome chatId={chatId} />
+          )}
+        </Pane>
+        <div
+          className="mx-auto w-full max-w-3xl space-y-2 px-3 pb-3 md:px-5 md:pb-4"
+          onInput={() => setTyping(true)}
+        >
+          <Pane>
+            <MemoryProposals chatId={chatId} />
+            <RunNotices chatId={chatId} />
+            <Composer chatId={chatId} chat={chat ?? null} onSent={onSent} />
+          </Pane>
+        </div>
+      </DropZone>
+      <SidePanel chatId={chatId} />
+    </>
+  );
+}
+
+export function ChatScreen(): ReactElement {
+  const { id = 'new' } = useParams();
+  const newId = useNewChat((chat) => chat.id);
+  const isNew = id === 'new';
+  useEffect(() => {
+    // A duplicated tab starts with the same id, and the other tab may have used it.
+    if (isNew) void db.chats.get(newId).then((chat) => chat?.title && renewChatId());
+  }, [isNew, newId]);
+  const chatId = isNew ? newId : id;
+  const { cover } = usePanelCover();
+  return (
+    // What the side panel covers must be out of the keyboard's reach too.
+    <div className={`contents ${cover ? { always: 'invisible', narrow: 'max-lg:invisible' }[cover] : ''}`}>
+      <DockedList label={t('nav.chats')}>
+        <ChatList />
+      </DockedList>
+      <Pane resetKey={chatId}>
+        <ChatView key={chatId} chatId={chatId} isNew={isNew} />
+      </Pane>
+    </div>
+  );
+}

@@ -1,0 +1,142 @@
+import { useLiveQuery } from 'dexie-react-hooks';
+import { ArrowUp, Square } from 'lucide-react';
+import { lazy, Suspense, useRef, useState, type ReactElement } from 'react';
+import { useMatch, useNavigate } from 'react-router';
+import { useLendCommands } from '@/app/page/palette/command-bridge';
+import type { Chat } from '@/core/chat/records';
+import { unsentAttachmentIds, UnsentAttachments } from '@/features/documents/ui/attachments';
+import { FolderMenu } from '@/features/folders/ui/folder-menu';
+import { AttachCommits } from '@/features/git/ui/attach-commits';
+import { startNamedSkill } from '@/features/skills/ui/slash';
+import { act, attempt } from '@/kit/attempt';
+import { IconButton } from '@/kit/button';
+import { db, useSettings } from '@/kit/db';
+import { invoke } from '@/kit/engine';
+import { useArrivals } from '@/kit/folders/working-folder';
+import { t } from '@/kit/i18n';
+import type { OpenState } from '@/kit/menu';
+import { unsentImageIds, useAttaching } from './attach';
+import { parseCommand, type Popup } from './commands';
+import { AttachButton, UnsentImages } from './images';
+import { MessageBox } from './message-box';
+import { ModeMenu } from './mode-menu';
+import { ModelMenu } from './model-menu';
+import { UsageMeter } from './usage-meter';
+import { useUnsent } from './use-unsent';
+
+const ModelPicker = lazy(async () => ({ default: (await import('@/kit/models/model-picker')).ModelPicker }));
+
+interface ComposerProps {
+  chatId: string;
+  /** Null until a new chat has a row. */
+  chat: Chat | null;
+  onSent: () => void;
+}
+
+export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement {
+  const navigate = useNavigate();
+  const settings = useSettings();
+  const status = useLiveQuery(async () => (await db.runs.get(chatId))?.state.status, [chatId]);
+  const unsent = useUnsent(useMatch('/chat/new') ? 'new' : chatId);
+  const [popup, setPopup] = useState<Popup | null>(null);
+  const queue = useRef(Promise.resolve());
+  const [modelQuery, searchModels] = useState<string | null>(null);
+  const imageIds = useLiveQuery(() => unsentImageIds(chatId), [chatId]) ?? [];
+  const fileIds = useLiveQuery(() => unsentAttachmentIds(chatId), [chatId]) ?? [];
+  const model = chat?.model ?? settings?.defaultModel ?? null;
+  const isEmpty = !unsent.text.trim() && imageIds.length + fileIds.length === 0;
+  useLendCommands({ chatId, navigate, open: setPopup, searchModels });
+
+  function submit(steer = false): void {
+    const taken = unsent.take();
+    const handle = async (): Promise<void> => {
+      const parsed = (await startNamedSkill(chatId, taken.text)) ? null : parseCommand(taken.text);
+      if (parsed) {
+        await parsed.command.run(parsed.argument, { chatId, navigate, open: setPopup, searchModels });
+        return;
+      }
+      await useArrivals.getState()[chatId];
+      await useAttaching.getState()[chatId];
+      const images = await unsentImageIds(chatId);
+      const files = await unsentAttachmentIds(chatId);
+      if (!taken.text.trim() && images.length + files.length === 0) return;
+      const command = /^!(?![![])\s*(\S.*)/s.exec(taken.text.trim())?.[1];
+      await (command
+        ? invoke('run_by_hand', { chat_id: chatId, command })
+        : invoke('send_message', {
+            chat_id: chatId,
+            text: taken.text,
+            image_ids: images,
+            attachment_ids: files,
+            steer,
+          }));
+      onSent();
+    };
+    // In order: a message must not overtake the /mode typed before it.
+    queue.current = queue.current.then(() => attempt(() => taken.until(handle())));
+  }
+
+  const stateOf = (name: Popup): OpenState => ({
+    open: popup === name,
+    onOpenChange: (open) => setPopup((current) => (open ? name : current === name ? null : current)),
+  });
+
+  return (
+    <div className="@container rounded-xl border bg-raised shadow-xs has-[textarea:focus]:border-accent/60">
+      <UnsentImages chatId={chatId} ids={imageIds} />
+      <UnsentAttachments chatId={chatId} ids={fileIds} />
+      <MessageBox chatId={chatId} text={unsent.text} onChange={unsent.setText} onSubmit={submit} />
+      <div className="flex gap-0.5 p-1.5 @max-xl:flex-col">
+        <div className="flex min-w-0 flex-1 gap-0.5">
+          <FolderMenu chatId={chatId} />
+          {settings && (
+            <ModeMenu chatId={chatId} mode={chat?.mode ?? settings.defaultMode} {...stateOf('mode')} />
+          )}
+          {settings && (
+            <ModelMenu
+              chatId={chatId}
+              model={model}
+              effort={chat?.effort ?? null}
+              onSearch={() => searchModels('')}
+              {...stateOf('model')}
+            />
+          )}
+        </div>
+        <div className="flex items-center gap-0.5">
+          <UsageMeter chatId={chatId} model={model} />
+          <AttachCommits
+            chatId={chatId}
+            onPick={(mentions) => unsent.setText(`${unsent.text} ${mentions} `.trimStart())}
+          />
+          <AttachButton chatId={chatId} />
+          {(status === 'running' || status === 'waiting' || status === 'paused') && (
+            <IconButton
+              variant="plain"
+              icon={Square}
+              label={t('composer.stop')}
+              className="mr-1 *:size-3 *:fill-current"
+              onClick={() => act('stop_run', { chat_id: chatId })}
+            />
+          )}
+          <IconButton
+            variant="primary"
+            icon={ArrowUp}
+            label={t('composer.send')}
+            disabled={isEmpty}
+            onClick={() => submit()}
+          />
+        </div>
+      </div>
+      <Suspense>
+        {modelQuery !== null && (
+          <ModelPicker
+            current={model}
+            query={modelQuery}
+            onPick={(picked) => invoke('update_chat', { chat_id: chatId, model: picked })}
+            onClose={() => searchModels(null)}
+          />
+        )}
+      </Suspense>
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import { clsx } from 'clsx';
+import { useLiveQuery } from 'dexie-react-hooks';
+import type { ReactElement } from 'react';
+import { activityOf, type Activity } from '@/core/chat/activity';
+import { db } from '@/kit/db';
+import { t } from '@/kit/i18n';
+
+const DOTS = {
+  running: 'bg-accent motion-safe:animate-pulse',
+  waiting: 'bg-warn',
+  paused: 'border-2 border-warn',
+  failed: 'bg-bad',
+};
+
+export function useActivity(chatId: string | null | undefined): Activity | undefined {
+  return useLiveQuery(async () => (chatId ? activityOf(db, chatId) : 'idle'), [chatId]);
+}
+
+/** `labelled` spells the status out beside the dot. */
+export function StatusDot({ chatId, labelled }: { chatId: string; labelled?: boolean }): ReactElement | null {
+  const status = useActivity(chatId);
+  if (!status || status === 'idle') return null;
+  const label = t(`chats.status.${status}`);
+  const dot = clsx('size-2 shrink-0 rounded-full', DOTS[status]);
+  if (!labelled) return <span role="img" aria-label={label} title={label} className={dot} />;
+  return (
+    <span className="inline-flex shrink-0 items-center gap-1.5 text-xs text-muted">
+      <span className={dot} />
+      {label}
+    </span>
+  );
+}

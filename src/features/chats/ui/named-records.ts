@@ -1,0 +1,35 @@
+import type { StringKey } from '@/app/page/locales/strings';
+import type { Db } from '@/store/db';
+
+/** The records that an argument can point at, and what each is called. */
+const KINDS: [kind: StringKey, nameOf: (db: Db, id: string) => Promise<string | undefined>][] = [
+  ['kind.task', async (db, id) => (await db.tasks.get(id))?.title],
+  ['kind.idea', async (db, id) => (await db.ideas.get(id))?.title],
+  ['kind.project', async (db, id) => (await db.projects.get(id))?.name],
+  ['kind.chat', async (db, id) => (await db.chats.get(id))?.title],
+];
+
+/** Only these: any other text is shown as it will be used, even if it happens to be an id. */
+const ID_ARGUMENT = /^(id|\w+_id|depends_on)$/;
+
+export interface NamedRecord {
+  argument: string;
+  id: string;
+  kind: StringKey;
+  name: string;
+}
+
+/** The records that a call's arguments point at. An id that leads nowhere is left out. */
+export async function namedRecords(db: Db, input: object): Promise<NamedRecord[]> {
+  const records: NamedRecord[] = [];
+  for (const [argument, value] of Object.entries<unknown>({ ...input })) {
+    if (!ID_ARGUMENT.test(argument)) continue;
+    for (const id of [value].flat().filter((one) => typeof one === 'string')) {
+      for (const [kind, nameOf] of KINDS) {
+        const name = await nameOf(db, id);
+        if (name) records.push({ argument, id, kind, name });
+      }
+    }
+  }
+  return records;
+}

@@ -1,0 +1,109 @@
+import { useLiveQuery } from 'dexie-react-hooks';
+import { createElement, useState, type ReactElement } from 'react';
+import { rootChatId } from '@/core/chat/family';
+import type { Call } from '@/core/chat/records';
+import { requestOf } from '@/core/operations/call-request';
+import { commandCardOf, CommandDetail, CommandPictures } from '@/features/commands/ui/command-card';
+import { FolderRequest } from '@/features/folders/ui/folder-request';
+import { act, attempt } from '@/kit/attempt';
+import { Button } from '@/kit/button';
+import { db } from '@/kit/db';
+import { DiffList } from '@/kit/diff/file-diff';
+import { Input } from '@/kit/field';
+import { Fold } from '@/kit/fold';
+import { t } from '@/kit/i18n';
+import { Arguments } from './call-arguments';
+import { iconOf, summaryOf, toolTitle } from './call-look';
+import { decide, isUndecided } from './decide';
+
+function Subject({ call }: { call: Call }): ReactElement {
+  const { state } = call;
+  const { name, input } = requestOf(call);
+  if (state.status === 'staged') {
+    return (
+      <>
+        {commandCardOf(call) && (
+          <Fold summary={t('sandbox.source')}>
+            <CommandDetail call={call} />
+          </Fold>
+        )}
+        <CommandPictures call={call} />
+        <DiffList pending changes={state.proposal} />
+      </>
+    );
+  }
+  const asks = state.status === 'needs-approval' ? state.asks : undefined;
+  return (
+    <>
+      {asks && asks.name !== name && <h3 className="font-medium">{toolTitle(asks.name)}</h3>}
+      <Arguments input={asks?.input ?? input ?? {}} />
+      {asks?.changes && <DiffList changes={asks.changes} />}
+    </>
+  );
+}
+
+function Approval({ call }: { call: Call }): ReactElement {
+  const [reason, setReason] = useState('');
+  const { state, chatId } = call;
+  const root = useLiveQuery(async () => db.chats.get(await rootChatId(db, chatId)), [chatId]);
+  const reject = (): void => void attempt(() => decide([call], 'reject', reason));
+  return (
+    <>
+      <Subject call={call} />
+      {isUndecided(call) ? (
+        <div className="flex flex-wrap items-center gap-2">
+          <Button variant="primary" onClick={() => attempt(() => decide([call], 'approve'))}>
+            {t('approval.approve')}
+          </Button>
+          <Button onClick={reject}>{t('approval.reject')}</Button>
+          <Input
+            aria-label={t('approval.reason')}
+            placeholder={t('approval.reasonHint')}
+            className="h-7! flex-1 basis-52"
+            maxLength={10_000}
+            value={reason}
+            onChange={(event) => setReason(event.target.value)}
+            onKeyDown={({ key, nativeEvent }) =>
+              key === 'Enter' && !nativeEvent.isComposing && reason.trim() && reject()
+            }
+          />
+          {state.status === 'staged' && root?.mode === 'ask' && (
+            <Button
+              variant="ghost"
+              title={t('mode.review.hint')}
+              onClick={() => act('update_chat', { chat_id: root.id, mode: 'review' })}
+            >
+              {t('approval.switchToReview')}
+            </Button>
+          )}
+        </div>
+      ) : (
+        <p className="flex h-7 items-center text-muted">{t('approval.decided')}</p>
+      )}
+    </>
+  );
+}
+
+/** A call that waits for the user. It is never folded. */
+export function QuestionCard({ call }: { call: Call }): ReactElement {
+  const { name } = requestOf(call);
+  const title = summaryOf(name, [call]);
+  return (
+    <section
+      data-question
+      tabIndex={-1}
+      aria-label={title}
+      className="space-y-2.5 rounded-xl border border-accent/50 bg-raised p-3"
+    >
+      <h2 className="flex items-center gap-2 font-medium">
+        {createElement(iconOf(name), { className: 'text-accent' })}
+        <span className="line-clamp-2 min-w-0 wrap-anywhere">{title}</span>
+      </h2>
+      {call.state.status === 'needs-folder' ? (
+        <FolderRequest call={call} {...call.state} />
+      ) : (
+        <Approval call={call} />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,46 @@
+import { useState, type ReactElement } from 'react';
+import { Button } from '@/kit/button';
+import { Textarea } from '@/kit/field';
+import { t } from '@/kit/i18n';
+import { useTask } from '@/kit/use-task';
+
+interface RewordProps {
+  text: string;
+  action: string;
+  /** If it fails, the field stays open with the new wording. */
+  onSubmit: (text: string) => Promise<void>;
+  onClose: () => void;
+}
+
+/** Edits a message in place. */
+export function Reword({ text: original, action, onSubmit, onClose }: RewordProps): ReactElement {
+  const [text, setText] = useState(original);
+  const [busy, start] = useTask();
+  const submit = (): unknown => text.trim() && start(() => onSubmit(text).then(onClose));
+  return (
+    <div className="w-full space-y-1.5">
+      <Textarea
+        autoFocus
+        rows={2}
+        aria-label={t('branch.wording')}
+        className="block field-sizing-content max-h-[40dvh] resize-none text-base"
+        value={text}
+        onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={(event) => {
+          if (event.nativeEvent.isComposing) return;
+          if (event.key === 'Escape') onClose();
+          if (event.key !== 'Enter' || event.shiftKey) return;
+          event.preventDefault();
+          submit();
+        }}
+      />
+      <div className="flex justify-end gap-2">
+        <Button onClick={onClose}>{t('common.cancel')}</Button>
+        <Button variant="primary" disabled={busy || !text.trim()} onClick={submit}>
+          {action}
+        </Button>
+      </div>
+    </div>
+  );
+}

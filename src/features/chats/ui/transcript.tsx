@@ -1,0 +1,155 @@
+import { ArrowDown } from 'lucide-react';
+import { lazy, memo, useEffect, useEffectEvent, useRef, useState, type ReactElement } from 'react';
+import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import { TurnChanges } from '@/features/changes/ui/turn-changes';
+import { IconButton } from '@/kit/button';
+import { t } from '@/kit/i18n';
+import { Pane, Spinner } from '@/kit/states';
+import { BranchSwitch, useBranches } from './branches';
+import { CallGroup } from './call-group';
+import { AnswerWarning, ReadingRow, SegmentStart } from './context-rows';
+import { AssistantMessage } from './messages';
+import { QuestionCard } from './question-card';
+import { rowsOf, type Row } from './rows';
+import { useStreamId } from './streams';
+import { TurnEnd } from './turn-end';
+import { useChanges } from './use-changes';
+import { useFollow } from './use-follow';
+import { useSteps } from './use-steps';
+import { UserTurn } from './user-turn';
+
+const RecallRow = lazy(async () => ({
+  default: (await import('@/features/knowledge/ui/found-list')).RecallRow,
+}));
+
+const LOAD_OLDER_WITHIN = 600;
+const MAX_ROWS = 300;
+const COLUMN = 'mx-auto w-full max-w-3xl px-3 md:px-5';
+
+const RowContent = memo(function RowContent({ chatId, row }: { chatId: string; row: Row }): ReactElement {
+  switch (row.kind) {
+    case 'user':
+      return <UserTurn entry={row.entry} />;
+    case 'assistant':
+      return <AssistantMessage chatId={chatId} id={row.key} entry={row.entry} />;
+    case 'calls':
+      return <CallGroup name={row.name} calls={row.calls} />;
+    case 'question':
+      return <QuestionCard call={row.call} />;
+    case 'changes':
+      return <TurnChanges chatId={chatId} turnId={row.turnId} sets={row.sets} />;
+    case 'segment':
+      return <SegmentStart entry={row.entry} />;
+    case 'recall':
+      return <RecallRow recall={row.recall} />;
+    case 'reading':
+      return <ReadingRow reading={row.reading} />;
+    case 'warning':
+      return <AnswerWarning entry={row.entry} />;
+    case 'end':
+      return <TurnEnd answer={row.answer} />;
+    case 'branches':
+      return <BranchSwitch chatId={chatId} ids={row.ids} at={row.at} />;
+  }
+});
+
+/** It opens at the entry `at`, or else at its end. */
+export function Transcript({ chatId, at }: { chatId: string; at: string | null }): ReactElement {
+  const viewport = useRef<HTMLDivElement>(null);
+  const { following, jumpToEnd } = useFollow(viewport, at === null);
+  const list = useRef<VirtualizerHandle>(null);
+  const { view, loadOlder, dropOlder } = useSteps(chatId, at);
+  const branches = useBranches(chatId) ?? new Map();
+  const streamId = useStreamId(chatId);
+
+  const steps = view?.steps ?? [];
+  const changes = useChanges(chatId, steps);
+  const last = steps.at(-1)?.entry;
+  // Ids are ordered by time, so a stream that is older than the newest entry is over.
+  const streamKey = view?.running && streamId && streamId > view.newestId ? streamId : null;
+  const rows = rowsOf(steps, {
+    changes,
+    branches,
+    running: Boolean(view?.running),
+    streamKey,
+  });
+
+  const [edges, setEdges] = useState({ first: steps[0], count: rows.length, startMoved: false });
+  if (edges.first !== steps[0] || edges.count !== rows.length) {
+    const startMoved = Boolean(edges.first) && steps[0]?.entry.depth !== edges.first?.entry.depth;
+    setEdges({ first: steps[0], count: rows.length, startMoved });
+  }
+
+  const opened = useRef(false);
+  const onNewTurn = useEffectEvent(() => {
+    const index = opened.current ? -1 : rows.findIndex(({ key }) => key === at);
+    opened.current = true;
+    if (index < 0) jumpToEnd();
+    else list.current?.scrollToIndex(index, { align: 'center' });
+  });
+  const turnId = last?.turnId;
+  useEffect(() => {
+    if (turnId) onNewTurn();
+  }, [turnId]);
+  // Repeated calls fold into one row, so a whole page may not even fill the screen.
+  const fillScreen = useEffectEvent(() => rows.length < 30 && loadOlder());
+  useEffect(() => void fillScreen(), [edges.first]);
+  // A run of thousands of steps must not keep them all. Those far above the screen load again on the way up.
+  const forget = useEffectEvent(() => following && rows.length > MAX_ROWS && dropOlder());
+  useEffect(() => void forget(), [edges.count]);
+
+  return (
+    <div className="relative min-h-0 flex-1">
+      <div
+        ref={viewport}
+        role="log"
+        aria-live="off"
+        aria-label={t('chat.conversation')}
+        tabIndex={0}
+        className="h-full overflow-y-auto contain-strict -outline-offset-2 [overflow-anchor:none]"
+      >
+        <div className="py-3">
+          <Virtualizer
+            ref={list}
+            data={rows}
+            scrollRef={viewport}
+            shift={edges.startMoved}
+            bufferSize={600}
+            // An answer that grows by over a screen at once is past the list's end for a moment, and would be built anew.
+            keepMounted={streamKey ? [rows.findLastIndex(({ key }) => key === streamKey)] : undefined}
+            onScroll={(offset) => offset < LOAD_OLDER_WITHIN && !following && loadOlder()}
+          >
+            {(row) => (
+              <div
+                key={row.key}
+                // The list turns pointer events off as it scrolls. Inheriting that would restyle a whole answer.
+                className={`${COLUMN} pointer-events-auto ${row.kind === 'calls' || row.kind === 'end' ? '' : 'py-1.5'} ${row.key === at ? 'rounded-xl bg-accent-soft' : ''}`}
+              >
+                <Pane>
+                  <RowContent chatId={chatId} row={row} />
+                </Pane>
+              </div>
+            )}
+          </Virtualizer>
+          <p role="status" className={`${COLUMN} flex h-7 items-center gap-2 text-muted`}>
+            {(!view || view.running) && (
+              <>
+                <Spinner />
+                {t(view ? `run.${view.activity ?? 'working'}` : 'common.loading')}
+              </>
+            )}
+          </p>
+        </div>
+      </div>
+      {!following && (
+        <IconButton
+          variant="plain"
+          icon={ArrowDown}
+          label={t('chat.jumpToEnd')}
+          className="absolute bottom-3 left-1/2 -translate-x-1/2 shadow-md"
+          onClick={jumpToEnd}
+        />
+      )}
+    </div>
+  );
+}

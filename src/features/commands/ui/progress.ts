@@ -1,0 +1,12 @@
+import { create } from 'zustand';
+import { PROGRESS_CHANNEL, type CallProgress } from '@/features/commands/contract';
+
+const MAX_CALLS = 16;
+
+/** The latest word from each running command, from whichever tab runs it. */
+export const useProgress = create<Record<string, CallProgress>>(() => ({}));
+
+new BroadcastChannel(PROGRESS_CHANNEL).onmessage = ({ data }: MessageEvent<CallProgress>) => {
+  const others = Object.entries(useProgress.getState()).filter(([callId]) => callId !== data.callId);
+  useProgress.setState(Object.fromEntries([...others.slice(-MAX_CALLS), [data.callId, data]]), true);
+};

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { DeskhandError } from '@/base/errors';
+import { clip, decodeText, isBinary, isLossless, linesOf } from '@/base/text';
+import { hasSource } from '@/core/documents/formats';
+import { readingOf } from '@/core/documents/reading';
+import { defineOperation, type Context, type Result } from '@/core/operations/operation';
+import { fitLines, NOTICE_ROOM } from './fit-lines';
+import { encodingInput, notText, pathInput, readExisting } from './targets';
+
+const DEFAULT_LINES = 2000;
+
+const input = z.object({
+  path: pathInput,
+  offset: z.int().min(0).optional().describe('First line, from 1'),
+  limit: z.int().min(1).optional().describe('Number of lines'),
+  encoding: encodingInput,
+  raw: z.boolean().optional().describe('Source of HTML or CSV, for editing'),
+});
+
+async function readLines(request: z.output<typeof input>, context: Context): Promise<Result> {
+  const workspace = await context.workspace();
+  const { outputLimit } = context.settings;
+  const { encoding } = request;
+  const path = workspace.resolve(request.path);
+  const shown = workspace.show(path);
+  // The true bytes come first: were the file saved between the two reads, the model's picture would count as outdated.
+  const original = path === '/' ? null : await workspace.readTrue(path);
+  if (!original) await workspace.seen.markAbsent(await workspace.spell(path));
+  const bytes = await readExisting(workspace, path);
+  const { text, notice: converted } = request.raw
+    ? { text: decodeText(bytes, encoding) }
+    : await readingOf({ name: shown, bytes, encoding }, context.readDocument, context.signal);
+  if (isBinary(text)) throw notText(shown);
+  const all = linesOf(text);
+  const from = Math.max(request.offset ?? 1, 1);
+  if (from > Math.max(all.length, 1)) {
+    throw new DeskhandError('past_end', `${shown} has only ${all.length} lines.`, {
+      path: shown,
+      lines: all.length,
+    });
+  }
+  await workspace.markSeen(path, original ?? bytes);
+
+  const wanted = all.slice(from - 1, from - 1 + (request.limit ?? DEFAULT_LINES));
+  const lines = fitLines(wanted, outputLimit);
+  const notices: string[] = [];
+  if (lines.length === 0 && wanted[0] !== undefined) {
+    lines.push(clip(wanted[0], outputLimit - NOTICE_ROOM));
+    notices.push(
+      `Line ${from} has ${wanted[0].length} characters and was cut. search_files shows the text around a match.`,
+    );
+  }
+  const to = from - 1 + lines.length;
+  if (to < all.length) notices.push(`Lines ${from}-${to} of ${all.length}. Read on with offset=${to + 1}.`);
+  const truncated = notices.length > 0;
+  if (all.length === 0) notices.push('The file is empty.');
+  if (converted) notices.push(converted);
+  const isText = !converted || hasSource(shown);
+  if (
+    isText &&
+    text.includes('\uFFFD') &&
+    !(await isLossless(decodeText(bytes, encoding), bytes, encoding))
+  ) {
+    notices.push(
+      `This file is not ${request.encoding ?? 'UTF-8'}. \`encoding\` can name another, such as gbk or windows-1252.`,
+    );
+  }
+  return {
+    text: [...lines, ...notices.map((notice) => `[${notice}]`)].join('\n'),
+    card: { kind: 'read', path: shown, from, to, total: all.length },
+    truncated,
+  };
+}
+
+export const readFile = defineOperation({
+  name: 'read_file',
+  description: 'Read a text file, or PDF, Office, CSV or HTML as Markdown. A long one comes in parts.',
+  input,
+  risk: 'read',
+  repeatable: true,
+  reach: 'core',
+  run: readLines,
+});

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import type { Bytes } from '@/base/entries';
+import { decodeText, encodeLike, isBinary, isLossless } from '@/base/text';
+import { defineOperation } from '@/core/operations/operation';
+import type { Workspace } from '@/core/workspace/workspace';
+import { applyPatch, lineEndingNear, withLineEnding } from './patch';
+import { encodingInput, notText, pathInput, readExisting, wrongEncoding } from './targets';
+
+interface Edit {
+  path: string;
+  original: Bytes | null;
+  encoding?: string;
+  change: (text: string) => string;
+}
+
+/** Rewrites a file's text and keeps its encoding and byte-order mark. False if nothing changed. */
+async function edit(workspace: Workspace, { path, original, encoding, change }: Edit): Promise<boolean> {
+  // Before the text is looked at: a patch that fails on a file which has changed should say that it has.
+  await workspace.assertFresh(path);
+  const before = original ?? new Uint8Array();
+  const text = decodeText(before, encoding);
+  if (isBinary(text)) throw notText(workspace.show(path));
+  if (!(await isLossless(text, before, encoding))) throw wrongEncoding(workspace.show(path), encoding);
+  const changed = change(text);
+  if (original && changed === text) return false;
+  const bytes = await encodeLike(changed, before, encoding);
+  await workspace.write(path, bytes, { encoding });
+  return true;
+}
+
+const UNCHANGED = { text: 'The file already has this content, so nothing changed.' };
+
+export const writeFile = defineOperation({
+  name: 'write_file',
+  description: 'Create a file, or replace or append to its content. Missing directories are created.',
+  input: z.object({ path: pathInput, content: z.string(), append: z.boolean().optional() }),
+  risk: 'edit',
+  repeatable: true,
+  reach: 'core',
+  async run({ content, append, ...request }, context) {
+    const workspace = await context.workspace();
+    const path = workspace.resolve(request.path);
+    workspace.assertWritable(path);
+    const original = await workspace.read(path);
+    const change = (text: string): string => {
+      // The model never sees line endings, so the file keeps its own.
+      const ending = lineEndingNear(text, append ? text.length : 0);
+      return (
+        (append ? text : '') + (ending && !content.includes('\r') ? withLineEnding(content, ending) : content)
+      );
+    };
+    if (!(await edit(workspace, { path, original, change }))) return UNCHANGED;
+    return {
+      text: `${original ? (append ? 'Appended to' : 'Replaced') : 'Created'} ${workspace.show(path)}.`,
+    };
+  },
+});
+
+export const patchFile = defineOperation({
+  name: 'patch_file',
+  description: 'Replace exact text in a file. old_text must match one place, unless replace_all is set.',
+  input: z.object({
+    path: pathInput,
+    old_text: z.string().min(1),
+    new_text: z.string(),
+    replace_all: z.boolean().optional(),
+    encoding: encodingInput,
+  }),
+  risk: 'edit',
+  repeatable: true,
+  reach: 'core',
+  async run({ old_text: oldText, new_text: newText, replace_all: replaceAll = false, ...request }, context) {
+    const workspace = await context.workspace();
+    const path = workspace.resolve(request.path);
+    workspace.assertWritable(path);
+    let places = 0;
+    const change = (text: string): string => {
+      const patched = applyPatch(text, { oldText, newText, replaceAll });
+      places = patched.count;
+      return patched.text;
+    };
+    const original = await readExisting(workspace, path);
+    if (!(await edit(workspace, { path, original, encoding: request.encoding, change }))) return UNCHANGED;
+    return { text: `Edited ${workspace.show(path)}${places > 1 ? ` in ${places} places` : ''}.` };
+  },
+});

@@ -1,0 +1,130 @@
+import { Download, Ellipsis, FileArchive, FilePlus, Pencil, Trash2, Upload } from 'lucide-react';
+import { useState, type ReactElement } from 'react';
+import { found } from '@/base/errors';
+import { baseName, childOf, parentOf, segmentsOf } from '@/base/paths';
+import { OWN_FILES } from '@/core/workspace/records';
+import { undoTurn } from '@/features/changes/ui/undo';
+import { attempt } from '@/kit/attempt';
+import { IconButton } from '@/kit/button';
+import { chooseFiles } from '@/kit/choose-files';
+import { download } from '@/kit/download';
+import { invoke } from '@/kit/engine';
+import { Field, Input } from '@/kit/field';
+import { FormDialog } from '@/kit/form-dialog';
+import { t } from '@/kit/i18n';
+import { Menu, MenuItem } from '@/kit/menu';
+import { showToast } from '@/kit/toasts';
+import { trueBytes } from './true-bytes';
+
+function offerUndo(text: string, turnId: string): void {
+  const run = (): void => void attempt(() => undoTurn({ chat_id: OWN_FILES, turn_id: turnId }));
+  showToast({ text, action: { label: t('changes.undo'), run } });
+}
+
+async function upload(path: string): Promise<void> {
+  const files = (await chooseFiles('multiple')).map((content) => ({ name: content.name, content }));
+  if (files.length > 0)
+    offerUndo(
+      t('files.uploaded', { count: files.length }),
+      await invoke('upload_files', { path, files }, OWN_FILES),
+    );
+}
+
+export async function downloadFile(chatId: string, path: string): Promise<void> {
+  const bytes = found((await trueBytes(chatId, path)) ?? undefined, 'file');
+  download(new File([bytes], baseName(path), { type: 'application/octet-stream' }));
+}
+
+interface NameDialogProps {
+  title: string;
+  initial: string;
+  onName: (name: string) => Promise<void>;
+  onClose: () => void;
+}
+
+function NameDialog({ title, initial, onName, onClose }: NameDialogProps): ReactElement {
+  const [name, setName] = useState(initial);
+  return (
+    <FormDialog
+      title={title}
+      label={title}
+      ready={Boolean(name.trim()) && name !== initial}
+      onSubmit={() => onName(name.trim())}
+      onClose={onClose}
+    >
+      <Field label={t('files.name')}>
+        <Input value={name} onChange={({ target }) => setName(target.value)} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+interface FileMenuProps {
+  chatId: string;
+  path: string;
+  isDirectory: boolean;
+  /** It is, or holds, part of the chat's draft, which is decided in Changes. */
+  drafted: boolean;
+  onOpen: (path: string) => void;
+}
+
+export function FileMenu({ chatId, path, isDirectory, drafted, onOpen }: FileMenuProps): ReactElement {
+  const [naming, setNaming] = useState<'rename' | 'newFile' | null>(null);
+  const name = baseName(path);
+  async function onName(typed: string): Promise<void> {
+    if (naming === 'rename') {
+      const turnId = await invoke('move_path', { path, new_path: childOf(parentOf(path), typed) }, OWN_FILES);
+      return offerUndo(t('files.renamed', { name: typed }), turnId);
+    }
+    await invoke('upload_files', { path, files: [{ name: typed, content: new Blob() }] }, OWN_FILES);
+    onOpen(childOf(path, typed));
+  }
+  const remove = async (): Promise<void> =>
+    offerUndo(t('files.deleted', { name }), await invoke('remove_path', { path }, OWN_FILES));
+  return (
+    <>
+      <Menu
+        trigger={
+          <IconButton
+            icon={Ellipsis}
+            label={t('files.actions', { name })}
+            className="opacity-0 group-hover:opacity-100 focus-visible:opacity-100 data-popup-open:opacity-100 pointer-coarse:opacity-100"
+          />
+        }
+      >
+        {isDirectory ? (
+          <>
+            <MenuItem icon={FilePlus} label={t('files.newFile')} onClick={() => setNaming('newFile')} />
+            <MenuItem icon={Upload} label={t('files.upload')} onClick={() => attempt(() => upload(path))} />
+            <MenuItem
+              icon={FileArchive}
+              label={t('files.zip')}
+              hint={t('files.zipHint')}
+              onClick={() => attempt(async () => download(await invoke('zip_directory', { path }, chatId)))}
+            />
+          </>
+        ) : (
+          <MenuItem
+            icon={Download}
+            label={t('files.download')}
+            onClick={() => attempt(() => downloadFile(chatId, path))}
+          />
+        )}
+        {segmentsOf(path).length > 1 && !drafted && (
+          <>
+            <MenuItem icon={Pencil} label={t('files.rename')} onClick={() => setNaming('rename')} />
+            <MenuItem danger icon={Trash2} label={t('files.delete')} onClick={() => attempt(remove)} />
+          </>
+        )}
+      </Menu>
+      {naming && (
+        <NameDialog
+          title={t(`files.${naming}`)}
+          initial={naming === 'rename' ? name : ''}
+          onName={onName}
+          onClose={() => setNaming(null)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import { found } from '@/base/errors';
+import { isInside } from '@/base/paths';
+import { setState } from '@/core/agent/call-state';
+import { wake, wakeIfWaiting } from '@/core/agent/runs';
+import { saveChat } from '@/core/chat/chats';
+import { rootChatId } from '@/core/chat/family';
+import { openCalls, subjectOf } from '@/core/chat/transcript';
+import { directoryInput } from '@/core/operations/inputs';
+import { defineUserOperation } from '@/core/operations/operation';
+import { folderFor } from '@/core/workspace/disk/folder-ids';
+import { mountsOf } from '@/core/workspace/disk/grants';
+import { eraseBrowserFolder } from '@/core/workspace/disk/handle-disk';
+import { recoverChanges } from '@/core/workspace/journal/journal';
+import { ALWAYS, type FolderPath } from '@/core/workspace/records';
+import { atomically } from '@/store/db';
+import type { Store } from '@/store/store';
+import { createSampleFolder, importFolder, zipFolder } from './browser-folders';
+import { identifyFolder, locateFolder } from './identify';
+import { registerFolder } from './register';
+
+const folderInput = z.object({ folder_id: z.string() });
+const scopeInput = z.union([z.literal(ALWAYS), z.uuid()]).describe(`A chat's id, or "${ALWAYS}"`);
+
+const addFolder = defineUserOperation({
+  name: 'add_folder',
+  description: 'Record a directory that the user picked or dropped. It gives no access until it is granted.',
+  input: z.object({
+    handle: directoryInput,
+  }),
+  risk: 'record',
+  run: async ({ handle }, context) => (await registerFolder(context, handle.name, handle)).id,
+});
+
+/** Runs the calls that wait for a folder again. `answered` was asked about, and so will not ask twice. */
+async function retryFolderCalls(store: Store, chatId: string, answered?: string): Promise<void> {
+  for (const call of await openCalls(store.db, chatId)) {
+    if (call.state.status !== 'needs-folder') continue;
+    const subject = subjectOf(call);
+    if (call.id === answered && subject)
+      await store.db.calls.update(call.id, { decision: { verdict: 'approve', subject } });
+    await setState(store, call, { status: 'pending' });
+  }
+  await wakeIfWaiting(store, chatId);
+}
+
+const grantFolder = defineUserOperation({
+  name: 'grant_folder',
+  description: 'Let one chat, or every chat, use a folder.',
+  input: folderInput.extend({
+    scope: scopeInput,
+    writable: z.boolean(),
+    chat_id: z.uuid().optional().describe('The chat in which it is granted'),
+    working: z.boolean().default(false).describe("Make it that chat's working folder even if it has one"),
+    call_id: z.string().optional().describe('The call that asked for it'),
+  }),
+  risk: 'record',
+  atomic: true,
+  async run({ folder_id: folderId, scope, writable, chat_id: chatId, working, call_id: callId }, context) {
+    const { db } = context;
+    found(await db.folders.get(folderId), 'folder');
+    // A sub-agent has no grants or working folder but those of the chat that it works for.
+    await db.grants.put({ folderId, scope: await rootChatId(db, scope), writable, updatedAt: context.now() });
+    if (!chatId) return;
+    const rootId = await rootChatId(db, chatId);
+    const { workingFolderId } = await saveChat(context, rootId);
+    const hasOne = (await mountsOf(db, chatId)).some(({ folder }) => folder.id === workingFolderId);
+    if (working || !hasOne) await saveChat(context, rootId, { workingFolderId: folderId });
+    await retryFolderCalls(context, chatId, callId);
+  },
+});
+
+const revokeGrant = defineUserOperation({
+  name: 'revoke_grant',
+  description: 'Take back a grant. It holds from the next call on, also for changes that wait for approval.',
+  input: folderInput.extend({ scope: scopeInput }),
+  risk: 'record',
+  atomic: true,
+  run: ({ folder_id: folderId, scope }, { db }) => db.grants.delete([folderId, scope]),
+});
+
+const forgetFolder = defineUserOperation({
+  name: 'forget_folder',
+  description: 'Forget a folder with its grants, drafts and undo history. One in browser storage is erased.',
+  input: folderInput,
+  risk: 'destructive',
+  async run({ folder_id: folderId }, { db }) {
+    const folder = found(await db.folders.get(folderId), 'folder');
+    const folders = await db.folders.toArray();
+    const inside = (change: FolderPath): boolean => folderFor(folders, change.folderId)?.id === folderId;
+    await atomically(db, async () => {
+      await db.grants.where({ folderId }).delete();
+      await db.drafts.filter(inside).delete();
+      await db.allowedFiles.filter((file) => file.folderId === folderId).delete();
+      await db.trails.filter(inside).delete();
+      await db.discards.filter(({ trails }) => trails.some(inside)).delete();
+      // Another folder may get this name later.
+      await db.seen.filter(({ path }) => isInside(path, `/${folder.name}`)).delete();
+      await db.changeSets
+        .filter(({ files }) => files.some(inside))
+        .modify((set) => {
+          set.files = set.files.filter((file) => !inside(file));
+        });
+      await db.folders.delete(folderId);
+    });
+    if (!folder.handle) await eraseBrowserFolder(folder);
+  },
+});
+
+const reconnectFolder = defineUserOperation({
+  name: 'reconnect_folder',
+  description:
+    "Finish interrupted writes and go on with paused runs, once the browser allows a folder's use again.",
+  input: folderInput,
+  risk: 'record',
+  async run({ folder_id: folderId }, context) {
+    const { db } = context;
+    const { name } = found(await db.folders.get(folderId), 'folder');
+    await recoverChanges(context);
+    await atomically(db, async () => {
+      for (const { chatId, state } of await db.runs.where('state.status').equals('paused').toArray()) {
+        if ('folder' in state && state.folder === name) await wake(context, chatId);
+      }
+    });
+  },
+});
+
+export const folderOperations = [
+  addFolder,
+  grantFolder,
+  revokeGrant,
+  forgetFolder,
+  reconnectFolder,
+  identifyFolder,
+  locateFolder,
+  importFolder,
+  createSampleFolder,
+  zipFolder,
+];

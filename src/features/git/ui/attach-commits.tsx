@@ -1,0 +1,27 @@
+import { GitCommitHorizontal } from 'lucide-react';
+import { lazy, Suspense, useState, type ReactElement } from 'react';
+import { IconButton } from '@/kit/button';
+import { useWorkingMount } from '@/kit/folders/working-folder';
+import { t } from '@/kit/i18n';
+
+const CommitPicker = lazy(async () => ({ default: (await import('./commit-picker')).CommitPicker }));
+
+export function AttachCommits({
+  chatId,
+  onPick,
+}: {
+  chatId: string;
+  onPick: (mentions: string) => void;
+}): ReactElement | null {
+  const [open, setOpen] = useState(false);
+  // A copy in browser storage has no `.git`.
+  if (!useWorkingMount(chatId)?.folder.handle) return null;
+  return (
+    <>
+      <IconButton icon={GitCommitHorizontal} label={t('git.attach')} onClick={() => setOpen(true)} />
+      <Suspense>
+        {open && <CommitPicker chatId={chatId} onPick={onPick} onClose={() => setOpen(false)} />}
+      </Suspense>
+    </>
+  );
+}

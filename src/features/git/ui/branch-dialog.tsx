@@ -1,0 +1,79 @@
+import { useState, type ReactElement } from 'react';
+import { useFromDisk, useRevision } from '@/features/files/ui/use-files';
+import { Button } from '@/kit/button';
+import { Dialog } from '@/kit/dialog';
+import { DiffList } from '@/kit/diff/file-diff';
+import { invoke } from '@/kit/engine';
+import { Field, Input, Textarea } from '@/kit/field';
+import { t } from '@/kit/i18n';
+import { LoadFailure } from '@/kit/load-failure';
+import { Loading } from '@/kit/states';
+import { showToast } from '@/kit/toasts';
+import { useTask } from '@/kit/use-task';
+import { IdentityForm } from './git-page';
+
+export interface BranchCommit {
+  branch: string;
+  message: string;
+  fingerprint: string;
+}
+
+interface Props {
+  chatId: string;
+  /** The branch's name starts with this. */
+  prefix: string;
+  message?: string;
+  onCommit: (commit: BranchCommit) => Promise<unknown>;
+  onClose: () => void;
+}
+
+/** Commits the draft to a new branch. The diff is against HEAD, so it shows all that the commit would hold. */
+export function BranchDialog({ chatId, prefix, onCommit, onClose, ...given }: Props): ReactElement {
+  const [suggested] = useState(() => `${prefix}-${Date.now().toString(36)}`);
+  const [branch, setBranch] = useState(suggested);
+  const [message, setMessage] = useState(given.message ?? '');
+  const [busy, start] = useTask();
+  const {
+    value: plan,
+    failure,
+    reload,
+  } = useFromDisk(useRevision(chatId), () => invoke('plan_commit', { new_branch: suggested }, chatId));
+  async function commit(): Promise<void> {
+    await onCommit({ branch, message, fingerprint: plan?.fingerprint ?? '' }).catch((error: unknown) =>
+      reload().then(() => Promise.reject(error)),
+    );
+    showToast({ text: t('git.committed', { branch }) });
+    onClose();
+  }
+  const actions = (
+    <Button
+      variant="primary"
+      disabled={busy || !plan || !message.trim() || !branch.trim()}
+      onClick={() => start(commit)}
+    >
+      {t('git.commit')}
+    </Button>
+  );
+  return (
+    <Dialog wide title={t('git.toBranch')} actions={actions} onClose={onClose}>
+      <p className="text-muted">{t('git.toBranchHint')}</p>
+      <Field label={t('git.branch')}>
+        <Input value={branch} onChange={({ target }) => setBranch(target.value)} />
+      </Field>
+      <Field label={t('git.description')}>
+        <Textarea autoFocus rows={3} value={message} onChange={({ target }) => setMessage(target.value)} />
+      </Field>
+      {failure?.code === 'git_identity' ? (
+        <div className="rounded-lg border bg-sunken p-3">
+          <IdentityForm onSaved={reload} />
+        </div>
+      ) : failure ? (
+        <LoadFailure failure={failure} reload={reload} />
+      ) : plan ? (
+        <DiffList changes={plan.changes} />
+      ) : (
+        <Loading />
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { found } from '@/base/errors';
+import { sameModel } from '@/core/models/facts';
+import { modelInput } from '@/core/operations/inputs';
+import { defineUserOperation, type Context } from '@/core/operations/operation';
+import { writeSettings } from '@/core/operations/settings';
+import type { KnowledgeBase } from '@/features/knowledge/contract';
+import { inScope } from '@/features/work/scope';
+import type { Store } from '@/store/store';
+import { queueJob } from './plan';
+
+export const idInput = z.object({ id: z.string() });
+export const nameInput = z.string().trim().min(1).max(300);
+
+export async function basesOf({ db }: Store, chatId: string | undefined): Promise<KnowledgeBase[]> {
+  return inScope(db, chatId, await db.bases.toArray());
+}
+
+/** An agent that comes over MCP is in no chat, and so in no one project. */
+export async function basesFor(context: Context): Promise<KnowledgeBase[]> {
+  const { chatId } = context.caller;
+  return chatId ? basesOf(context, chatId) : context.db.bases.toArray();
+}
+
+const createBase = defineUserOperation({
+  name: 'create_knowledge_base',
+  description: 'Create a knowledge base, for one project or for all.',
+  input: z.object({ name: nameInput, project_id: z.string().nullable().default(null) }),
+  risk: 'record',
+  atomic: true,
+  run: ({ name, project_id: projectId }, { db, newId, now }) =>
+    db.bases.add({ id: newId(), name, projectId, embeddingModel: null, updatedAt: now() }),
+});
+
+const updateBase = defineUserOperation({
+  name: 'update_knowledge_base',
+  description: "Change a knowledge base's name, project or embedding model. A new model indexes its sources.",
+  input: idInput.extend({
+    name: nameInput.optional(),
+    project_id: z.string().nullable().optional(),
+    embedding_model: modelInput.nullable().optional(),
+  }),
+  risk: 'record',
+  atomic: true,
+  async run(input, context) {
+    const { db, now } = context;
+    const base = found(await db.bases.get(input.id), 'knowledge base');
+    const {
+      id: baseId,
+      name = base.name,
+      project_id: projectId = base.projectId,
+      embedding_model: embeddingModel = base.embeddingModel,
+    } = input;
+    await db.bases.update(baseId, { name, projectId, embeddingModel, updatedAt: now() });
+    if (sameModel(embeddingModel, base.embeddingModel)) return;
+    await db.vectors.where({ baseId }).delete();
+    await db.knowledgeJobs
+      .where({ baseId })
+      .and(({ kind }) => kind === 'index')
+      .delete();
+    if (embeddingModel)
+      for (const source of await db.sources.where({ baseId }).toArray())
+        await queueJob(context, 'index', source);
+  },
+});
+
+const deleteBase = defineUserOperation({
+  name: 'delete_knowledge_base',
+  description: 'Delete a knowledge base with its sources and entries.',
+  input: idInput,
+  risk: 'destructive',
+  atomic: true,
+  async run({ id: baseId }, { db }) {
+    await db.knowledgeEvents
+      .where('entryId')
+      .anyOf(await db.knowledge.where({ baseId }).primaryKeys())
+      .delete();
+    for (const table of [db.knowledge, db.sources, db.knowledgeJobs, db.vectors])
+      await table.where('baseId').equals(baseId).delete();
+    await db.bases.delete(baseId);
+  },
+});
+
+const setBudget = defineUserOperation({
+  name: 'set_knowledge_budget',
+  description: 'Set how many tokens of knowledge may be added to a message.',
+  input: z.object({ tokens: z.int().min(0).max(20_000) }),
+  risk: 'record',
+  atomic: true,
+  run: ({ tokens }, { db, now }) => writeSettings(db, { knowledgeTokens: tokens }, now()),
+});
+
+export const baseOperations = [createBase, updateBase, deleteBase, setBudget];

@@ -1,0 +1,121 @@
+import { BookOpen, History, Merge, Pencil } from 'lucide-react';
+import { useState, type ReactElement } from 'react';
+import { CATEGORIES, type KnowledgeEntry } from '@/features/knowledge/contract';
+import { act } from '@/kit/attempt';
+import { Button, IconButton } from '@/kit/button';
+import { invoke } from '@/kit/engine';
+import { SearchField, Select } from '@/kit/field';
+import { t } from '@/kit/i18n';
+import { Rows } from '@/kit/page';
+import { hasWords, ListPicker, wordsOf, type Choice } from '@/kit/picker';
+import { EntryDialog } from './entry-dialog';
+import { EntryForm } from './entry-form';
+import { EntryContent } from './entry-parts';
+
+export type Shelf = Exclude<KnowledgeEntry['status'], 'merged'>;
+
+function EntryCard({ entry, all }: { entry: KnowledgeEntry; all: KnowledgeEntry[] }): ReactElement {
+  const { id, title, status } = entry;
+  const [open, setOpen] = useState<'edit' | 'pick' | 'timeline' | KnowledgeEntry>();
+  const close = (): void => setOpen(undefined);
+  const move = (to: Shelf): void => act('review_knowledge', { ids: [id], status: to });
+  const targets = (): Choice[] =>
+    all
+      .filter((other) => other.id !== id && ['draft', 'approved'].includes(other.status))
+      .map((other) => ({
+        key: other.id,
+        icon: BookOpen,
+        label: other.title,
+        detail: other.body,
+        run: () => setOpen(other),
+      }));
+  return (
+    <li aria-label={title} className="space-y-2 p-3">
+      <div className="flex flex-wrap items-center gap-1">
+        <h3 className="min-w-40 flex-1 font-semibold wrap-anywhere">{title}</h3>
+        <div className="flex items-center gap-1">
+          {' '}
+          <IconButton icon={History} label={t('knowledge.timeline')} onClick={() => setOpen('timeline')} />
+          <IconButton icon={Pencil} label={t('common.edit')} onClick={() => setOpen('edit')} />
+          {status !== 'rejected' && (
+            <IconButton icon={Merge} label={t('knowledge.merge')} onClick={() => setOpen('pick')} />
+          )}
+          {status === 'draft' ? (
+            <>
+              <Button onClick={() => move('rejected')}>{t('knowledge.reject')}</Button>
+              <Button variant="primary" onClick={() => move('approved')}>
+                {t('knowledge.approve')}
+              </Button>
+            </>
+          ) : (
+            <Button onClick={() => move('draft')}>{t('knowledge.toReview')}</Button>
+          )}
+        </div>
+      </div>
+      <EntryContent entry={entry} />
+      {open === 'timeline' && <EntryDialog id={id} onClose={close} />}
+      {open === 'edit' && (
+        <EntryForm
+          heading={t('common.edit')}
+          start={entry}
+          onSave={(wording) => invoke('edit_knowledge', { id, wording })}
+          onClose={close}
+        />
+      )}
+      {open === 'pick' && <ListPicker title={t('knowledge.merge')} choices={targets()} onClose={close} />}
+      {typeof open === 'object' && (
+        <EntryForm
+          heading={t('knowledge.mergedEntry')}
+          start={{
+            ...open,
+            body: `${open.body}\n\n${entry.body}`,
+            tags: [...new Set([...open.tags, ...entry.tags])],
+          }}
+          onSave={(wording) => invoke('merge_knowledge', { id, into: open.id, wording })}
+          onClose={close}
+        />
+      )}
+    </li>
+  );
+}
+
+export function Entries({ shelf, all }: { shelf: Shelf; all: KnowledgeEntry[] }): ReactElement {
+  const [filter, setFilter] = useState('');
+  const [category, setCategory] = useState<(typeof CATEGORIES)[number] | ''>('');
+  const shelved = all.filter(({ status }) => status === shelf);
+  const shown = shelved.filter(
+    (entry) =>
+      (!category || entry.category === category) &&
+      hasWords([entry.title, entry.body, ...entry.tags].join('\n'), wordsOf(filter)),
+  );
+  if (shelved.length === 0) return <p className="text-muted">{t(`knowledge.none.${shelf}`)}</p>;
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-2">
+        <SearchField
+          label={t('knowledge.filter')}
+          className="flex-1 basis-40"
+          value={filter}
+          onChange={setFilter}
+        />
+        <Select
+          aria-label={t('knowledge.category')}
+          value={category}
+          options={['', ...CATEGORIES]}
+          labelOf={(one) => t(one ? `category.${one}` : 'knowledge.anyCategory')}
+          onChange={setCategory}
+        />
+        {shelf === 'draft' && shown.length > 1 && (
+          <Button
+            onClick={() => act('review_knowledge', { ids: shown.map(({ id }) => id), status: 'approved' })}
+          >
+            {t('knowledge.approveAll', { count: shown.length })}
+          </Button>
+        )}
+      </div>
+      <Rows items={shown} empty={t('common.noMatch')}>
+        {(entry) => <EntryCard key={entry.id} entry={entry} all={all} />}
+      </Rows>
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import { useLiveQuery } from 'dexie-react-hooks';
+import type { ReactElement } from 'react';
+import type { Evidence, KnowledgeEntry } from '@/features/knowledge/contract';
+import { findQuote } from '@/features/knowledge/quotes';
+import { Badge } from '@/kit/badge';
+import { db } from '@/kit/db';
+import { t } from '@/kit/i18n';
+import { VerdictButton } from './citation';
+
+function Quote({ sourceId, sourceRef, quote }: Evidence): ReactElement {
+  const state = useLiveQuery(async () => {
+    const source = await db.sources.get(sourceId);
+    // An entry from a backup was never checked here.
+    return source?.ref !== sourceRef ? 'changed' : findQuote(source.text, quote) ? 'verified' : 'unverified';
+  }, [sourceId, sourceRef, quote]);
+  return (
+    <blockquote className="border-l-2 pl-3 text-muted wrap-anywhere">
+      {quote} {state && <VerdictButton state={state} sourceId={sourceId} quote={quote} />}
+    </blockquote>
+  );
+}
+
+export function EntryContent({ entry }: { entry: KnowledgeEntry }): ReactElement {
+  return (
+    <>
+      <p className="whitespace-pre-wrap wrap-anywhere">{entry.body}</p>
+      {entry.evidence.map((evidence, index) => (
+        <Quote key={index} {...evidence} />
+      ))}
+      <div className="flex flex-wrap gap-1">
+        <Badge tone="accent">{t(`category.${entry.category}`)}</Badge>
+        {entry.tags.map((tag) => (
+          <Badge key={tag}>{tag}</Badge>
+        ))}
+      </div>
+    </>
+  );
+}

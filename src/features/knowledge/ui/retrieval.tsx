@@ -1,0 +1,96 @@
+import { useLiveQuery } from 'dexie-react-hooks';
+import { useState, type ReactElement } from 'react';
+import type { KnowledgeBase, Recall } from '@/features/knowledge/contract';
+import { act } from '@/kit/attempt';
+import { Button } from '@/kit/button';
+import { db, useSettings } from '@/kit/db';
+import { invoke } from '@/kit/engine';
+import { Field, Input, SearchField, Select } from '@/kit/field';
+import { t } from '@/kit/i18n';
+import { Section } from '@/kit/page';
+import { useTask } from '@/kit/use-task';
+import { FoundList } from './found-list';
+
+const BUDGETS = ['0', '500', '1500', '4000', '10000'];
+
+function EmbeddingForm({ base: { id, embeddingModel } }: { base: KnowledgeBase }): ReactElement {
+  // Anthropic's format has no embeddings.
+  const providers =
+    useLiveQuery(() => db.providers.filter(({ format }) => format !== 'anthropic').toArray()) ?? [];
+  const [chosen, choose] = useState(embeddingModel?.providerId);
+  const [model, setModel] = useState(embeddingModel?.model ?? '');
+  const providerId = (providers.find((provider) => provider.id === chosen) ?? providers[0])?.id ?? '';
+  const unchanged = providerId === embeddingModel?.providerId && model.trim() === embeddingModel.model;
+  return (
+    <Section
+      title={t('knowledge.byMeaning')}
+      hint={t(providerId ? 'knowledge.byMeaningHint' : 'knowledge.noProvider')}
+    >
+      <div className="flex flex-wrap items-center gap-2">
+        {providerId && (
+          <>
+            <Select
+              aria-label={t('knowledge.provider')}
+              value={providerId}
+              options={providers.map((provider) => provider.id)}
+              labelOf={(one) => providers.find((provider) => provider.id === one)?.name ?? ''}
+              onChange={choose}
+            />
+            <Input
+              aria-label={t('knowledge.embeddingModel')}
+              placeholder="text-embedding-3-small"
+              className="max-w-60"
+              value={model}
+              onChange={(event) => setModel(event.target.value)}
+            />
+            <Button
+              disabled={!model.trim() || unchanged}
+              onClick={() => act('update_knowledge_base', { id, embedding_model: { providerId, model } })}
+            >
+              {t('knowledge.useModel')}
+            </Button>
+          </>
+        )}
+        {embeddingModel && (
+          <Button onClick={() => act('update_knowledge_base', { id, embedding_model: null })}>
+            {t('knowledge.turnOff')}
+          </Button>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+export function Retrieval({ base }: { base: KnowledgeBase }): ReactElement {
+  const tokens = String(useSettings()?.knowledgeTokens ?? 0);
+  const [query, setQuery] = useState('');
+  const [result, setResult] = useState<Recall>();
+  const [busy, start] = useTask();
+  return (
+    <>
+      <form
+        className="flex items-center gap-2"
+        onSubmit={(event) => {
+          event.preventDefault();
+          start(() => invoke('search_knowledge_base', { id: base.id, query }).then(setResult));
+        }}
+      >
+        <SearchField label={t('knowledge.query')} maxLength={2000} value={query} onChange={setQuery} />
+        <Button type="submit" disabled={busy || !query.trim()}>
+          {t('common.search')}
+        </Button>
+      </form>
+      {result && <FoundList {...result} />}
+      {result?.found.length === 0 && <p className="text-muted">{t('common.noMatch')}</p>}
+      <EmbeddingForm base={base} />
+      <Field label={t('knowledge.budget')} hint={t('knowledge.budgetHint')}>
+        <Select
+          value={tokens}
+          options={[...new Set([...BUDGETS, tokens])]}
+          labelOf={(one) => (one === '0' ? t('knowledge.budgetOff') : t('knowledge.tokens', { tokens: one }))}
+          onChange={(one) => act('set_knowledge_budget', { tokens: Number(one) })}
+        />
+      </Field>
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import { useLiveQuery } from 'dexie-react-hooks';
+import { FileText, MessagesSquare, Pencil, Type } from 'lucide-react';
+import { useState, type ReactElement } from 'react';
+import type { KnowledgeBase, Source } from '@/features/knowledge/contract';
+import { attempt } from '@/kit/attempt';
+import { Button, IconButton } from '@/kit/button';
+import { DeleteButton } from '@/kit/confirm-dialog';
+import { db } from '@/kit/db';
+import { invoke } from '@/kit/engine';
+import { FileButton } from '@/kit/file-button';
+import { pickedFile } from '@/kit/file-bytes';
+import { t } from '@/kit/i18n';
+import { Rows } from '@/kit/page';
+import { Loading } from '@/kit/states';
+import { showToast } from '@/kit/toasts';
+import { ChatPicker, TextForm } from './add-source';
+import { JobLine } from './job-line';
+import { SourceDialog } from './source-dialog';
+
+function SourceRow({ source, indexed }: { source: Source; indexed: boolean }): ReactElement {
+  const { id, baseId, name, text, chatId } = source;
+  const [open, setOpen] = useState<'read' | 'edit'>();
+  const close = (): void => setOpen(undefined);
+  return (
+    <li aria-label={name} className="space-y-1 px-3 py-2">
+      <div className="flex items-center gap-2">
+        {chatId ? <MessagesSquare className="text-muted" /> : <FileText className="text-muted" />}
+        <button
+          type="button"
+          className="truncate font-medium hover:underline"
+          onClick={() => setOpen('read')}
+        >
+          {name}
+        </button>
+        <span className="flex-1 overflow-hidden text-xs whitespace-nowrap text-muted max-sm:invisible sm:min-w-fit">
+          {t('knowledge.length', { length: text.length.toLocaleString() })}
+        </span>
+        {!chatId && <IconButton icon={Pencil} label={t('common.edit')} onClick={() => setOpen('edit')} />}
+        <DeleteButton
+          name={name}
+          text={t('knowledge.deleteSource')}
+          onConfirm={() => invoke('delete_source', { id })}
+        />
+      </div>
+      <JobLine sourceId={id} sourceRef={source.ref} kind="compile" />
+      {indexed && <JobLine sourceId={id} sourceRef={source.ref} kind="index" />}
+      {open === 'read' && <SourceDialog id={id} onClose={close} />}
+      {open === 'edit' && <TextForm baseId={baseId} source={source} onClose={close} />}
+    </li>
+  );
+}
+
+/** One that is refused does not keep the others out. */
+async function addFiles(baseId: string, files: File[]): Promise<void> {
+  for (const file of files) {
+    await attempt(async () =>
+      invoke('add_source', { base_id: baseId, name: file.name, content: (await pickedFile(file)).bytes }),
+    );
+  }
+}
+
+function addDropped(baseId: string, { items, files }: DataTransfer): void {
+  if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory))
+    showToast({ tone: 'bad', text: t('knowledge.notFolders') });
+  else void addFiles(baseId, [...files]);
+}
+
+export function Sources({ base }: { base: KnowledgeBase }): ReactElement {
+  const baseId = base.id;
+  const sources = useLiveQuery(() => db.sources.where({ baseId }).reverse().toArray(), [baseId]);
+  const jobs = useLiveQuery(() => db.knowledgeJobs.where({ baseId }).toArray(), [baseId]);
+  const [adding, setAdding] = useState<'text' | 'chat'>();
+  const close = (): void => setAdding(undefined);
+  if (!sources || !jobs) return <Loading />;
+  const fresh = sources.filter(
+    ({ id, ref }) =>
+      !jobs.some(
+        ({ kind, sourceId, sourceRef }) => kind === 'compile' && sourceId === id && sourceRef === ref,
+      ),
+  );
+  async function compileFresh(): Promise<void> {
+    for (const { id } of fresh) await invoke('start_knowledge_job', { source_id: id, kind: 'compile' });
+  }
+  return (
+    <div className="min-h-64 space-y-4" onDrop={({ dataTransfer }) => addDropped(baseId, dataTransfer)}>
+      <div className="flex flex-wrap gap-2">
+        <FileButton label={t('knowledge.addFiles')} multiple onFiles={(files) => addFiles(baseId, files)} />
+        <Button icon={Type} onClick={() => setAdding('text')}>
+          {t('knowledge.addText')}
+        </Button>
+        <Button icon={MessagesSquare} onClick={() => setAdding('chat')}>
+          {t('knowledge.fromChat')}
+        </Button>
+        {fresh.length > 1 && (
+          <Button variant="primary" className="sm:ml-auto" onClick={() => attempt(compileFresh)}>
+            {t('knowledge.compileAll', { count: fresh.length })}
+          </Button>
+        )}
+      </div>
+      <p className="text-muted">{t('knowledge.sourcesHint')}</p>
+      <Rows items={sources}>
+        {(source) => <SourceRow key={source.id} source={source} indexed={Boolean(base.embeddingModel)} />}
+      </Rows>
+      {adding === 'text' && (
+        <TextForm baseId={baseId} taken={sources.map(({ name }) => name)} onClose={close} />
+      )}
+      {adding === 'chat' && <ChatPicker baseId={baseId} onClose={close} />}
+    </div>
+  );
+}

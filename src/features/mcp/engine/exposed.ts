@@ -1,0 +1,93 @@
+import { DeskhandError, hasCode, toFailure } from '@/base/errors';
+import { invoke } from '@/core/operations/invoke';
+import type { Catalogue, Runtime } from '@/core/operations/operation';
+import { toolSpecOf } from '@/core/operations/tool-spec';
+
+/** All that another agent can call. Nothing here touches a file, runs code, calls a model or deletes. */
+const EXPOSED = [
+  'list_projects',
+  'get_project',
+  'create_project',
+  'update_project',
+  'list_tasks',
+  'get_task',
+  'create_task',
+  'update_task',
+  'advance_task',
+  'list_ideas',
+  'get_idea',
+  'create_idea',
+  'update_idea',
+  'promote_idea',
+  'list_knowledge_bases',
+  'list_knowledge',
+  'search_knowledge',
+  'create_knowledge_source',
+  'create_knowledge',
+  'update_knowledge',
+];
+
+export interface ExposedTool {
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+  annotations: { readOnlyHint: boolean };
+}
+
+export interface ExposedCall {
+  client: string;
+  name: string;
+  input: unknown;
+  readOnly: boolean;
+}
+
+export interface ExposedResult {
+  content: { type: 'text'; text: string }[];
+  isError?: boolean;
+}
+
+export function exposedTools(catalogue: Catalogue): ExposedTool[] {
+  return EXPOSED.flatMap((name) => catalogue.get(name) ?? []).map((operation) => {
+    const { name, description, parameters } = toolSpecOf(operation);
+    return {
+      name,
+      description,
+      inputSchema: parameters,
+      annotations: { readOnlyHint: operation.risk === 'read' },
+    };
+  });
+}
+
+export function refusal(text: string): ExposedResult {
+  return { content: [{ type: 'text', text }], isError: true };
+}
+
+/** Runs a call of another agent, under the user's policy and in the audit. What is refused is audited too. */
+export async function callExposed(
+  runtime: Runtime,
+  { client, name, input, readOnly }: ExposedCall,
+): Promise<ExposedResult> {
+  const refuse = (why: string): DeskhandError =>
+    new DeskhandError('mcp_not_offered', `${why}: do this in Deskhand.`, { name });
+  const isRead = runtime.catalogue.get(name)?.risk === 'read';
+  try {
+    const { text } = await invoke(runtime, {
+      id: runtime.newId(),
+      name,
+      input,
+      caller: { kind: 'mcp', client },
+      signal: new AbortController().signal,
+      refusal: !EXPOSED.includes(name)
+        ? refuse(`${name} is not offered to other agents`)
+        : readOnly && !isRead
+          ? refuse('This connection is read-only')
+          : undefined,
+    });
+    return { content: [{ type: 'text', text }] };
+  } catch (error) {
+    return refusal(
+      toFailure(hasCode(error, 'needs_approval') ? refuse(`The user wants to be asked about ${name}`) : error)
+        .message,
+    );
+  }
+}

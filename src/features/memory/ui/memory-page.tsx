@@ -1,0 +1,110 @@
+import { useLiveQuery } from 'dexie-react-hooks';
+import { Plus, Trash } from 'lucide-react';
+import { useState, type ReactElement } from 'react';
+import { useNavigate } from 'react-router';
+import { MEMORY_LIMITS, memoryId, type Memory } from '@/features/memory/contract';
+import { ProjectSelect } from '@/features/work/ui/projects/project-select';
+import { act, attempt } from '@/kit/attempt';
+import { Button, IconButton } from '@/kit/button';
+import { db } from '@/kit/db';
+import { MarkdownSection } from '@/kit/editable';
+import { invoke } from '@/kit/engine';
+import { Field, Input, Textarea } from '@/kit/field';
+import { FormDialog } from '@/kit/form-dialog';
+import { t } from '@/kit/i18n';
+import { Section } from '@/kit/page';
+import { Loading } from '@/kit/states';
+import { showToast } from '@/kit/toasts';
+import { ProposalCard } from './proposal-card';
+
+function NewNote({ projectId, onClose }: { projectId: string | null; onClose: () => void }): ReactElement {
+  const [title, setTitle] = useState('');
+  const [text, setText] = useState('');
+  return (
+    <FormDialog
+      wide
+      title={t('memory.newNote')}
+      ready={Boolean(title.trim() && text.trim())}
+      onSubmit={() => invoke('save_memory', { project_id: projectId, title, text, is_new: true })}
+      onClose={onClose}
+    >
+      <Field label={t('memory.title')}>
+        <Input maxLength={80} value={title} onChange={(event) => setTitle(event.target.value)} />
+      </Field>
+      <Field label={t('memory.text')} hint={t('memory.notesHint')}>
+        <Textarea rows={10} value={text} onChange={(event) => setText(event.target.value)} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+async function remove({ projectId, title, text }: Memory): Promise<void> {
+  await invoke('save_memory', { project_id: projectId, title, text: '' });
+  const run = (): void => act('save_memory', { project_id: projectId, title, text, is_new: true });
+  showToast({ text: t('library.removed', { name: title }), action: { label: t('library.restore'), run } });
+}
+
+/** `detail` is the id of the project in view. */
+export function MemoryPage({ detail }: { detail?: string }): ReactElement {
+  const navigate = useNavigate();
+  const projectId = detail || null;
+  const memories = useLiveQuery(() => db.memories.toArray());
+  const [adding, setAdding] = useState(false);
+  if (!memories) return <Loading />;
+  const own = memories.filter((memory) => memory.projectId === projectId && memory.text);
+  const editing = (
+    title: string,
+  ): { draftKey: string; empty: string; onSave: (text: string) => Promise<void> } => ({
+    draftKey: `memory:${memoryId(projectId, title)}`,
+    empty: t('memory.coreHint', { limit: MEMORY_LIMITS.core }),
+    onSave: (text) => invoke('save_memory', { project_id: projectId, title, text }),
+  });
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-3">
+        <p className="min-w-60 flex-1 text-muted">{t('memory.intro')}</p>
+        <ProjectSelect
+          value={projectId ?? ''}
+          none={t('scope.all')}
+          onChange={(id) => navigate(`/settings/memory/${id}`)}
+        />
+      </div>
+      {memories.map((memory) => memory.proposal && <ProposalCard key={memory.id} memory={memory} />)}
+      <MarkdownSection
+        key={projectId}
+        title={t('memory.core')}
+        value={own.find(({ title }) => !title)?.text ?? ''}
+        {...editing('')}
+      />
+      <Section
+        title={t('memory.notes')}
+        hint={t('memory.notesHint')}
+        actions={
+          <Button icon={Plus} onClick={() => setAdding(true)}>
+            {t('memory.newNote')}
+          </Button>
+        }
+      >
+        {own
+          .filter(({ title }) => title)
+          .map((note) => (
+            <div key={note.id} className="rounded-lg border px-3 py-2">
+              <MarkdownSection
+                title={note.title}
+                value={note.text}
+                renderAction={() => (
+                  <IconButton
+                    icon={Trash}
+                    label={t('library.remove', { name: note.title })}
+                    onClick={() => attempt(() => remove(note))}
+                  />
+                )}
+                {...editing(note.title)}
+              />
+            </div>
+          ))}
+      </Section>
+      {adding && <NewNote projectId={projectId} onClose={() => setAdding(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import type { Bytes } from '@/base/entries';
+
+export const SKILL_FILE = 'SKILL.md';
+
+/** The skills that a chat has loaded are mounted at `/.skills/<name>`. */
+export const SKILLS_MOUNT = '.skills';
+
+/** A skill that the user wrote or imported. */
+export interface StoredSkill {
+  id: string;
+  name: string;
+  description: string;
+  /** Each `data` is base64. */
+  files: { path: string; data: string }[];
+  enabled: boolean;
+  updatedAt: number;
+}
+
+export interface SkillFile {
+  /** Below the skill's own directory. */
+  path: string;
+  bytes: Bytes;
+}
+
+/** A copy, so that the scripts stay those which the loaded instructions describe. */
+export interface LoadedSkill {
+  chatId: string;
+  name: string;
+  files: SkillFile[];
+}
+
+export interface SkillSummary {
+  name: string;
+  description: string;
+  origin: 'own' | 'folder' | 'built-in';
+  enabled: boolean;
+  /** Where a folder's skill is. */
+  directory?: string;
+  /** Why a folder's skill cannot be used. */
+  fault?: string;
+}

@@ -1,0 +1,116 @@
+import { useLiveQuery } from 'dexie-react-hooks';
+import { Copy, MessageSquarePlus, Pencil, Plus, Trash } from 'lucide-react';
+import { useEffect, useState, type ReactElement } from 'react';
+import { useNavigate } from 'react-router';
+import { create } from 'zustand';
+import { prefillNewChat } from '@/features/chats/ui/composer/use-unsent';
+import type { SkillSummary } from '@/features/skills/contract';
+import { act, attempt } from '@/kit/attempt';
+import { Badge } from '@/kit/badge';
+import { Button, IconButton } from '@/kit/button';
+import { db, useSettings } from '@/kit/db';
+import { invoke } from '@/kit/engine';
+import { FileButton } from '@/kit/file-button';
+import { pickedFile } from '@/kit/file-bytes';
+import { t } from '@/kit/i18n';
+import { LIST } from '@/kit/page';
+import { Loading } from '@/kit/states';
+import { showToast } from '@/kit/toasts';
+import { newSkill, SkillEditor, type Editing } from './skill-editor';
+import { describeSkill } from './slash';
+
+/** Outside the page, so that a look at another screen loses no typing. */
+const useEditing = create<{ editing: Editing | null }>(() => ({ editing: null }));
+const edit = (editing: Editing | null): void => useEditing.setState({ editing });
+
+function SkillRow({ skill }: { skill: SkillSummary }): ReactElement {
+  const { name, origin, enabled } = skill;
+  const navigate = useNavigate();
+  const own = origin === 'own';
+  async function open(): Promise<void> {
+    edit({ files: await invoke('read_skill', { name, origin }), replaces: own ? name : undefined });
+  }
+  async function remove(): Promise<void> {
+    const files = await invoke('read_skill', { name, origin });
+    await invoke('remove_skill', { name });
+    const restore = (): Promise<void> =>
+      invoke('save_skill', { files, directory: name }).then(() =>
+        invoke('enable_skill', { name, origin, enabled }),
+      );
+    showToast({
+      text: t('library.removed', { name }),
+      action: { label: t('library.restore'), run: () => attempt(restore) },
+    });
+  }
+  function startChat(): void {
+    prefillNewChat(`/${name} `);
+    void navigate('/chat/new');
+  }
+  return (
+    <li aria-label={name} className="flex items-center gap-1 py-2 pr-2 pl-3">
+      <input
+        type="checkbox"
+        aria-label={t('skills.enable', { name })}
+        checked={enabled}
+        onChange={() => act('enable_skill', { name, origin, enabled: !enabled })}
+      />
+      <div className="mx-2 min-w-0 flex-1">
+        <p className="flex items-center gap-2 font-medium">
+          <span className="truncate">/{name}</span>
+          {!own && <Badge>{t('skills.builtIn')}</Badge>}
+        </p>
+        <p className="line-clamp-2 text-muted wrap-anywhere">{describeSkill(skill)}</p>
+      </div>
+      {own && (
+        <IconButton icon={Trash} label={t('library.remove', { name })} onClick={() => attempt(remove)} />
+      )}
+      <IconButton
+        icon={own ? Pencil : Copy}
+        label={t(own ? 'common.edit' : 'skills.copy')}
+        onClick={() => attempt(open)}
+      />
+      <IconButton
+        icon={MessageSquarePlus}
+        label={t('skills.startChat')}
+        disabled={!enabled}
+        onClick={startChat}
+      />
+    </li>
+  );
+}
+
+async function importZip(file: File): Promise<void> {
+  const names = await invoke('import_skills', { bytes: (await pickedFile(file)).bytes });
+  showToast({ text: t('skills.imported', { names: names.join(', ') }) });
+}
+
+export function SkillsPage(): ReactElement {
+  const editing = useEditing((state) => state.editing);
+  const [skills, setSkills] = useState<SkillSummary[]>();
+  const stored = useLiveQuery(() => db.skills.toArray());
+  const disabled = useSettings()?.disabledSkills;
+  useEffect(() => {
+    if (stored && disabled) void attempt(() => invoke('list_skills', {}).then(setSkills));
+  }, [stored, disabled]);
+  if (editing) return <SkillEditor editing={editing} onChange={edit} />;
+  return (
+    <>
+      <p className="text-muted">{t('skills.intro')}</p>
+      <div className="flex gap-2">
+        <Button icon={Plus} onClick={() => edit(newSkill())}>
+          {t('skills.new')}
+        </Button>
+        <FileButton label={t('skills.import')} accept=".zip,.skill" onFiles={([file]) => importZip(file)} />
+      </div>
+      {skills ? (
+        <ul className={LIST}>
+          {skills.map((skill) => (
+            <SkillRow key={`${skill.origin}:${skill.name}`} skill={skill} />
+          ))}
+        </ul>
+      ) : (
+        <Loading />
+      )}
+    </>
+  );
+}

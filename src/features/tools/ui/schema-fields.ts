@@ -1,0 +1,77 @@
+import { DeskhandError } from '@/base/errors';
+import type { JsonSchema } from '@/features/tools/engine/list-operations';
+
+export interface SchemaField {
+  name: string;
+  /** `lines` is a list of strings. Whatever has no plainer control is typed as JSON. */
+  kind: 'text' | 'number' | 'choice' | 'boolean' | 'lines' | 'json';
+  required: boolean;
+  options: string[];
+  schema: JsonSchema;
+}
+
+function objectOf(schema: unknown): JsonSchema {
+  return typeof schema === 'object' && schema !== null ? (schema as JsonSchema) : {};
+}
+
+function kindOf(schema: JsonSchema): SchemaField['kind'] {
+  const types = (schema.anyOf ?? [schema])
+    .flatMap((variant) => objectOf(variant).type)
+    .filter((type) => type !== 'null');
+  if (schema.enum && schema.type === 'string') return 'choice';
+  if (types.every((type) => type === 'string')) return 'text';
+  if (types.every((type) => type === 'number' || type === 'integer')) return 'number';
+  if (schema.type === 'boolean') return 'boolean';
+  return schema.type === 'array' && objectOf(schema.items).type === 'string' ? 'lines' : 'json';
+}
+
+export function fieldsOf({ properties = {}, required = [] }: JsonSchema): SchemaField[] {
+  return Object.entries(properties).map(([name, property]) => {
+    const schema = objectOf(property);
+    const options = schema.type === 'boolean' ? ['true', 'false'] : (schema.enum?.map(String) ?? []);
+    return { name, kind: kindOf(schema), required: required.includes(name), options, schema };
+  });
+}
+
+function valueOf({ name, kind }: SchemaField, text: string): unknown {
+  if (kind === 'text' || kind === 'choice') return text;
+  if (kind === 'number') return Number(text);
+  if (kind === 'lines') return text.split('\n').filter((line) => line.trim());
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : '';
+    throw new DeskhandError('bad_json', `${name} is not valid JSON. ${cause}`, { name, cause });
+  }
+}
+
+/** An empty field is left out, unless it is required text, such as the content of an empty file. */
+export function inputOf(fields: SchemaField[], typed: Record<string, string>): Record<string, unknown> {
+  const given = fields.filter(({ name, kind, required }) => typed[name] || (required && kind === 'text'));
+  return Object.fromEntries(given.map((field) => [field.name, valueOf(field, typed[field.name] ?? '')]));
+}
+
+export type RecordKind = 'task' | 'idea' | 'project';
+
+const ID_FIELDS = new Map<string, RecordKind>([
+  ['project_id', 'project'],
+  ['idea_id', 'idea'],
+  ['parent_id', 'task'],
+  ['before_id', 'task'],
+  ['depends_on', 'task'],
+]);
+
+/** A plain `id` is of what the operation is named for. What can be restored is found in the trash instead. */
+const ID_OPERATIONS: [RegExp, RecordKind][] = [
+  [/_task$/, 'task'],
+  [/_idea$|^cancel_evaluation$/, 'idea'],
+  [/_project(_instructions)?$|bind_folder$/, 'project'],
+];
+
+/** What an argument holds the id of. A plan's steps are not on the board, so they cannot be looked up. */
+export function recordKindOf(operation: string, field: string): RecordKind | undefined {
+  if (operation === 'task_manager' || operation.startsWith('restore_')) return undefined;
+  return field === 'id'
+    ? ID_OPERATIONS.find(([pattern]) => pattern.test(operation))?.[1]
+    : ID_FIELDS.get(field);
+}

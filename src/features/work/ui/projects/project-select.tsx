@@ -1,0 +1,39 @@
+import { useLiveQuery } from 'dexie-react-hooks';
+import type { ReactElement } from 'react';
+import type { Project } from '@/features/work/contract';
+import { isLive } from '@/features/work/links';
+import { db } from '@/kit/db';
+import { Select } from '@/kit/field';
+import { t } from '@/kit/i18n';
+
+export function useProjects(): Project[] | undefined {
+  return useLiveQuery(async () =>
+    (await db.projects.toArray()).filter(isLive).sort((a, b) => a.name.localeCompare(b.name)),
+  );
+}
+
+interface ProjectSelectProps {
+  /** A project's id, or empty. */
+  value: string;
+  /** The label of the empty choice. */
+  none?: string;
+  onChange: (projectId: string) => void;
+}
+
+export function ProjectSelect({
+  value,
+  none = t('projects.noProject'),
+  onChange,
+}: ProjectSelectProps): ReactElement {
+  const names = new Map(useProjects()?.map(({ id, name }) => [id, name]));
+  return (
+    <Select
+      aria-label={t('kind.project')}
+      className="max-w-48!"
+      value={names.has(value) ? value : ''}
+      options={['', ...names.keys()]}
+      labelOf={(id) => names.get(id) ?? none}
+      onChange={onChange}
+    />
+  );
+}

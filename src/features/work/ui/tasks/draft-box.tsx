@@ -1,0 +1,14 @@
+import type { ReactElement } from 'react';
+import { ChangesTab } from '@/features/changes/ui/changes-tab';
+import { Pane } from '@/kit/states';
+
+/** A chat's draft, to review on another page than the chat's own. */
+export function DraftBox({ chatId }: { chatId: string }): ReactElement {
+  return (
+    <div className="flex max-h-[70dvh] flex-col overflow-hidden rounded-lg border">
+      <Pane>
+        <ChangesTab chatId={chatId} />
+      </Pane>
+    </div>
+  );
+}

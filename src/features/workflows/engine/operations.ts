@@ -1,0 +1,123 @@
+import { z } from 'zod';
+import { DeskhandError, found } from '@/base/errors';
+import { defineOperation, defineUserOperation, type FeatureHooks } from '@/core/operations/operation';
+import { atomically } from '@/store/db';
+import { definitionInput, laidOut } from './definition';
+import { readWorkflowFile } from './file';
+import { runOperations } from './run-operations';
+import { watchWorkflows } from './watch';
+
+const idInput = z.object({ id: z.string() });
+
+const saveWorkflow = defineOperation({
+  name: 'save_workflow',
+  description: `Create a workflow, or with an id replace one: a graph of nodes {id, type, …} and edges {from, to, when?}. Types and their outputs:
+prompt {prompt, fields?: {name: string|number|boolean|list}} → text, or the fields
+agent {prompt} → text, files
+review {task: a task's id} → passed, feedback
+script {language: bash|python, code, env?} → text, json
+operation {name, input, each?: list expression, giving item} → text, value
+decision {question, options, multiple?} → choice, choices, comment
+deliver {message?}, which asks the user to apply the run's draft → delivered, declined
+Texts take {{node.field}} and {{input.name}}, but a script's code does not: use env. "when" is a CEL condition.`,
+  input: definitionInput.extend({ id: z.string().optional() }),
+  risk: 'record',
+  repeatable: true,
+  reach: 'extra',
+  async run({ id: given, ...shape }, context) {
+    const { db, now } = context;
+    const id = given ?? context.invocationId;
+    const definition = { ...shape, nodes: laidOut(shape.nodes, shape.edges) };
+    const problems = (await import('./start')).describeProblems(context, definition);
+    await atomically(db, async () => {
+      if (given) found(await db.workflows.get(given), 'workflow');
+      await db.workflows.put({ ...definition, id, updatedAt: now() });
+      // The user scheduled other steps than these.
+      if (context.caller.kind !== 'user') await db.workflowSetups.update(id, { cron: '', dueAt: null });
+    });
+    return {
+      text: `Saved the workflow ${id}.${problems && ` It cannot run yet:\n${problems}`}`,
+      value: { id },
+    };
+  },
+});
+
+const listWorkflows = defineOperation({
+  name: 'list_workflows',
+  description: "List the user's workflows, or with an id read one whole.",
+  input: idInput.partial(),
+  risk: 'read',
+  repeatable: true,
+  reach: 'extra',
+  async run({ id }, { db }) {
+    if (id) return { text: JSON.stringify(found(await db.workflows.get(id), 'workflow')) };
+    const lines = (await db.workflows.toArray()).map(
+      (one) => `${one.id} ${one.name} (inputs: ${one.inputs.join(', ') || 'none'})`,
+    );
+    return { text: lines.join('\n') || 'There are none.' };
+  },
+});
+
+const importWorkflow = defineUserOperation({
+  name: 'import_workflow',
+  description: 'Add a workflow from a JSON file. It comes with no folder and no schedule.',
+  input: z.object({ file: z.instanceof(Blob) }),
+  risk: 'record',
+  async run({ file }, context) {
+    const parsed = await readWorkflowFile(file);
+    return (await context.invoke('save_workflow', { ...parsed, id: undefined })).value as { id: string };
+  },
+});
+
+const setUpWorkflow = defineUserOperation({
+  name: 'set_up_workflow',
+  description: "Set a workflow's folder and schedule on this device.",
+  input: idInput.extend({
+    folder_id: z.string().nullable(),
+    cron: z.string().trim().max(200),
+    input: z.record(z.string(), z.string()).default({}),
+  }),
+  risk: 'record',
+  async run({ id, folder_id: folderId, cron, input }, context) {
+    const { assertRunnable, nextDue } = await import('./start');
+    if (cron) assertRunnable(context, found(await context.db.workflows.get(id), 'workflow'), input);
+    await context.db.workflowSetups.put({
+      workflowId: id,
+      folderId,
+      cron,
+      input,
+      dueAt: cron ? nextDue(cron, context.now()) : null,
+    });
+  },
+});
+
+const deleteWorkflow = defineUserOperation({
+  name: 'delete_workflow',
+  description: 'Delete a workflow with its schedule and its history of runs.',
+  input: idInput,
+  risk: 'destructive',
+  atomic: true,
+  async run({ id }, { db, now }) {
+    const { name } = found(await db.workflows.get(id), 'workflow');
+    const runIds = await db.workflowRuns.where({ workflowId: id }).primaryKeys();
+    if ((await db.drivenRuns.bulkGet(runIds)).some(Boolean))
+      throw new DeskhandError('workflow_busy', 'Cancel its open runs first.');
+    await db.workflows.delete(id);
+    await db.workflowSetups.delete(id);
+    await db.workflowRuns.bulkDelete(runIds);
+    await db.grants.where('scope').anyOf(runIds).delete();
+    // Their drafts and their agents' chats stay in the trash until it is emptied.
+    await db.chats.where('id').anyOf(runIds).modify({ title: name, deletedAt: now(), updatedAt: now() });
+  },
+});
+
+export const workflowOperations = [
+  saveWorkflow,
+  listWorkflows,
+  importWorkflow,
+  setUpWorkflow,
+  deleteWorkflow,
+  ...runOperations,
+];
+
+export const workflowHooks: FeatureHooks = { watch: watchWorkflows };

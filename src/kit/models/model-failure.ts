@@ -1,0 +1,13 @@
+import type { Failure } from '@/base/errors';
+import { describeFailure, isStringKey, t } from '@/kit/i18n';
+
+const UNREACHED = ['model_unreachable', 'model_blocked'];
+
+/** With the setting to change, where a provider is known to keep web pages out. */
+export function describeModelFailure(failure: Failure): string {
+  const hint = `preset.hint.${failure.details?.preset}`;
+  const text = describeFailure(failure);
+  return UNREACHED.includes(failure.code) && isStringKey(hint)
+    ? `${text}\n${t(hint, { origin: location.origin })}`
+    : text;
+}

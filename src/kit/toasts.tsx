@@ -1,0 +1,61 @@
+import { X } from 'lucide-react';
+import { useEffect, type ReactElement } from 'react';
+import { useLocation } from 'react-router';
+import { create } from 'zustand';
+import { Button, IconButton } from './button';
+import { t } from './i18n';
+import { Notice } from './notice';
+
+const SHOWN_MS = 10_000;
+const MAX_SHOWN = 3;
+/** An error this young is about the change of page itself. */
+const FRESH_MS = 1500;
+
+export interface Toast {
+  text: string;
+  tone?: 'plain' | 'bad';
+  action?: { label: string; run: () => void };
+}
+
+const useToasts = create<{ toasts: (Toast & { at: number })[] }>(() => ({ toasts: [] }));
+
+function dismiss(toast: Toast): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }));
+}
+
+/** An error stays until it is dismissed, or the user goes to another page. */
+export function showToast(given: Toast): void {
+  const toast = { ...given, at: Date.now() };
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts.filter(({ text }) => text !== toast.text), toast].slice(-MAX_SHOWN),
+  }));
+  if (toast.tone !== 'bad') setTimeout(() => dismiss(toast), SHOWN_MS);
+}
+
+export function Toasts(): ReactElement {
+  const toasts = useToasts((state) => state.toasts);
+  const { pathname } = useLocation();
+  useEffect(() => {
+    for (const toast of useToasts.getState().toasts)
+      if (toast.tone === 'bad' && Date.now() - toast.at > FRESH_MS) dismiss(toast);
+  }, [pathname]);
+  return (
+    <div className="fixed top-14 left-1/2 z-50 w-[min(28rem,calc(100vw-2rem))] -translate-x-1/2 space-y-2 *:shadow-lg">
+      {toasts.map((toast) => (
+        <Notice key={toast.text} tone={toast.tone} text={toast.text}>
+          {toast.action && (
+            <Button
+              onClick={() => {
+                dismiss(toast);
+                toast.action?.run();
+              }}
+            >
+              {toast.action.label}
+            </Button>
+          )}
+          <IconButton icon={X} label={t('common.dismiss')} onClick={() => dismiss(toast)} />
+        </Notice>
+      ))}
+    </div>
+  );
+}

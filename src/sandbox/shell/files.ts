@@ -1,0 +1,160 @@
+import { Buffer } from 'buffer';
+import type { FsStat, IFileSystem } from 'just-bash/browser';
+import type { Bytes } from '@/base/entries';
+import { hasCode } from '@/base/errors';
+import { childOf, isInside, parentOf } from '@/base/paths';
+import { systemError, toBytes, wholePath } from '@/sandbox/kernel/program';
+import type { Host } from '@/sandbox/kernel/protocol';
+
+/** What is written here reaches the card at once. */
+export const TERMINAL = '/dev/tty';
+
+type Encoding = Parameters<IFileSystem['readFile']>[1];
+
+function encodingOf(options: Encoding): BufferEncoding {
+  return (typeof options === 'string' ? options : options?.encoding) ?? 'utf8';
+}
+
+function statOf(kind: 'file' | 'directory', size = 0, modifiedAt = Date.now()): FsStat {
+  const isFile = kind === 'file';
+  // The browser shows no permissions. Every file counts as executable, so that ./script.sh runs.
+  return {
+    isFile,
+    isDirectory: !isFile,
+    isSymbolicLink: false,
+    mode: 0o755,
+    size,
+    mtime: new Date(modifiedAt),
+  };
+}
+
+interface ShellFilesOptions {
+  host: Host;
+  commands: () => string[];
+  print: (data: string | Bytes) => void;
+}
+
+/** The shell's file system. Nothing is fetched until a command asks for it. */
+export function createShellFiles({ host, commands, print }: ShellFilesOptions): IFileSystem {
+  const isDevice = (path: string): boolean => path === TERMINAL || path === '/dev/null';
+  const isCommand = (path: string): boolean => commands().includes(/^\/usr\/bin\/(.+)/.exec(path)?.[1] ?? '');
+  /** Files whose bytes did not survive being read as text. */
+  const misread = new Set<string>();
+  const said = new Set<string>();
+
+  /** The shell words every failure as "No such file" or throws it away, so the real cause is printed too. */
+  function explain(error: unknown): never {
+    if (error instanceof Error && !said.has(error.message)) print(`${error.message}\n`);
+    if (error instanceof Error) said.add(error.message);
+    throw error;
+  }
+
+  async function find(path: string): Promise<FsStat | null> {
+    if (isDevice(path) || isCommand(path)) return statOf('file');
+    const stat = await host.stat(path).catch((error: unknown) => {
+      if (hasCode(error, 'blocked_name', 'bad_path')) return null;
+      return explain(error);
+    });
+    return stat && (stat.kind === 'file' ? statOf('file', stat.size, stat.modifiedAt) : statOf('directory'));
+  }
+
+  async function stat(path: string): Promise<FsStat> {
+    return (await find(path)) ?? Promise.reject(systemError('ENOENT', path));
+  }
+
+  async function read(path: string): Promise<Bytes> {
+    if (isDevice(path)) return new Uint8Array();
+    const bytes = await host.read(path).catch(explain);
+    if (bytes) return bytes;
+    throw systemError((await find(path)) ? 'EISDIR' : 'ENOENT', path);
+  }
+
+  async function write(
+    path: string,
+    content: string | Uint8Array,
+    options: Encoding,
+    append = false,
+  ): Promise<void> {
+    const bytes = toBytes(content, encodingOf(options));
+    if (path === TERMINAL) print(bytes);
+    if (isDevice(path)) return;
+    if (misread.has(path) && typeof content === 'string' && content.includes('\uFFFD')) {
+      explain(new Error(`${path} is not UTF-8, and this command would damage it. Use patch_file or Python.`));
+    }
+    await host.write(path, bytes, { append }).catch(explain);
+  }
+
+  async function list(path: string): Promise<{ name: string; kind: 'file' | 'directory' }[]> {
+    const entries = await host.list(path).catch(explain);
+    if (entries) return entries;
+    throw systemError((await find(path)) ? 'ENOTDIR' : 'ENOENT', path);
+  }
+
+  async function copy(from: string, to: string, move: boolean): Promise<void> {
+    if (from === to) return;
+    if (isInside(to, from)) throw systemError('EINVAL', to);
+    if ((await stat(from)).isFile) {
+      await host.write(to, await read(from), { movedFrom: move ? from : undefined }).catch(explain);
+    } else {
+      await host.makeDirectory(to).catch(explain);
+      for (const { name } of await list(from)) await copy(childOf(from, name), childOf(to, name), move);
+    }
+    if (move) await host.remove(from).catch(explain);
+  }
+
+  const files: IFileSystem = {
+    stat,
+    lstat: stat,
+    exists: async (path) => (await find(path)) !== null,
+    readFileBuffer: read,
+    async readFile(path, options) {
+      const bytes = await read(path);
+      const text = Buffer.from(bytes).toString(encodingOf(options));
+      if (text.includes('\uFFFD') && !Buffer.from(text).equals(Buffer.from(bytes))) misread.add(path);
+      return text;
+    },
+    writeFile: (path, content, options) => write(path, content, options),
+    appendFile: (path, content, options) => write(path, content, options, true),
+    readdir: async (path) => (await list(path)).map(({ name }) => name),
+    readdirWithFileTypes: async (path) =>
+      (await list(path)).map(({ name, kind }) => ({ name, ...statOf(kind) })),
+    async mkdir(path, options) {
+      const existing = await find(path);
+      if (existing && (existing.isFile || !options?.recursive)) throw systemError('EEXIST', path);
+      if (!options?.recursive) await stat(parentOf(path));
+      if (!existing) await host.makeDirectory(path);
+    },
+    async createExclusive(path, { directory }) {
+      if (await find(path)) throw systemError('EEXIST', path);
+      await (directory ? host.makeDirectory(path) : write(path, '', 'utf8'));
+    },
+    async rm(path, options) {
+      const found = options?.force ? await find(path) : await stat(path);
+      if (!found) return;
+      for (const { name } of found.isDirectory ? await list(path) : []) {
+        if (!options?.recursive) throw systemError('ENOTEMPTY', path);
+        await files.rm(childOf(path, name), options);
+      }
+      await host.remove(path).catch(explain);
+    },
+    async cp(from, to, options) {
+      if (!options?.recursive && (await stat(from)).isDirectory) throw systemError('EISDIR', from);
+      await copy(from, to, false);
+    },
+    mv: (from, to) => copy(from, to, true),
+    async chmod(path) {
+      await stat(path);
+      if (!said.has('chmod'))
+        print('chmod: the browser cannot change permissions, so they stay as they are.\n');
+      said.add('chmod');
+    },
+    utimes: (path) => stat(path).then(() => {}),
+    symlink: (_, path) => Promise.reject(systemError('EPERM', path)),
+    link: (_, path) => Promise.reject(systemError('EPERM', path)),
+    readlink: (path) => Promise.reject(systemError('EINVAL', path)),
+    realpath: (path) => stat(path).then(() => path),
+    resolvePath: wholePath,
+    getAllPaths: () => [],
+  };
+  return files;
+}

@@ -1,7 +1,0 @@
-import { useLiveQuery } from 'dexie-react-hooks';
-import { readDevice, type DeviceValues } from '@/data/device-records';
-import { db } from '@/ui/db';
-
-export function useDevice<Key extends keyof DeviceValues>(key: Key): DeviceValues[Key] | null | undefined {
-  return useLiveQuery(() => readDevice(db, key), [key]);
-}
