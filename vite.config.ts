@@ -107,7 +107,8 @@ const oneLanguage: Plugin = {
     filter: { id: /virtual:strings-\d$/ },
     async handler(id) {
       const { module, dependencies } = await runnerImport<{ STRINGS: Record<string, string[]> }>(
-        local('src/app/page/locales/strings.ts'),
+        local('src/app/page/all-strings.ts'),
+        { resolve },
       );
       for (const file of dependencies) this.addWatchFile(file);
       const column = Object.entries(module.STRINGS).map(([key, pair]) => [key, pair[Number(id.at(-1))]]);

@@ -3,7 +3,7 @@ export interface Failure {
   code: string;
   /** English. Names the cause and what to do next. */
   message: string;
-  /** Values for the translated wording of `code` (ui/locales/errors.ts). */
+  /** Values for the translated wording of `code`, which is the string `errors.<code>`. */
   details?: Record<string, string | number>;
 }
 

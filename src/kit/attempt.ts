@@ -1,5 +1,5 @@
-import type { InputOf, OperationName } from '@/app/engine/catalogue';
 import { toFailure } from '@/base/errors';
+import type { InputOf, OperationName } from '@/core/operations/names';
 import { invoke } from './engine';
 import { reconnect } from './folders/access';
 import { askWhichFolder } from './folders/which-folder';

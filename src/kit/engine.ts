@@ -1,9 +1,8 @@
 import { proxy, wrap } from 'comlink';
-import type { InputOf, OperationName, ValueOf } from '@/app/engine/catalogue';
-import type { Engine } from '@/app/engine/engine';
 import type { OpenFrame } from '@/app/engine/frame-sandbox';
 import { DeskhandError, fromFailure, toFailure } from '@/base/errors';
-import type { Result } from '@/core/operations/operation';
+import type { InputOf, OperationName, ValueOf } from '@/core/operations/names';
+import type { Engine, Result } from '@/core/operations/operation';
 import { describeFailure } from './i18n';
 import { showToast } from './toasts';
 import { noteMissingPart } from './versions';

@@ -1,11 +1,17 @@
 import { createInstance } from 'i18next';
 import { create } from 'zustand';
-import type { StringKey } from '@/app/page/locales/strings';
 import type { Failure } from '@/base/errors';
 import { usePreferences, type Language } from './preferences';
 import { noteMissingPart } from './versions';
 
-/** The build cuts `locales/strings.ts` into one file for each language. */
+/** Every string, by key. `app/page/all-strings.ts` fills this in. */
+export interface Strings {}
+
+type WithoutPlural<Key> = Key extends `${infer Base}_${'one' | 'other'}` ? Base : Key;
+
+export type StringKey = WithoutPlural<keyof Strings>;
+
+/** The build cuts `app/page/all-strings.ts` into one file for each language. */
 const COLUMNS = { en: () => import('virtual:strings/0'), 'zh-CN': () => import('virtual:strings/1') };
 
 const i18n = createInstance();

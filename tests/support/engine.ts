@@ -1,7 +1,7 @@
 import { IDBFactory } from 'fake-indexeddb';
 import { v7 as newId } from 'uuid';
 import { expect, onTestFinished } from 'vitest';
-import { catalogue, hooks, type InputOf, type OperationName, type ValueOf } from '@/app/engine/catalogue';
+import { catalogue, hooks } from '@/app/engine/catalogue';
 import { runChat } from '@/core/agent/loop';
 import type { Mode } from '@/core/chat/records';
 import { openCalls, readSince, subjectOf } from '@/core/chat/transcript';
@@ -9,6 +9,7 @@ import { toMarkdown } from '@/core/documents/convert';
 import { connectModels } from '@/core/models/connect';
 import { sleep } from '@/core/models/waiting';
 import { invoke } from '@/core/operations/invoke';
+import type { InputOf, OperationName, ValueOf } from '@/core/operations/names';
 import type { Operation, Runtime } from '@/core/operations/operation';
 import { createKeyring } from '@/core/secrets/vault';
 import { findInWorkspace } from '@/core/workspace/search/search';

@@ -1,74 +1,59 @@
-import type { z } from 'zod';
-import type { FeatureHooks, Catalogue } from '@/core/operations/operation';
-import { backupHooks, backupOperations } from '@/features/backup/engine/operations';
-import { changeOperations } from '@/features/changes/engine/operations';
-import { chatOperations } from '@/features/chats/engine/operations';
-import { sandboxOperations } from '@/features/commands/engine/operations';
-import { delegationOperations } from '@/features/delegation/engine/operations';
-import { deviceModelHooks, deviceModelOperations } from '@/features/device-models/engine/operations';
-import { documentOperations } from '@/features/documents/engine/operations';
-import { editingOperations } from '@/features/editing/engine/operations';
-import { ownFileOperations } from '@/features/files/engine/operations';
-import { folderOperations } from '@/features/folders/engine/operations';
-import { gitOperations } from '@/features/git/engine/operations';
-import { interchangeOperations } from '@/features/interchange/engine/operations';
-import { knowledgeHooks, knowledgeOperations } from '@/features/knowledge/engine/operations';
-import { mcpHooks, mcpOperations } from '@/features/mcp/engine/operations';
-import { memoryHooks, memoryOperations } from '@/features/memory/engine/operations';
-import { providerOperations } from '@/features/providers/engine/operations';
-import { historyOperations } from '@/features/search/engine/operations';
-import { settingsOperations } from '@/features/settings/engine/operations';
-import { skillHooks, skillOperations } from '@/features/skills/engine/operations';
-import { discoveryOperations } from '@/features/tools/engine/operations';
-import { trashOperations } from '@/features/trash/engine/operations';
-import { webOperations } from '@/features/web/engine/operations';
-import { workHooks, workOperations } from '@/features/work/engine/operations';
-import { workflowHooks, workflowOperations } from '@/features/workflows/engine/operations';
+import type { Catalogue, FeatureHooks } from '@/core/operations/operation';
+import { backup } from '@/features/backup/engine/register';
+import { changes } from '@/features/changes/engine/register';
+import { chats } from '@/features/chats/engine/register';
+import { commands } from '@/features/commands/engine/register';
+import { delegation } from '@/features/delegation/engine/register';
+import { deviceModels } from '@/features/device-models/engine/register';
+import { documents } from '@/features/documents/engine/register';
+import { editing } from '@/features/editing/engine/register';
+import { files } from '@/features/files/engine/register';
+import { folders } from '@/features/folders/engine/register';
+import { git } from '@/features/git/engine/register';
+import { interchange } from '@/features/interchange/engine/register';
+import { knowledge } from '@/features/knowledge/engine/register';
+import { mcp } from '@/features/mcp/engine/register';
+import { memory } from '@/features/memory/engine/register';
+import { providers } from '@/features/providers/engine/register';
+import { search } from '@/features/search/engine/register';
+import { settings } from '@/features/settings/engine/register';
+import { skills } from '@/features/skills/engine/register';
+import { tools } from '@/features/tools/engine/register';
+import { trash } from '@/features/trash/engine/register';
+import { web } from '@/features/web/engine/register';
+import { work } from '@/features/work/engine/register';
+import { workflows } from '@/features/workflows/engine/register';
 
-/** Core tools reach the model in this order. */
-const OPERATIONS = [
-  ...editingOperations,
-  ...sandboxOperations,
-  ...workOperations,
-  ...skillOperations,
-  ...delegationOperations,
-  ...documentOperations,
-  ...memoryOperations,
-  ...knowledgeOperations,
-  ...discoveryOperations,
-  ...chatOperations,
-  ...changeOperations,
-  ...folderOperations,
-  ...ownFileOperations,
-  ...gitOperations,
-  ...providerOperations,
-  ...deviceModelOperations,
-  ...settingsOperations,
-  ...trashOperations,
-  ...backupOperations,
-  ...interchangeOperations,
-  ...historyOperations,
-  ...workflowOperations,
-  ...webOperations,
-  ...mcpOperations,
+/** Core tools reach the model in this order, and so do the topics of its situation. */
+const FEATURES = [
+  editing,
+  commands,
+  work,
+  skills,
+  delegation,
+  documents,
+  memory,
+  knowledge,
+  tools,
+  chats,
+  changes,
+  folders,
+  files,
+  git,
+  providers,
+  deviceModels,
+  settings,
+  trash,
+  backup,
+  interchange,
+  search,
+  workflows,
+  web,
+  mcp,
 ];
 
-export const catalogue: Catalogue = new Map(OPERATIONS.map((operation) => [operation.name, operation]));
+export const catalogue: Catalogue = new Map(
+  FEATURES.flatMap(({ operations }) => operations).map((operation) => [operation.name, operation]),
+);
 
-export const hooks: FeatureHooks[] = [
-  ...workHooks,
-  backupHooks,
-  memoryHooks,
-  skillHooks,
-  knowledgeHooks,
-  workflowHooks,
-  mcpHooks,
-  deviceModelHooks,
-];
-
-type Known = (typeof OPERATIONS)[number];
-type Named<Name> = Extract<Known, { name: Name }>;
-
-export type OperationName = Known['name'];
-export type InputOf<Name extends OperationName> = z.input<Named<Name>['input']>;
-export type ValueOf<Name extends OperationName> = Required<Awaited<ReturnType<Named<Name>['run']>>>['value'];
+export const hooks: FeatureHooks[] = FEATURES.flatMap((feature) => feature.hooks ?? []);

@@ -1,18 +1,7 @@
-import { toFailure, type Failure } from '@/base/errors';
+import { toFailure } from '@/base/errors';
 import { watchJournal, watchRuns } from '@/core/agent/runner';
 import { invoke } from '@/core/operations/invoke';
-import type { Result, Runtime } from '@/core/operations/operation';
-import { watchDeadlines } from '@/features/chats/engine/deadlines';
-import { watchTitles } from '@/features/chats/engine/titles';
-
-/** What a tab's screens can ask of its worker. A failure is returned, since a thrown one loses its code. */
-export interface Engine {
-  invoke: (
-    name: string,
-    input: unknown,
-    chatId?: string,
-  ) => Promise<{ result: Result<unknown> } | { failure: Failure }>;
-}
+import type { Engine, Runtime } from '@/core/operations/operation';
 
 export function createEngine(runtime: Runtime): Engine {
   return {
@@ -34,7 +23,5 @@ export function createEngine(runtime: Runtime): Engine {
 export function startBackgroundWork(runtime: Runtime, onError: (error: unknown) => void): void {
   watchJournal(runtime, onError);
   watchRuns(runtime, onError);
-  watchTitles(runtime, onError);
-  watchDeadlines(runtime, onError);
   for (const { watch } of runtime.hooks) watch?.(runtime, onError);
 }

@@ -7,6 +7,7 @@ import { keepFocus } from '@/kit/focus';
 import { followPreferences } from '@/kit/preferences';
 import { watchForUpdates } from '@/kit/versions';
 import { App } from './app';
+import './features';
 import './styles.css';
 
 followPreferences();

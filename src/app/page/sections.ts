@@ -15,7 +15,7 @@ import {
 } from 'lucide-react';
 import { lazy, type ComponentType } from 'react';
 import { ChatScreen } from '@/features/chats/ui/chat-screen';
-import type { StringKey } from './locales/strings';
+import type { StringKey } from '@/kit/i18n';
 
 export interface Section {
   route: string;

@@ -1,8 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { COMMANDS } from '@/features/chats/ui/composer/commands';
 import { Dialog } from '@/kit/dialog';
-import { t } from '@/kit/i18n';
-import type { StringKey } from './locales/strings';
+import { t, type StringKey } from '@/kit/i18n';
 import { SHORTCUTS, type Place } from './shortcuts';
 
 const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘' : 'Ctrl';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Failure } from '@/base/errors';
 import type { Ask, EntryBody, InboxItem, PartialReply, Situation, ToolResult } from '@/core/chat/records';
 import type { Step } from '@/core/chat/transcript';
 import type { ReadDocument } from '@/core/documents/formats';
@@ -100,6 +101,12 @@ export interface Operation<
   run(input: z.output<Input>, context: Context): Promise<Result<Value>>;
 }
 
+/** What a feature gives the engine, from its `engine/register.ts`. */
+export interface EngineFeature {
+  operations: Operation[];
+  hooks?: FeatureHooks[];
+}
+
 export type Catalogue = ReadonlyMap<string, Operation>;
 
 export function defineOperation<const Name extends string, Input extends z.ZodType, Value = undefined>(
@@ -120,4 +127,13 @@ export function defineUserOperation<const Name extends string, Input extends z.Z
     repeatable: false,
     run: async (input, context) => ({ text: '', value: await operation.run(input, context) }),
   };
+}
+
+/** What a tab's screens can ask of its worker. A failure is returned, since a thrown one loses its code. */
+export interface Engine {
+  invoke: (
+    name: string,
+    input: unknown,
+    chatId?: string,
+  ) => Promise<{ result: Result<unknown> } | { failure: Failure }>;
 }

@@ -1,3 +1,6 @@
+import type { ByName } from '@/core/operations/names';
+import type { sandboxOperations } from './engine/operations';
+
 export interface CommandCard {
   kind: 'command';
   exitCode: number;
@@ -29,4 +32,8 @@ export interface PythonPackage {
   sha256: string;
   file: Blob;
   updatedAt: number;
+}
+
+declare module '@/core/operations/names' {
+  interface Operations extends ByName<typeof sandboxOperations> {}
 }

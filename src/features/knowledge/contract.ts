@@ -1,5 +1,7 @@
 import type { Failure } from '@/base/errors';
 import type { ModelRef } from '@/core/models/records';
+import type { ByName } from '@/core/operations/names';
+import type { knowledgeOperations } from './engine/operations';
 
 export const CATEGORIES = ['fact', 'concept', 'procedure', 'decision', 'pitfall'] as const;
 export type Category = (typeof CATEGORIES)[number];
@@ -131,4 +133,8 @@ export interface Recall {
 export function progressOf({ segments }: KnowledgeJob): number {
   const lengthOf = (list: Segment[]): number => list.reduce((sum, { start, end }) => sum + end - start, 0);
   return lengthOf(segments.filter(({ state }) => state === 'verified')) / (lengthOf(segments) || 1);
+}
+
+declare module '@/core/operations/names' {
+  interface Operations extends ByName<typeof knowledgeOperations> {}
 }

@@ -1,3 +1,6 @@
+import type { ByName } from '@/core/operations/names';
+import type { mcpOperations } from './engine/operations';
+
 export interface McpTool {
   /** As the server names it. */
   name: string;
@@ -62,4 +65,8 @@ export const WEB_DEFAULTS: WebSettings = { webSearch: null, webReader: '' };
 /** Names the host too, so that no change of address can carry a key to another. */
 export function secretIdOf(owner: string, url: string): string {
   return `${owner} ${new URL(url).origin}`;
+}
+
+declare module '@/core/operations/names' {
+  interface Operations extends ByName<typeof mcpOperations> {}
 }

@@ -1,3 +1,6 @@
+import type { ByName } from '@/core/operations/names';
+import type { memoryOperations } from './engine/operations';
+
 export const MEMORY_LIMITS = { core: 2000, note: 20_000, notes: 100, proposals: 20 };
 
 export interface MemoryProposal {
@@ -22,4 +25,8 @@ export interface Memory {
 
 export function memoryId(projectId: string | null, title: string): string {
   return `${projectId ?? 'all'}:${title.toLowerCase()}`;
+}
+
+declare module '@/core/operations/names' {
+  interface Operations extends ByName<typeof memoryOperations> {}
 }

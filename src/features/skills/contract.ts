@@ -1,4 +1,6 @@
 import type { Bytes } from '@/base/entries';
+import type { ByName } from '@/core/operations/names';
+import type { skillOperations } from './engine/operations';
 
 export const SKILL_FILE = 'SKILL.md';
 
@@ -38,4 +40,8 @@ export interface SkillSummary {
   directory?: string;
   /** Why a folder's skill cannot be used. */
   fault?: string;
+}
+
+declare module '@/core/operations/names' {
+  interface Operations extends ByName<typeof skillOperations> {}
 }

@@ -1,5 +1,7 @@
 import type { Failure } from '@/base/errors';
 import type { ModelRef } from '@/core/models/records';
+import type { ByName } from '@/core/operations/names';
+import type { workOperations } from './engine/operations';
 
 /** What projects, ideas and tasks have in common. */
 export interface WorkRecord {
@@ -135,3 +137,7 @@ export interface SeenTask {
 
 export const TRASH_KINDS = ['chat', 'project', 'idea', 'task'] as const;
 export type TrashKind = (typeof TRASH_KINDS)[number];
+
+declare module '@/core/operations/names' {
+  interface Operations extends ByName<typeof workOperations> {}
+}

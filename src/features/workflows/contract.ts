@@ -1,5 +1,7 @@
 import type { Failure } from '@/base/errors';
 import type { Ask, Effect } from '@/core/chat/records';
+import type { ByName } from '@/core/operations/names';
+import type { workflowOperations } from './engine/operations';
 
 export const NODE_TYPES = [
   'prompt',
@@ -156,3 +158,7 @@ export function isUnderWay({ status }: { status: string }): boolean {
 
 /** The file that a workflow is exported as. */
 export const WORKFLOW_FILE = { format: 'deskhand-workflow', version: 1 } as const;
+
+declare module '@/core/operations/names' {
+  interface Operations extends ByName<typeof workflowOperations> {}
+}

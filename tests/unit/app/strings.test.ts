@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { catalogue } from '@/app/engine/catalogue';
-import { STRINGS } from '@/app/page/locales/strings';
+import { STRINGS } from '@/app/page/all-strings';
 
 const files = fs
   .readdirSync('src', { recursive: true, encoding: 'utf8' })
   .filter((name) => /\.tsx?$/.test(name));
-const textOf = (locales: boolean) =>
+const textOf = (ofStrings: boolean) =>
   files
-    .filter((name) => name.includes('locales') === locales)
+    .filter((name) => name.endsWith('strings.ts') === ofStrings)
     .map((name) => fs.readFileSync(`src/${name}`, 'utf8'))
     .join('\n');
 const code = textOf(false);

@@ -11,7 +11,6 @@ import {
   SunMoon,
 } from 'lucide-react';
 import type { NavigateFunction } from 'react-router';
-import type { StringKey } from '@/app/page/locales/strings';
 import { SECTIONS } from '@/app/page/sections';
 import { PAGES } from '@/app/page/settings-screen';
 import { COMMANDS } from '@/features/chats/ui/composer/commands';
@@ -22,7 +21,7 @@ import { parseCapture } from '@/features/work/ui/ideas/capture';
 import { STATUS_ICONS } from '@/features/work/ui/tasks/task-look';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
-import { t } from '@/kit/i18n';
+import { t, type StringKey } from '@/kit/i18n';
 import { showOverlay } from '@/kit/overlay';
 import type { Choice } from '@/kit/picker';
 import { LANGUAGES, THEMES, usePreferences } from '@/kit/preferences';

@@ -1,6 +1,6 @@
 import { lazy, useState, type ReactElement } from 'react';
 import { create } from 'zustand';
-import type { InputOf } from '@/app/engine/catalogue';
+import type { InputOf } from '@/core/operations/names';
 import type { FileChange } from '@/core/workspace/records';
 import { Button } from '@/kit/button';
 import { Dialog } from '@/kit/dialog';

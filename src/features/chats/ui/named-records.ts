@@ -1,4 +1,4 @@
-import type { StringKey } from '@/app/page/locales/strings';
+import type { StringKey } from '@/kit/i18n';
 import type { Db } from '@/store/db';
 
 /** The records that an argument can point at, and what each is called. */

@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import type { ValueOf } from '@/app/engine/catalogue';
 import { hasCode } from '@/base/errors';
+import type { ValueOf } from '@/core/operations/names';
 import { versionOf } from '@/core/workspace/blobs';
 import { OWN_FILES, type Version } from '@/core/workspace/records';
 import { invoke } from '@/kit/engine';

@@ -5,7 +5,7 @@ import { defineUserOperation } from '@/core/operations/operation';
 import { assertFileSize, type Disk, type FileStore } from '@/core/workspace/disk/disk';
 import { eraseBrowserFolder } from '@/core/workspace/disk/handle-disk';
 import { SAMPLE_NAME, type Folder } from '@/core/workspace/records';
-import { registerFolder } from './register';
+import { registerFolder } from './known-folders';
 
 const MAX_FILES = 20_000;
 const MAX_MEGABYTES = 512;

@@ -7,7 +7,7 @@ import type { FileStore } from '@/core/workspace/disk/disk';
 import { identify } from '@/core/workspace/identity';
 import { recoverChanges } from '@/core/workspace/journal/journal';
 import { atomically } from '@/store/db';
-import { assertNotMirror, knownAs } from './register';
+import { assertNotMirror, knownAs } from './known-folders';
 
 /** Finishes the writes, and goes on with the runs, that waited to be told which folder this is. */
 async function carryOn(store: FileStore, identity: string): Promise<void> {

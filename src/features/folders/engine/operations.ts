@@ -17,7 +17,7 @@ import { atomically } from '@/store/db';
 import type { Store } from '@/store/store';
 import { createSampleFolder, importFolder, zipFolder } from './browser-folders';
 import { identifyFolder, locateFolder } from './identify';
-import { registerFolder } from './register';
+import { registerFolder } from './known-folders';
 
 const folderInput = z.object({ folder_id: z.string() });
 const scopeInput = z.union([z.literal(ALWAYS), z.uuid()]).describe(`A chat's id, or "${ALWAYS}"`);

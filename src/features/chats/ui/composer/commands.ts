@@ -1,5 +1,5 @@
 import type { NavigateFunction } from 'react-router';
-import type { StringKey } from '@/app/page/locales/strings';
+import type { StringKey } from '@/kit/i18n';
 import { DeskhandError } from '@/base/errors';
 import { MODES } from '@/core/chat/records';
 import { undoTurn } from '@/features/changes/ui/undo';

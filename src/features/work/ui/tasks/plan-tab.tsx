@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import { useLiveQuery } from 'dexie-react-hooks';
 import { ListChecks, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { InputOf } from '@/app/engine/catalogue';
+import type { InputOf } from '@/core/operations/names';
 import { offerRestore } from '@/features/trash/ui/restore';
 import { isClosed, TASK_STATUSES, type Task } from '@/features/work/contract';
 import { outline, tasksWhere } from '@/features/work/links';

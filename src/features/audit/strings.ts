@@ -1,0 +1,48 @@
+export const audit = {
+  'nav.audit': ['Audit', '审计'],
+
+  'audit.export': ['Export CSV', '导出 CSV'],
+  'audit.search': ['Search operations and arguments', '搜索操作和参数'],
+  'audit.lookups': ['Include screens’ own reads', '包含界面自身的读取'],
+  'audit.none': ['Nothing has run yet', '还没有执行过操作'],
+  'audit.noneHint': [
+    'Every operation that you or the agent runs is listed here.',
+    '你和智能体执行的每个操作都会列在这里。',
+  ],
+  'audit.older': ['Show older', '显示更早的记录'],
+  'audit.time': ['Time', '时间'],
+  'audit.operation': ['Operation', '操作'],
+  'audit.caller': ['Caller', '调用方'],
+  'audit.arguments': ['Arguments', '参数'],
+  'audit.risk': ['Risk', '风险'],
+  'audit.decidedBy': ['Decided by', '决定者'],
+  'audit.outcome': ['Outcome', '结果'],
+  'audit.duration': ['Took', '耗时'],
+  'audit.ms': ['{{ms}} ms', '{{ms}} 毫秒'],
+  'audit.anyCaller': ['Any caller', '全部调用方'],
+  'audit.anyRisk': ['Any risk', '全部风险'],
+  'audit.anyOutcome': ['Any outcome', '全部结果'],
+
+  'caller.user': ['You', '你'],
+  'caller.workflow': ['Workflow', '工作流'],
+  'caller.mcp': ['MCP client', 'MCP 客户端'],
+  'caller.agent': ['Agent', '智能体'],
+
+  'decider.user': ['You', '你'],
+  'decider.policy': ['Policy', '策略'],
+
+  'riskName.read': ['Read', '读取'],
+  'riskName.edit': ['Edit', '修改文件'],
+  'riskName.sandbox': ['Sandbox', '沙箱'],
+  'riskName.record': ['Record', '修改记录'],
+  'riskName.destructive': ['Destructive', '不可撤销'],
+  'riskName.external': ['External', '对外发送'],
+
+  'outcome.ok': ['Succeeded', '成功'],
+  'outcome.applied': ['Applied', '已写入'],
+  'outcome.drafted': ['Drafted', '已存入草稿'],
+  'outcome.waiting': ['Waiting', '等待中'],
+  'outcome.rejected': ['Rejected', '已拒绝'],
+  'outcome.stopped': ['Stopped', '已停止'],
+  'outcome.failed': ['Failed', '失败'],
+} as const;

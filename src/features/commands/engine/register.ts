@@ -1,0 +1,4 @@
+import type { EngineFeature } from '@/core/operations/operation';
+import { sandboxOperations } from './operations';
+
+export const commands: EngineFeature = { operations: sandboxOperations };

@@ -1,0 +1,7 @@
+export const delegation = {
+  'tool.delegate': ['Sub-agent', '子智能体'],
+
+  'errors.nested_delegate': ['A sub-agent cannot start another.', '子智能体不能再启动子智能体。'],
+
+  'delegate.open': ['Open the sub-agent’s chat', '打开子智能体的对话'],
+} as const;

@@ -1,0 +1,7 @@
+import type { PageFeature } from '@/kit/slots';
+
+export const deviceModels: PageFeature = {
+  slots: {},
+
+  lists: {},
+};

@@ -1,0 +1,14 @@
+export const documents = {
+  'tool.create_docx': ['Make a Word document', '生成 Word 文档'],
+  'tool.create_docx.done': ['Made {{names}}', '已生成 {{names}}'],
+  'tool.create_xlsx': ['Make a spreadsheet', '生成电子表格'],
+  'tool.create_xlsx.done': ['Made {{names}}', '已生成 {{names}}'],
+  'tool.create_pptx': ['Make slides', '生成幻灯片'],
+  'tool.create_pptx.done': ['Made {{names}}', '已生成 {{names}}'],
+
+  'preview.download': ['Download the original', '下载原文件'],
+  'preview.empty': ['This file has no text.', '此文件没有文字。'],
+
+  'attachments.label': ['Attached files', '已添加的文件'],
+  'attachments.remove': ['Remove {{name}}', '移除 {{name}}'],
+} as const;

@@ -1,0 +1,41 @@
+export const editing = {
+  'errors.nothing_movable': [
+    'All that is in that directory is hidden, is .git, or has a name that the browser blocks: {{names}}',
+    '该目录中的所有内容都已被隐藏、是 .git，或其名称被浏览器禁用：{{names}}',
+  ],
+  'errors.is_directory': ['{{path}} is a directory.', '{{path}} 是一个目录。'],
+  'errors.whole_folder': [
+    'A granted folder itself cannot be moved or deleted.',
+    '不能移动或删除已授权的文件夹本身。',
+  ],
+  'errors.past_end': ['{{path}} has only {{lines}} lines.', '{{path}} 只有 {{lines}} 行。'],
+  'errors.wrong_encoding': [
+    '{{path}} is not valid {{encoding}}, so it was left as it is.',
+    '{{path}} 不是有效的 {{encoding}} 文本，因此未作修改。',
+  ],
+  'errors.no_match': ['The text to replace is not in the file.', '文件中找不到要替换的文本。'],
+  'errors.many_matches': [
+    'The text to replace stands in {{count}} places.',
+    '要替换的文本出现了 {{count}} 次。',
+  ],
+
+  'tool.read_file': ['Read a file', '读取文件'],
+  'tool.read_file.done_one': ['Read {{names}}', '已读取 {{names}}'],
+  'tool.read_file.done_other': ['Read {{count}} files: {{names}}', '已读取 {{count}} 个文件：{{names}}'],
+  'tool.list_directory': ['List a directory', '列出目录'],
+  'tool.list_directory.done': ['Listed {{names}}', '已列出 {{names}}'],
+  'tool.search_files': ['Search files', '搜索文件'],
+  'tool.search_files.done': ['Searched for {{names}}', '已搜索 {{names}}'],
+  'tool.write_file': ['Write a file', '写入文件'],
+  'tool.write_file.done_one': ['Wrote {{names}}', '已写入 {{names}}'],
+  'tool.write_file.done_other': ['Wrote {{count}} files: {{names}}', '已写入 {{count}} 个文件：{{names}}'],
+  'tool.patch_file': ['Edit a file', '编辑文件'],
+  'tool.patch_file.done_one': ['Edited {{names}}', '已编辑 {{names}}'],
+  'tool.patch_file.done_other': ['Edited {{count}} files: {{names}}', '已编辑 {{count}} 个文件：{{names}}'],
+  'tool.rename_file': ['Rename a file', '重命名文件'],
+  'tool.rename_file.done': ['Renamed {{names}}', '已重命名 {{names}}'],
+  'tool.delete_file': ['Delete a file', '删除文件'],
+  'tool.delete_file.done': ['Deleted {{names}}', '已删除 {{names}}'],
+  'tool.file_info': ['Look up a file’s details', '查看文件信息'],
+  'tool.file_info.done': ['Looked up {{names}}', '已查看 {{names}} 的信息'],
+} as const;

@@ -1,0 +1,14 @@
+export const interchange = {
+  'export.label': ['Export this chat', '导出此对话'],
+  'export.md': ['Markdown', 'Markdown'],
+  'export.json': ['JSON, with every branch', 'JSON（含所有分支）'],
+  'export.html': ['Web page', '网页'],
+  'export.docx': ['Word document', 'Word 文档'],
+
+  'errors.unknown_chat_format': [
+    'This is no export of ChatGPT or Claude, and no log of Claude Code, Codex or pi.',
+    '这不是 ChatGPT 或 Claude 的导出文件，也不是 Claude Code、Codex 或 pi 的日志。',
+  ],
+  'errors.unknown_export': ['The formats are: {{formats}}.', '可用的格式：{{formats}}。'],
+  'errors.empty_chat': ['This chat has no messages yet.', '此对话还没有消息。'],
+} as const;

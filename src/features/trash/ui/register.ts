@@ -1,0 +1,7 @@
+import type { PageFeature } from '@/kit/slots';
+
+export const trash: PageFeature = {
+  slots: {},
+
+  lists: {},
+};

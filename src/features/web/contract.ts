@@ -1,0 +1,6 @@
+import type { ByName } from '@/core/operations/names';
+import type { webOperations } from './engine/operations';
+
+declare module '@/core/operations/names' {
+  interface Operations extends ByName<typeof webOperations> {}
+}

@@ -1,0 +1,279 @@
+/** The words of the kit, and those that several features share. */
+export const kit = {
+  'changes.none': ['No changes are waiting', '没有待处理的修改'],
+  'changes.noneHint': [
+    'What the agent changes stays here until it is applied to the disk.',
+    '智能体的修改在写入磁盘之前会保留在这里。',
+  ],
+  'changes.pending_one': ['{{count}} file, not on the disk yet', '{{count}} 个文件尚未写入磁盘'],
+  'changes.pending_other': ['{{count}} files, not on the disk yet', '{{count}} 个文件尚未写入磁盘'],
+  'changes.applyAll': ['Apply all', '全部应用'],
+  'changes.applyFile': ['Apply this file', '应用此文件'],
+  'changes.discardAll': ['Discard all', '全部放弃'],
+  'changes.discardFile': ['Discard this file', '放弃此文件'],
+  'changes.discards': ['Discarded', '已放弃的修改'],
+  'changes.bringBack': ['Bring back', '找回'],
+  'changes.nowDirectory': ['Now a directory', '变为目录'],
+  'changes.nowFile': ['Now a file', '变为文件'],
+  'changes.losesMode': [
+    'The browser has to write this file anew, so it loses its permissions, such as the executable bit.',
+    '浏览器只能重新写入此文件，因此它会丢失原有权限（例如可执行权限）。',
+  ],
+  'changes.leaves': [
+    'These stay where they are, since they are hidden, are .git, or have a name that the browser blocks: {{names}}',
+    '以下内容将留在原处，因为它们已被隐藏、是 .git，或其名称被浏览器禁用：{{names}}',
+  ],
+  'changes.left': [
+    'Not removed, since something else is in it, perhaps a link or a name that the browser does not show: {{names}}',
+    '未删除，因为其中还有其他内容（可能是链接或浏览器不显示的名称）：{{names}}',
+  ],
+  'changes.mayHoldUnseen': [
+    'The browser shows neither symbolic links nor some names. Any of those stay where they are, with their directory.',
+    '浏览器不显示符号链接和某些名称。如有这类内容，它们会连同所在目录留在原处。',
+  ],
+  'changes.stayed': [
+    'Left as they are, since something that came later is in them or in their way: {{names}}',
+    '以下内容保持原样，因为之后添加的内容在其中或占用了其位置：{{names}}',
+  ],
+  'changes.inPart': ['Not all was written. {{cause}}', '未能全部写入。{{cause}}'],
+  'changes.created': ['New', '新建'],
+  'changes.deleted': ['Deleted', '删除'],
+  'changes.renamed': ['Renamed', '重命名'],
+  'changes.sensitive': ['Sensitive', '敏感'],
+  'changes.sensitiveHint': [
+    'Programs run this file, or agents obey it, without your opening it.',
+    '即使你不打开，程序也会运行此文件，或智能体会遵循其内容。',
+  ],
+  'changes.binary': ['Binary file: {{from}} → {{to}} bytes', '二进制文件：{{from}} → {{to}} 字节'],
+  'changes.noNewline': ['No line ending at the end of the file', '文件末尾没有换行'],
+  'changes.moreLines_one': ['Show {{count}} more line', '显示更多（还有 {{count}} 行）'],
+  'changes.moreLines_other': ['Show more ({{count}} lines left)', '显示更多（还有 {{count}} 行）'],
+  'changes.moreFiles_one': ['Show {{count}} more file', '显示更多（还有 {{count}} 个文件）'],
+  'changes.moreFiles_other': ['Show more ({{count}} files left)', '显示更多（还有 {{count}} 个文件）'],
+  'changes.undo': ['Undo', '撤销'],
+  'changes.noHistory': ['Nothing has been written yet', '尚未写入任何内容'],
+  'changes.noHistoryHint': [
+    'Each turn that changes the disk is listed here, and can be undone.',
+    '每一轮对磁盘的修改都会列在这里，并且可以撤销。',
+  ],
+  'changes.conflictTitle': ['Later edits are in the way', '后来的编辑与撤销冲突'],
+  'changes.conflictText': [
+    'These files were edited again where the agent changed them, so nothing has been undone yet. Each diff shows what restoring the old version would do. A file that you leave unticked stays as it is.',
+    '这些文件在智能体修改过的位置又被编辑过，因此尚未撤销任何内容。下面的差异显示恢复旧版本会带来的变化。未勾选的文件将保持原样。',
+  ],
+  'changes.restoreAnyway': ['Restore anyway', '仍然恢复'],
+  'changes.undoRest': ['Keep these, undo the rest', '保留这些，撤销其余'],
+  'changes.undoOverwriting': ['Undo, overwriting ticked files', '撤销并覆盖勾选的文件'],
+
+  'folders.sayWhich': ['Choose the folder…', '选择文件夹…'],
+  'folders.whichIs': ['Which folder is “{{folder}}”?', '哪个文件夹是“{{folder}}”？'],
+  'folders.whichIsText': [
+    'These changes came with a backup or from another device, and two projects can have the same name. The chat gets to write to the folder that you choose.',
+    '这些修改来自备份或另一台设备，而不同的项目可能同名。此对话将获得所选文件夹的写入权限。',
+  ],
+  'folders.whereIs': ['Where is “{{folder}}” now?', '“{{folder}}”现在在哪里？'],
+  'folders.whereIsText': [
+    'Its drafts and undo history go to the folder that you choose, and the chat gets to write to it.',
+    '其草稿和撤销记录将归入所选文件夹，此对话也将获得该文件夹的写入权限。',
+  ],
+  'folders.itIs': ['It is {{folder}}', '就是 {{folder}}'],
+  'folders.pickIt': ['Pick it on the disk…', '在磁盘上选择…'],
+  'folders.noneChosen': ['No folder', '未选择文件夹'],
+  'folders.open': ['Open a folder…', '打开文件夹…'],
+  'folders.import': ['Import a copy…', '导入副本…'],
+  'folders.reconnect': ['Reconnect', '重新连接'],
+  'folders.noPicker': [
+    'This browser cannot give a web app a folder on your disk; Chrome and Edge can. Here, Deskhand works on a copy in browser storage, which you can download as a ZIP file.',
+    '此浏览器不允许网页应用访问磁盘上的文件夹（Chrome 和 Edge 可以）。在这里，Deskhand 处理的是浏览器存储中的副本，你可以将其下载为 ZIP。',
+  ],
+  'folders.deny': ['Deny', '不允许'],
+  'folders.none': ['No folders yet', '还没有文件夹'],
+  'folders.readOnly': ['Read-only', '只读'],
+
+  'chats.new': ['New chat', '新对话'],
+  'chats.restore': ['Restore', '恢复'],
+
+  'run.resume': ['Resume', '恢复运行'],
+  'run.paused.interrupted': [
+    'This run was interrupted. Nothing was lost, and no change will be made twice.',
+    '运行曾被中断。内容没有丢失，也不会重复任何修改。',
+  ],
+
+  'approval.approve': ['Approve', '批准'],
+  'approval.reject': ['Reject', '拒绝'],
+
+  'mode.read-only': ['Read-only', '只读'],
+  'mode.read-only.hint': [
+    'Nothing can be written. For plans and questions.',
+    '不能写入任何内容，适合规划和提问。',
+  ],
+  'mode.ask': ['Ask', '逐项确认'],
+  'mode.ask.hint': ['You see each diff before it reaches the disk.', '每项修改写入磁盘前都先给你看差异。'],
+  'mode.review': ['Review', '统一审阅'],
+  'mode.review.hint': [
+    'The agent works in a draft, and you review it all at once.',
+    '智能体在草稿中工作，最后由你统一审阅。',
+  ],
+  'mode.auto': ['Auto', '自动'],
+  'mode.auto.hint': [
+    'Changes are applied at once. Deletions and sensitive files still ask.',
+    '修改立即写入；删除和敏感文件仍需确认。',
+  ],
+
+  'transfer.progress': ['Progress', '进度'],
+
+  'device.name': ['On this device', '本设备'],
+
+  'panel.preview': ['Preview', '预览'],
+
+  'preview.more': ['Show more', '显示更多'],
+
+  'allowed.hide': ['Hide again', '重新隐藏'],
+
+  'git.toBranch': ['Commit to a new branch', '提交到新分支'],
+
+  'usage.tokens': ['{{input}} in, {{output}} out', '输入 {{input}}，输出 {{output}}'],
+  'usage.cached': ['{{percent}}% cached', '缓存命中 {{percent}}%'],
+  'usage.costUnknown': ['cost unknown', '费用未知'],
+  'usage.context': ['context {{used}} of {{window}}', '上下文 {{used}} / {{window}}'],
+  'usage.contextUnknown': ['context {{used}}, limit unknown', '上下文 {{used}}，上限未知'],
+
+  'scope.all': ['All projects', '所有项目'],
+
+  'library.remove': ['Remove {{name}}', '移除 {{name}}'],
+  'library.removed': ['Removed {{name}}.', '已移除 {{name}}。'],
+  'library.restore': ['Bring back', '恢复'],
+
+  'memory.title': ['Title', '标题'],
+  'memory.text': ['Text', '内容'],
+
+  'preset.hint.zai': [
+    'Z.ai is known to refuse calls from a browser. Its models are also on OpenRouter, or you can enter the address of a proxy of your own.',
+    '已知 Z.ai 会拒绝来自浏览器的调用。可通过 OpenRouter 使用它的模型，或填写你自己的代理地址。',
+  ],
+  'preset.hint.moonshot': [
+    'Moonshot has refused calls from a browser before. If the test fails, use its models through OpenRouter or a proxy of your own.',
+    'Moonshot 曾拒绝来自浏览器的调用。若测试失败，请通过 OpenRouter 或你自己的代理使用它的模型。',
+  ],
+  'preset.hint.ollama': [
+    'Ollama accepts only local pages, unless it is started with OLLAMA_ORIGINS={{origin}}. Its default context is small: raise it with OLLAMA_CONTEXT_LENGTH, and enter that size in the model’s details.',
+    'Ollama 默认只接受本地页面，除非启动时设置 OLLAMA_ORIGINS={{origin}}。它的默认上下文很小：请用 OLLAMA_CONTEXT_LENGTH 调大，并在模型详情中填写该大小。',
+  ],
+  'preset.hint.lmstudio': [
+    'Turn on “Enable CORS” in LM Studio’s server settings, or start it with: lms server start --cors',
+    '请在 LM Studio 的服务器设置中开启“Enable CORS”，或用此命令启动：lms server start --cors',
+  ],
+  'preset.hint.vllm': [
+    'For tools, start vLLM with --enable-auto-tool-choice and --tool-call-parser.',
+    '要使用工具，启动 vLLM 时需加上 --enable-auto-tool-choice 和 --tool-call-parser。',
+  ],
+  'preset.hint.azure': [
+    'Put your resource’s name into the address, and give your deployment’s name as the model.',
+    '请在地址中填入你的资源名称，并将部署名称填作模型。',
+  ],
+
+  'picker.title': ['Choose a model', '选择模型'],
+  'picker.refresh': ['Fetch the lists again', '重新获取列表'],
+  'picker.fetching': ['Fetching the lists…', '正在获取列表…'],
+
+  'facts.window': ['{{size}} context', '上下文 {{size}}'],
+  'facts.windowUnknown': ['Context unknown', '上下文未知'],
+  'facts.vision': ['sees images', '可识图'],
+  'facts.noVision': ['text only', '仅文本'],
+  'facts.visionUnknown': ['vision unknown', '识图能力未知'],
+  'facts.prices': ['${{input}} in, ${{output}} out per 1M', '每百万输入 ${{input}}、输出 ${{output}}'],
+  'facts.pricesUnknown': ['price unknown', '价格未知'],
+
+  'review.hunk': ['Change {{number}} of {{total}}', '第 {{number}} 处，共 {{total}} 处'],
+  'review.saveToDraft': ['Save to the draft', '保存到草稿'],
+  'review.commentOn': ['Comment on line {{line}}', '评论第 {{line}} 行'],
+  'review.commentOnOld': ['Comment on removed line {{line}}', '评论已删除的第 {{line}} 行'],
+  'review.contentGone': ['This version is no longer stored.', '此版本已不再保存。'],
+
+  'nav.files': ['Files', '文件'],
+  'nav.chats': ['Chats', '对话'],
+  'nav.settings': ['Settings', '设置'],
+  'nav.openList': ['Open the list', '打开列表'],
+  'nav.projects': ['Projects', '项目'],
+  'nav.tasks': ['Tasks', '任务'],
+  'nav.ideas': ['Ideas', '想法'],
+  'nav.tools': ['Tools', '工具'],
+  'nav.workflows': ['Workflows', '工作流'],
+
+  'files.save': ['Save', '保存'],
+  'files.revert': ['Drop my edits', '放弃我的编辑'],
+  'files.binary': ['This is not a text file', '这不是文本文件'],
+  'files.notUtf8': [
+    'This file is not UTF-8. Saving it here would damage it, so it is read-only.',
+    '此文件不是 UTF-8 编码，在这里保存会损坏内容，因此为只读。',
+  ],
+
+  'editor.find': ['Find', '查找'],
+  'editor.replaceWith': ['Replace with', '替换为'],
+  'editor.next': ['Next', '下一个'],
+  'editor.previous': ['Previous', '上一个'],
+  'editor.all': ['Select all', '全选'],
+  'editor.matchCase': ['Match case', '区分大小写'],
+  'editor.regexp': ['Regular expression', '正则表达式'],
+  'editor.byWord': ['Whole words', '全词匹配'],
+  'editor.replace': ['Replace', '替换'],
+  'editor.replaceAll': ['Replace all', '全部替换'],
+
+  'general.savedOnLeaving': ['A field is stored when you leave it.', '离开输入框时自动保存。'],
+
+  'providers.add': ['Add a provider', '添加服务商'],
+  'providers.apiKey': ['API key', 'API 密钥'],
+  'providers.apiKeyKept': [
+    'Leave it empty to keep the stored key. Changing the host drops that key.',
+    '留空则保留已保存的密钥。更换主机会清除该密钥。',
+  ],
+  'providers.default': ['Default', '默认'],
+  'providers.makeDefault': ['Make default', '设为默认'],
+
+  'common.cancel': ['Cancel', '取消'],
+  'common.close': ['Close', '关闭'],
+  'common.copied': ['Copied', '已复制'],
+  'common.delete': ['Delete', '删除'],
+  'common.dismiss': ['Dismiss', '知道了'],
+  'common.edit': ['Edit', '编辑'],
+  'common.loading': ['Loading…', '加载中…'],
+  'common.paneFailed': ['This part could not be shown', '此部分无法显示'],
+  'common.reload': ['Reload', '重新加载'],
+  'common.remove': ['Remove', '移除'],
+  'common.save': ['Save', '保存'],
+  'common.tryAgain': ['Try again', '再试一次'],
+  'common.deleteNamed': ['Delete {{name}}', '删除 {{name}}'],
+  'common.editPart': ['Edit: {{part}}', '编辑：{{part}}'],
+  'common.noMatch': ['Nothing matches', '没有匹配的内容'],
+  'common.oneALine': ['One on each line', '每行一项'],
+  'common.search': ['Search', '搜索'],
+  'common.showMore': ['Show more ({{count}} left)', '显示更多（还有 {{count}} 项）'],
+
+  'markdown.copyCode': ['Copy code', '复制代码'],
+  'markdown.image': ['Image, not loaded: {{name}}', '图片（未加载）：{{name}}'],
+
+  'shortcuts.skip': ['Skip to the content', '跳到主要内容'],
+
+  'risk.read': ['only reads', '只读取'],
+  'risk.edit': ['changes files, through the draft', '通过草稿修改文件'],
+  'risk.sandbox': ['runs code in the sandbox', '在沙箱中运行代码'],
+  'risk.record': ['changes Deskhand’s own records', '修改 Deskhand 自己的记录'],
+  'risk.destructive': ['cannot be taken back', '无法撤销'],
+  'risk.external': ['leaves this device', '会向本设备之外发送数据'],
+
+  'kind.chat': ['Chat', '对话'],
+  'kind.project': ['Project', '项目'],
+  'kind.idea': ['Idea', '想法'],
+  'kind.task': ['Task', '任务'],
+
+  'projects.noProject': ['No project', '无项目'],
+
+  'status.todo': ['To do', '待办'],
+  'status.in_progress': ['In progress', '进行中'],
+  'status.in_review': ['In review', '待审阅'],
+  'status.done': ['Done', '已完成'],
+  'status.blocked': ['Blocked', '受阻'],
+  'status.cancelled': ['Cancelled', '已取消'],
+
+  'tasks.openChat': ['Open the chat', '打开对话'],
+} as const;
