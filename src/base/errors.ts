@@ -1,6 +1,8 @@
+import { hasRemedy, type ErrorCode, type Remedy } from './error-codes';
+
 /** The one shape in which an error is stored, crosses a worker boundary and reaches the model. */
 export interface Failure {
-  code: string;
+  code: ErrorCode;
   /** English. Names the cause and what to do next. */
   message: string;
   /** Values for the translated wording of `code`, which is the string `errors.<code>`. */
@@ -9,7 +11,7 @@ export interface Failure {
 
 export class DeskhandError extends Error {
   constructor(
-    readonly code: string,
+    readonly code: ErrorCode,
     message: string,
     readonly details?: Failure['details'],
   ) {
@@ -55,8 +57,12 @@ export function fromFailure({ code, message, details }: Failure): DeskhandError 
   return new DeskhandError(code, message, details);
 }
 
-export function hasCode(error: unknown, ...codes: string[]): error is DeskhandError {
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is DeskhandError {
   return error instanceof DeskhandError && codes.includes(error.code);
+}
+
+export function needs(error: unknown, ...remedies: Remedy[]): error is DeskhandError {
+  return error instanceof DeskhandError && hasRemedy(error.code, ...remedies);
 }
 
 /** Unwraps a record that may have been removed meanwhile, perhaps by another tab. */

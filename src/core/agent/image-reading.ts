@@ -1,3 +1,4 @@
+import { hasRemedy } from '@/base/error-codes';
 import { DeskhandError, fromFailure, toFailure } from '@/base/errors';
 import type { ImageReading } from '@/core/chat/records';
 import { askModel } from '@/core/models/ask';
@@ -8,7 +9,7 @@ import { atomically } from '@/store/db';
 import { shorten } from './carry';
 import { buildRequest, inert } from './context';
 import { appendEntry } from './entries';
-import { busyWith, isPause } from './runs';
+import { busyWith } from './runs';
 import type { Place } from './segments';
 
 const PROMPT =
@@ -52,7 +53,7 @@ export async function readImages(runtime: Runtime, place: Place): Promise<boolea
   try {
     reading.text = await busyWith(runtime, chatId, 'reading_images', () => transcribe(runtime, place, image));
   } catch (error) {
-    if (!(error instanceof DeskhandError) || isPause(error.code)) throw error;
+    if (!(error instanceof DeskhandError) || hasRemedy(error.code, 'lift')) throw error;
     reading.failure = toFailure(error);
   }
   const note = { kind: 'note', text: noteOn(reading), reading } as const;

@@ -1,4 +1,5 @@
 import { liveQuery } from 'dexie';
+import { hasRemedy } from '@/base/error-codes';
 import { found, hasCode, isStorageFull, toFailure } from '@/base/errors';
 import type { Call, Run, RunState, Turn } from '@/core/chat/records';
 import { openCalls, readSince, type Step } from '@/core/chat/transcript';
@@ -11,7 +12,7 @@ import { advanceCalls, closeCalls } from './calls';
 import { buildRequest } from './context';
 import { isRepeating } from './repeats';
 import { keepPartial, takeReply } from './reply';
-import { isPause, rest } from './runs';
+import { rest } from './runs';
 import { isNearlyFull } from './window';
 
 /** A run that has been dead for longer waits for Resume, since going on spends the user's money. */
@@ -111,7 +112,7 @@ async function step(session: Session, run: Run): Promise<RunState | null> {
 
 function stateAfter(error: unknown): RunState {
   const { code } = toFailure(error);
-  if (isPause(code)) return { status: 'paused', reason: code };
+  if (hasRemedy(code, 'lift')) return { status: 'paused', reason: code };
   if (hasCode(error, 'folder_missing', 'folder_unknown'))
     return { status: 'paused', reason: 'which_folder', failure: toFailure(error) };
   return hasCode(error, 'lapsed_grant')

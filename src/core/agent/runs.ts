@@ -1,3 +1,4 @@
+import type { CodeWith } from '@/base/error-codes';
 import type { Activity, Run, RunState } from '@/core/chat/records';
 import type { Store } from '@/store/store';
 
@@ -57,17 +58,10 @@ export async function busyWith<T>(
   }
 }
 
-/** Errors that are the user's to lift. The run then goes on from where it was. */
-const PAUSES = ['chat_cap', 'day_cap', 'keys_locked', 'storage_full', 'part_missing'] as const;
-
-export function isPause(code: string): code is (typeof PAUSES)[number] {
-  return PAUSES.some((pause) => pause === code);
-}
-
 /** Goes on with the runs that paused for `reason`, now that it is lifted. */
 export async function resumePaused(
   store: Store,
-  reason: (typeof PAUSES)[number],
+  reason: CodeWith<'lift'>,
   wanted: (chatId: string) => Promise<boolean> | boolean = () => true,
 ): Promise<void> {
   for (const { chatId, state } of await store.db.runs.where('state.status').equals('paused').toArray()) {

@@ -1,3 +1,4 @@
+import { hasRemedy } from '@/base/error-codes';
 import { DeskhandError, toFailure } from '@/base/errors';
 import type { Carried, InboxItem } from '@/core/chat/records';
 import type { Step } from '@/core/chat/transcript';
@@ -12,7 +13,7 @@ import { freshSegment, type SegmentBody } from './briefing';
 import { chooseWords, fitText, splitHistory, typedIn } from './carry';
 import { buildRequest, carriedMessages } from './context';
 import { appendEntry } from './entries';
-import { busyWith, isPause } from './runs';
+import { busyWith } from './runs';
 import { summarise } from './summary';
 import { fullAt, MIN_ROOM } from './window';
 
@@ -104,7 +105,7 @@ async function compacted(
       }),
     );
   } catch (error) {
-    if (!(error instanceof DeskhandError) || isPause(error.code)) throw error;
+    if (!(error instanceof DeskhandError) || hasRemedy(error.code, 'lift')) throw error;
     carried.failure = toFailure(error);
   }
   return { ...segment, carried, contextTokens: fixed + tokensOfMessages(carriedMessages(carried)) };

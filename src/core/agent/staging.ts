@@ -1,4 +1,4 @@
-import { DeskhandError, found, hasCode, toFailure } from '@/base/errors';
+import { DeskhandError, found, needs, toFailure } from '@/base/errors';
 import { currentCause, openCallsOnDraft, rootChatId } from '@/core/chat/family';
 import type { Call, CallState, Mode, ToolResult } from '@/core/chat/records';
 import { openCalls } from '@/core/chat/transcript';
@@ -17,19 +17,6 @@ import { isFile, type FileChange, type FolderChange, type Trail } from '@/core/w
 import { atomically } from '@/store/db';
 import type { Store } from '@/store/store';
 import { decisionOn, failed, rejected, setState, type Done } from './call-state';
-
-const REFUSALS = [
-  'changed_on_disk',
-  'not_granted',
-  'blocked_name',
-  'disk_error',
-  'file_too_large',
-  'secret_file',
-  'git_directory',
-  'path_taken',
-  'not_empty',
-  'name_too_long',
-];
 
 export type StagedCall = Call & { state: Extract<CallState, { status: 'staged' }> };
 
@@ -163,7 +150,7 @@ export async function applyCall(runtime: Runtime, call: StagedCall): Promise<voi
     shares: state.shares,
   })).catch((error: unknown): Applied => {
     // After any other error the journal may be half-way, and the next attempt finishes it.
-    if (!hasCode(error, ...REFUSALS)) throw error;
+    if (!needs(error, 'folder')) throw error;
     return { files: [], failure: toFailure(error) };
   });
   const leaves = state.proposal.flatMap((change) => change.leaves ?? []);

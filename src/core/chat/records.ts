@@ -1,3 +1,4 @@
+import type { CodeWith } from '@/base/error-codes';
 import type { Failure } from '@/base/errors';
 import type {
   Effort,
@@ -221,15 +222,7 @@ export type RunState =
   | { status: 'waiting'; until?: number }
   | {
       status: 'paused';
-      reason:
-        | 'interrupted'
-        | 'steps'
-        | 'repeats'
-        | 'chat_cap'
-        | 'day_cap'
-        | 'keys_locked'
-        | 'storage_full'
-        | 'part_missing';
+      reason: 'interrupted' | 'steps' | 'repeats' | CodeWith<'lift'>;
     }
   | { status: 'paused'; reason: 'reconnect'; folder: string }
   /** An approved change is for a folder that is missing, or that this device does not know. */

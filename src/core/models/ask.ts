@@ -1,3 +1,4 @@
+import { hasRemedy, retryOf } from '@/base/error-codes';
 import { DeskhandError, hasCode, isPartMissing, partMissing, toFailure } from '@/base/errors';
 import { readSettings, type Settings } from '@/core/operations/settings';
 import type { Keyring } from '@/core/secrets/vault';
@@ -47,24 +48,6 @@ export interface Answer extends Reply {
 
 type Asking = Question & StreamOptions & { model: ModelRef; settings: Settings };
 
-const PASSING = [
-  'model_rate',
-  'model_busy',
-  'model_unreachable',
-  'model_stalled',
-  'model_cut',
-  'model_empty',
-  'model_bad_call',
-];
-/** The caller or the user can mend these, and another model is no cure. */
-const NOT_THE_MODELS = [
-  'chat_cap',
-  'day_cap',
-  'keys_locked',
-  'model_overflow',
-  'model_signature',
-  'model_no_images',
-];
 const FIRST_WAIT_MS = 1000;
 const LONGEST_BACKOFF_MS = 60_000;
 /** A provider that asks for more has a limit which waiting here will not outlast. */
@@ -147,7 +130,8 @@ async function persist(access: ModelAccess, asking: Asking, retries: number): Pr
       return await attempt(access, asking);
     } catch (error) {
       if (!asking.endpoint) await learnFrom(access, error, asking.model);
-      if (!hasCode(error, ...PASSING) || tried >= retries) throw error;
+      if (!(error instanceof DeskhandError) || retryOf(error.code) !== 'soon' || tried >= retries)
+        throw error;
       const backoff = Math.min(FIRST_WAIT_MS * 2 ** tried, LONGEST_BACKOFF_MS) * (1 + Math.random() / 4);
       const wait = Number(error.details?.waitMs) || backoff;
       if (wait > LONGEST_WAIT_MS) throw error;
@@ -199,7 +183,8 @@ export async function askModel(access: ModelAccess, question: Question): Promise
       };
     } catch (error) {
       if (isPartMissing(error)) throw partMissing();
-      if (!(error instanceof DeskhandError) || NOT_THE_MODELS.includes(error.code)) throw error;
+      // Another model is no cure for these.
+      if (!(error instanceof DeskhandError) || hasRemedy(error.code, 'lift', 'loop')) throw error;
       firstError ??= error;
     }
   }

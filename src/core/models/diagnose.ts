@@ -1,3 +1,4 @@
+import type { ErrorCode } from '@/base/error-codes';
 import { DeskhandError, hasCode } from '@/base/errors';
 import { askModel, type ModelAccess } from './ask';
 import type { Endpoint } from './model';
@@ -6,7 +7,13 @@ import { FORMATS, type Provider } from './records';
 
 const TIMEOUT_MS = 120_000;
 /** Errors that a wrong address and a wrong format both give. */
-const AMBIGUOUS = ['model_not_found', 'not_a_stream', 'model_unreachable', 'model_cut', 'model_empty'];
+const AMBIGUOUS: ErrorCode[] = [
+  'model_not_found',
+  'not_a_stream',
+  'model_unreachable',
+  'model_cut',
+  'model_empty',
+];
 
 /** Resolves at the model's first output, so the test costs next to nothing. */
 async function greet(access: ModelAccess, endpoint: Endpoint, model: string): Promise<void> {
@@ -45,7 +52,7 @@ export async function testConnection(access: ModelAccess, endpoint: Endpoint, mo
     await greet(access, endpoint, model);
   } catch (error) {
     if (!hasCode(error, ...AMBIGUOUS)) throw error;
-    const fault = (code: string, message: string, more = {}): DeskhandError =>
+    const fault = (code: ErrorCode, message: string, more = {}): DeskhandError =>
       new DeskhandError(code, message, { ...error.details, ...more });
     const unreachable = error.code === 'model_unreachable';
     if (unreachable && !(await isUp(`${provider.baseUrl}/models`)))

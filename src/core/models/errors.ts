@@ -1,3 +1,4 @@
+import type { ErrorCode } from '@/base/error-codes';
 import { DeskhandError } from '@/base/errors';
 import type { Endpoint } from './model';
 import { presetOf } from './presets';
@@ -31,7 +32,7 @@ const OVERFLOW =
 const BILLING =
   /insufficient_quota|credit balance|billing_error|exceeded_current_quota|insufficient (balance|credits)|"code":"?(1113|1308)\b/i;
 
-type Rule = [code: string, matches: (status: number, text: string) => boolean, advice: string];
+type Rule = [code: ErrorCode, matches: (status: number, text: string) => boolean, advice: string];
 
 /** The first that matches. Throttling also talks of tokens and billing, so the order matters. */
 const RULES: Rule[] = [

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '@/base/error-codes';
 import { DeskhandError, hasCode } from '@/base/errors';
 import { parseArguments } from '@/core/operations/call-request';
 import { askModel, type Answer, type ModelAccess, type Question } from './ask';
@@ -6,7 +7,7 @@ import type { ImageRef, ModelRef, Profile, ToolSpec } from './records';
 
 const TIMEOUT_MS = 120_000;
 /** How a model says that it cannot do something. Any other error says nothing about it, and ends the probe. */
-const REFUSALS = [
+const REFUSALS: ErrorCode[] = [
   'model_error',
   'model_no_images',
   'model_bad_call',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DeskhandError, found, hasCode, toFailure } from '@/base/errors';
+import { DeskhandError, found, hasCode, needs, toFailure } from '@/base/errors';
 import { clip } from '@/base/text';
 import { readChatSettings } from '@/core/models/facts';
 import { coverValue } from '@/core/secrets/cover-value';
@@ -36,9 +36,6 @@ export interface Invocation {
   /** The operation that invokes this one, and that stores what both wrote. */
   outer?: Pick<Context, 'callId' | 'workspace'>;
 }
-
-/** Errors which mean that the user must act, not that the operation failed. */
-const WAITING = ['needs_approval', 'needs_folder', 'lapsed_grant'];
 
 /** Agents that share a draft can collide on a file. The loser starts over, once the other has moved on. */
 const COLLISION_RETRIES = 5;
@@ -219,7 +216,7 @@ export async function invoke(
       return invoke(runtime, invocation, attempt + 1);
     }
     await audit(
-      hasCode(error, ...WAITING) ? 'waiting' : signal.aborted ? 'stopped' : 'failed',
+      needs(error, 'answer') ? 'waiting' : signal.aborted ? 'stopped' : 'failed',
       toFailure(error),
     ).catch((failed: unknown) => {
       // The first error says what became of the operation, and this one would hide that.

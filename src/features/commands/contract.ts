@@ -37,3 +37,9 @@ export interface PythonPackage {
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof sandboxOperations> {}
 }
+
+declare module '@/base/error-codes' {
+  interface FeatureErrors {
+    commands: 'change_too_large' | 'package_failed' | 'timed_out';
+  }
+}

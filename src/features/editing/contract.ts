@@ -4,3 +4,16 @@ import type { editingOperations } from './engine/operations';
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof editingOperations> {}
 }
+
+declare module '@/base/error-codes' {
+  interface FeatureErrors {
+    editing:
+      | 'is_directory'
+      | 'many_matches'
+      | 'no_match'
+      | 'nothing_movable'
+      | 'past_end'
+      | 'whole_folder'
+      | 'wrong_encoding';
+  }
+}

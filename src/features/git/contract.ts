@@ -4,3 +4,23 @@ import type { gitOperations } from './engine/operations';
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof gitOperations> {}
 }
+
+declare module '@/base/error-codes' {
+  interface FeatureErrors {
+    git:
+      | 'git_alternates'
+      | 'git_failed'
+      | 'git_identity'
+      | 'git_index_damaged'
+      | 'git_index_split'
+      | 'git_index_version'
+      | 'git_linked'
+      | 'git_locked'
+      | 'git_none'
+      | 'git_pack'
+      | 'git_partial'
+      | 'git_reftable'
+      | 'git_sha256'
+      | 'git_stale';
+  }
+}

@@ -138,3 +138,15 @@ export function progressOf({ segments }: KnowledgeJob): number {
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof knowledgeOperations> {}
 }
+
+declare module '@/base/error-codes' {
+  interface FeatureErrors {
+    knowledge:
+      | 'bad_merge'
+      | 'knowledge_budget'
+      | 'quote_not_found'
+      | 'source_empty'
+      | 'source_encoding'
+      | 'source_exists';
+  }
+}

@@ -70,3 +70,18 @@ export function secretIdOf(owner: string, url: string): string {
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof mcpOperations> {}
 }
+
+declare module '@/base/error-codes' {
+  interface FeatureErrors {
+    mcp:
+      | 'bad_header'
+      | 'mcp_changed'
+      | 'mcp_error'
+      | 'mcp_name_taken'
+      | 'mcp_no_session'
+      | 'mcp_not_found'
+      | 'mcp_not_offered'
+      | 'mcp_refused'
+      | 'mcp_unreachable';
+  }
+}

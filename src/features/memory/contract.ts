@@ -30,3 +30,10 @@ export function memoryId(projectId: string | null, title: string): string {
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof memoryOperations> {}
 }
+
+declare module '@/base/error-codes' {
+  interface FeatureErrors {
+    memory:
+      'memory_backlog' | 'memory_full' | 'memory_moved' | 'memory_too_long' | 'note_exists' | 'unknown_note';
+  }
+}

@@ -4,3 +4,16 @@ import type { providerOperations } from './engine/operations';
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof providerOperations> {}
 }
+
+declare module '@/base/error-codes' {
+  interface FeatureErrors {
+    providers:
+      | 'bad_key'
+      | 'bad_url'
+      | 'half_priced'
+      | 'no_sign_in'
+      | 'notifications_refused'
+      | 'passphrases_differ'
+      | 'unfilled_url';
+  }
+}

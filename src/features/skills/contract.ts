@@ -45,3 +45,9 @@ export interface SkillSummary {
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof skillOperations> {}
 }
+
+declare module '@/base/error-codes' {
+  interface FeatureErrors {
+    skills: 'bad_skill' | 'skill_exists' | 'skill_too_large' | 'unknown_skill';
+  }
+}

@@ -141,3 +141,27 @@ export type TrashKind = (typeof TRASH_KINDS)[number];
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof workOperations> {}
 }
+
+declare module '@/base/error-codes' {
+  interface FeatureErrors {
+    work:
+      | 'already_promoted'
+      | 'bad_verdict'
+      | 'draft_open'
+      | 'evaluation_cancelled'
+      | 'evaluation_interrupted'
+      | 'evaluation_running'
+      | 'folder_bound'
+      | 'folder_not_held'
+      | 'illegal_move'
+      | 'in_trash'
+      | 'no_scan'
+      | 'no_such_step'
+      | 'plan_full'
+      | 'step_needs_title'
+      | 'task_busy'
+      | 'task_cycle'
+      | 'task_moved'
+      | 'task_waits';
+  }
+}

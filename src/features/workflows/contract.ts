@@ -162,3 +162,35 @@ export const WORKFLOW_FILE = { format: 'deskhand-workflow', version: 1 } as cons
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof workflowOperations> {}
 }
+
+declare module '@/base/error-codes' {
+  interface FeatureErrors {
+    workflows:
+      | 'agent_stopped'
+      | 'bad_choice'
+      | 'bad_each'
+      | 'bad_expression'
+      | 'bad_operation'
+      | 'bad_reference'
+      | 'bad_schedule'
+      | 'bad_structure'
+      | 'cannot_run'
+      | 'dangling_edge'
+      | 'in_cycle'
+      | 'no_nodes'
+      | 'nobody_decided'
+      | 'node_incomplete'
+      | 'node_over'
+      | 'node_rejected'
+      | 'node_timeout'
+      | 'not_a_workflow'
+      | 'not_an_object'
+      | 'output_too_large'
+      | 'run_cost_limit'
+      | 'run_time_limit'
+      | 'script_failed'
+      | 'workflow_busy'
+      | 'workflow_syntax'
+      | 'workflow_too_large';
+  }
+}

@@ -1,7 +1,8 @@
+import type { ErrorCode } from '@/base/error-codes';
 import type { Failure } from '@/base/errors';
 import { describeFailure, isStringKey, t } from '@/kit/i18n';
 
-const UNREACHED = ['model_unreachable', 'model_blocked'];
+const UNREACHED: ErrorCode[] = ['model_unreachable', 'model_blocked'];
 
 /** With the setting to change, where a provider is known to keep web pages out. */
 export function describeModelFailure(failure: Failure): string {

@@ -1,6 +1,7 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { useEffect, type ReactElement } from 'react';
 import { Link } from 'react-router';
+import { hasRemedy } from '@/base/error-codes';
 import type { Run } from '@/core/chat/records';
 import { openCalls } from '@/core/chat/transcript';
 import { DeviceWorkNotice } from '@/features/device-models/ui/work-notice';
@@ -18,21 +19,6 @@ import { noteMissingPart, useUpdate } from '@/kit/versions';
 import { DeadlineNotice, RetryNotice } from './countdowns';
 import { decide, isUndecided } from './decide';
 import { Queue } from './queue';
-
-const PROVIDER_FAULTS = [
-  'no_model',
-  'device_missing',
-  'device_load',
-  'model_key',
-  'model_not_found',
-  'model_unreachable',
-  'not_a_stream',
-  'model_unknown',
-  'model_org_refuses',
-  'model_billing',
-  'model_needs_responses',
-  'model_server_window',
-];
 
 function CapNotice({ chatId, reason }: { chatId: string; reason: 'chat_cap' | 'day_cap' }): ReactElement {
   const cap = formatDollars(useSettings()?.[reason === 'chat_cap' ? 'chatCap' : 'dayCap'] ?? 0);
@@ -68,7 +54,7 @@ function RestNotice({ run: { chatId, state, turn, retry, deviceWork } }: { run: 
   if (state.status === 'failed') {
     return (
       <Notice tone="bad" text={describeModelFailure(state.failure)}>
-        {PROVIDER_FAULTS.includes(state.failure.code) && (
+        {hasRemedy(state.failure.code, 'settings') && (
           <Link to="/settings/providers" className={buttonClass()}>
             {t('settings.providers')}
           </Link>

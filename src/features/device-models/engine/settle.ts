@@ -1,4 +1,5 @@
 import { liveQuery } from 'dexie';
+import type { ErrorCode } from '@/base/error-codes';
 import { DeskhandError, hasCode, isStorageFull, toFailure } from '@/base/errors';
 import { changeModelFiles, readModelFiles, updateModelFile } from '@/core/models/device/files';
 import { askToUnload, inspectModel } from '@/core/models/device/llama';
@@ -11,7 +12,7 @@ import { listModel } from './listing';
 import { assertPublished, deleteWeights, download, storeWeights } from './transfer';
 
 /** After these the stored bytes are of no use. After any other, a download goes on from them. */
-const SPOILED = ['not_gguf', 'download_wrong', 'device_too_large', 'copy_interrupted'];
+const SPOILED: ErrorCode[] = ['not_gguf', 'download_wrong', 'device_too_large', 'copy_interrupted'];
 
 /** All that loads on first use. With a model on the device, nothing else needs the network. */
 export async function keepForOffline({ sandbox }: Runtime): Promise<void> {

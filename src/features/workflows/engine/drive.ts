@@ -1,4 +1,5 @@
 import { liveQuery } from 'dexie';
+import { retryOf, type ErrorCode } from '@/base/error-codes';
 import { DeskhandError, hasCode, toFailure, type Failure } from '@/base/errors';
 import { stop } from '@/core/agent/runs';
 import { forbidsRerun } from '@/core/operations/effects';
@@ -13,17 +14,8 @@ import { runDecision, runDeliver } from './user-nodes';
 
 const TICK_MS = 1000;
 const AUTO_RESUME_MS = 60_000;
-/** Trying again cannot help with these, or could do harm. */
-const FINAL = [
-  'outcome_unknown',
-  'denied',
-  'bad_expression',
-  'bad_input',
-  'nobody_decided',
-  'agent_stopped',
-  'chat_cap',
-  'day_cap',
-];
+/** A node's own failures that trying again cannot help. */
+const FINAL: ErrorCode[] = ['bad_expression', 'nobody_decided', 'agent_stopped'];
 
 function runNode(node: WorkflowNode, attempt: Attempt): Promise<void> {
   switch (node.type) {
@@ -65,7 +57,8 @@ async function failNode(
     { status: 'failed', failures, failure, items, chatId, input, effects, started: cutOff },
     runtime.now(),
   );
-  const isFinal = FINAL.includes(failure.code) || cutOff || forbidsRerun(effects);
+  const isFinal =
+    retryOf(failure.code) === 'never' || FINAL.includes(failure.code) || cutOff || forbidsRerun(effects);
   // The node is not at fault, and another try in this tab would end the same way.
   if (failure.code === 'part_missing') run.status = 'interrupted';
   else if (failures > node.retries || isFinal) run.failure ??= failure;
