@@ -41,17 +41,17 @@ function fitMessage(message: Message, tokens: number): Message {
   return fitted;
 }
 
-/** Signed reasoning is valid only after the very history that it was made in, and that is about to change. */
+/** Signed reasoning is valid only after the very conversation that it was made in, and that is about to change. */
 function unbound(message: Message): Message {
   if (message.role === 'user' || !message.replay?.bound) return message;
   return { ...message, reasoning: '', replay: { ...message.replay, bound: undefined } };
 }
 
 /**
- * Parts the history into what is summarised and what stays, about `tokens` of it. A message holds its calls
+ * Parts the conversation into what is summarised and what stays, about `tokens` of it. A message holds its calls
  * together with their results, so no cut can separate them. The newest always stays, shortened past `most`.
  */
-export function splitHistory(
+export function splitConversation(
   messages: Message[],
   tokens: number,
   most: number,

@@ -10,7 +10,7 @@ import type { Runtime } from '@/core/operations/operation';
 import { readSettings } from '@/core/operations/settings';
 import { atomically } from '@/store/db';
 import { freshSegment, type SegmentBody } from './briefing';
-import { chooseWords, fitText, splitHistory, typedIn } from './carry';
+import { chooseWords, fitText, splitConversation, typedIn } from './carry';
 import { buildRequest, carriedMessages } from './context';
 import { appendEntry } from './entries';
 import { busyWith } from './runs';
@@ -38,7 +38,7 @@ export interface Place {
 }
 
 interface Compaction extends Place {
-  /** The provider has refused the history as too long, whatever the window was thought to be. */
+  /** The provider has refused the conversation as too long, whatever the window was thought to be. */
   overflowed?: boolean;
   focus?: string;
 }
@@ -71,7 +71,7 @@ async function compacted(
   const room = Math.max(MIN_ROOM, limit - fixed);
   const share = (part: keyof typeof SHARES): number =>
     Math.floor(Math.max(MIN_SHARE, Math.min(room * SHARES[part][0], SHARES[part][1])));
-  const { older, recent } = splitHistory(messages, Math.min(share('recent'), used / 3), share('newest'));
+  const { older, recent } = splitConversation(messages, Math.min(share('recent'), used / 3), share('newest'));
   if (overflowed && recent[0]?.role === 'user' && tokensOfMessages(recent) > room) {
     throw new DeskhandError(
       'message_too_long',

@@ -6,8 +6,8 @@ import type {
 } from '@anthropic-ai/sdk/resources/messages';
 import { parseArguments } from '@/core/operations/call-request';
 import { AnthropicAssembler } from './anthropic-stream';
+import { messagesFor, type AssistantMessage, type UserMessage } from './conversation';
 import { factsOf, infoOf } from './facts';
-import { historyFor, type AssistantMessage, type UserMessage } from './history';
 import type { Adapter, ModelRequest } from './model';
 import { presetOf } from './presets';
 import type { Effort, ModelInfo, Provider } from './records';
@@ -76,7 +76,7 @@ function body(request: ModelRequest, provider: Provider): MessageCreateParamsStr
     stream: true,
     max_tokens: outputLimitOf(info),
     ...(effort && thinkingOf(effort, info)),
-    // This mark follows the end of the history, so no message ever has to change.
+    // This mark follows the end of the conversation, so no message ever has to change.
     cache_control: CACHED,
     ...(tools.length > 0 && {
       tools: tools.map(({ name, description, parameters }) => ({
@@ -87,7 +87,7 @@ function body(request: ModelRequest, provider: Provider): MessageCreateParamsStr
       })),
     }),
     system: [{ type: 'text', text: request.system, cache_control: CACHED }],
-    messages: historyFor(request).flatMap((message) =>
+    messages: messagesFor(request).flatMap((message) =>
       message.role === 'user' ? [userToWire(message)] : assistantToWire(message),
     ),
   };

@@ -1,5 +1,5 @@
+import { dataUrlOf, messagesFor, type AssistantMessage, type UserMessage } from './conversation';
 import { infoOf } from './facts';
-import { dataUrlOf, historyFor, type AssistantMessage, type UserMessage } from './history';
 import type { ModelRequest } from './model';
 import { presetOf, type Quirks } from './presets';
 import type { Effort, Provider } from './records';
@@ -71,7 +71,7 @@ export function chatCompletionBody(request: ModelRequest, provider: Provider): o
   const { model, effort, tools } = request;
   const quirks = presetOf(provider)?.quirks ?? {};
   const messages: WireMessage[] = [{ role: 'system', content: request.system }];
-  for (const message of historyFor(request, quirks.callIds)) {
+  for (const message of messagesFor(request, quirks.callIds)) {
     if (message.role === 'assistant') {
       messages.push(...assistantToWire(message, quirks));
       continue;

@@ -78,7 +78,7 @@ export interface Assembler {
 export interface Adapter {
   /** Below the base URL. */
   path: string;
-  /** The history comes last in it, so that each body starts with the one before. */
+  /** The conversation comes last in it, so that each body starts with the one before. */
   body: (request: ModelRequest, provider: Provider) => object;
   assembler: () => Assembler;
 }

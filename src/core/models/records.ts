@@ -169,7 +169,7 @@ export interface ToolSpec {
 
 /** Provider data that must go back unchanged to the model that made it. Only its adapter reads it. */
 export interface Replay {
-  /** The part that is signed for one exact history, and must be left out once that has changed. */
+  /** The part that is signed for one exact conversation, and must be left out once that has changed. */
   bound?: Record<string, unknown>;
   [field: string]: unknown;
 }

@@ -3,8 +3,8 @@ import type {
   ResponseInputItem,
   ResponseOutputItem,
 } from 'openai/resources/responses/responses';
+import { dataUrlOf, messagesFor, type AssistantMessage, type UserMessage } from './conversation';
 import { infoOf } from './facts';
-import { dataUrlOf, historyFor, type AssistantMessage, type UserMessage } from './history';
 import type { Adapter, ModelRequest } from './model';
 import type { Provider } from './records';
 import { ResponsesAssembler } from './responses-stream';
@@ -54,7 +54,7 @@ function body(request: ModelRequest, provider: Provider): ResponseCreateParamsSt
     ...(effort && { reasoning: { effort, ...(effort !== 'none' && { summary: 'auto' }) } }),
     ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', ...tool, strict: false })) }),
     instructions: request.system,
-    input: historyFor(request).flatMap((message) =>
+    input: messagesFor(request).flatMap((message) =>
       message.role === 'user' ? [userItem(message)] : assistantItems(message),
     ),
   };

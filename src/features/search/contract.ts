@@ -1,6 +1,6 @@
 import type { ByName } from '@/core/operations/names';
-import type { historyOperations } from './engine/operations';
+import type { searchOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof historyOperations> {}
+  interface Operations extends ByName<typeof searchOperations> {}
 }

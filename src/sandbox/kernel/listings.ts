@@ -15,7 +15,7 @@ export function readNow(content: Blob | Bytes): Bytes {
 }
 
 /** The directories that a program has come to so far, for code that reads files without waiting. */
-export class Mirror {
+export class Listings {
   private readonly listings = new Map<string, Map<string, OpenEntry>>();
 
   constructor(

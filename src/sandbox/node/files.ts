@@ -1,7 +1,7 @@
 import { Buffer } from 'buffer';
 import type { Bytes } from '@/base/entries';
 import { baseName, childOf, isInside, parentOf } from '@/base/paths';
-import { readNow, sizeOf, type Effects, type Mirror } from '@/sandbox/kernel/listings';
+import { readNow, sizeOf, type Effects, type Listings } from '@/sandbox/kernel/listings';
 import { systemError, toBytes, wholePath, type Process } from '@/sandbox/kernel/program';
 
 type Path = string | URL;
@@ -22,7 +22,7 @@ export interface NodeFiles {
   missed: Set<string>;
 }
 
-export function createNodeFiles(mirror: Mirror, process: Process): NodeFiles {
+export function createNodeFiles(listings: Listings, process: Process): NodeFiles {
   const effects: Effects = new Map();
   const missed = new Set<string>();
   const looked = new Set<string>();
@@ -32,7 +32,7 @@ export function createNodeFiles(mirror: Mirror, process: Process): NodeFiles {
   function find(path: string): Found {
     const effect = effects.get(path);
     if (effect !== undefined) return effect && (effect === 'directory' ? effect : effect.bytes);
-    const entry = mirror.entry(path);
+    const entry = listings.entry(path);
     if (entry === undefined) missed.add(parentOf(path));
     return entry ? (entry.kind === 'file' ? entry.content : 'directory') : null;
   }
@@ -52,7 +52,7 @@ export function createNodeFiles(mirror: Mirror, process: Process): NodeFiles {
 
   function names(path: string): string[] {
     if (existing(path) !== 'directory') throw systemError('ENOTDIR', path);
-    const entries = mirror.entries(path);
+    const entries = listings.entries(path);
     if (entries === undefined) missed.add(path);
     const made = [...effects.keys()].filter((other) => parentOf(other) === path).map(baseName);
     return [...new Set([...(entries?.keys() ?? []), ...made])]

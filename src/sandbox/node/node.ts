@@ -8,7 +8,7 @@ import { v4 as uuid } from 'uuid';
 import { relativeTo } from '@/base/paths';
 import { decodeText } from '@/base/text';
 import { findFiles } from '@/core/workspace/search/search';
-import { handOver, Mirror } from '@/sandbox/kernel/listings';
+import { handOver, Listings } from '@/sandbox/kernel/listings';
 import { toBytes, wholePath, type Process, type Program } from '@/sandbox/kernel/program';
 import { createNodeFiles, type NodeFiles } from './files';
 import { createLoader } from './modules';
@@ -219,13 +219,13 @@ async function scriptsOf({
  */
 export const node: Program = async (process) => {
   const { scripts, args } = await scriptsOf(process);
-  const mirror = new Mirror(process.host);
+  const listings = new Listings(process.host);
   const translated = new Map<string, string>();
   let shown = 0;
   let needed = [process.directory];
   for (;;) {
-    await Promise.all(needed.map((directory) => mirror.load(directory)));
-    const files = createNodeFiles(mirror, process);
+    await Promise.all(needed.map((directory) => listings.load(directory)));
+    const files = createNodeFiles(listings, process);
     let written = 0;
     // What an earlier attempt printed is not printed again.
     const once =

@@ -1,7 +1,7 @@
 import type { loadPyodide, PyodideAPI } from 'pyodide';
 import type { Bytes } from '@/base/entries';
 import { decodeText, linesOf } from '@/base/text';
-import { handOver, Mirror, readNow } from '@/sandbox/kernel/listings';
+import { handOver, Listings, readNow } from '@/sandbox/kernel/listings';
 import { parseOptions, readOrFail, type Program } from '@/sandbox/kernel/program';
 import type { PythonRuntime } from '@/sandbox/kernel/protocol';
 import { PythonFiles, type MemoryFiles } from './files';
@@ -67,16 +67,20 @@ export const python: Program = async (process) => {
   pyodide.setStdin({ stdin: () => (input[0]?.length ? input.pop() : null), autoEOF: false });
 
   const files = new PythonFiles(pyodide.FS as unknown as MemoryFiles);
-  const mirror = new Mirror(host, (path, entries) => files.add(path, entries));
-  await mirror.load(directory);
+  const listings = new Listings(host, (path, entries) => files.add(path, entries));
+  await listings.load(directory);
   // Where Python cannot wait in the middle of a call, every directory has to be known beforehand.
-  if (!('Suspending' in WebAssembly)) await mirror.loadTree('/');
+  if (!('Suspending' in WebAssembly)) await listings.loadTree('/');
 
   const bridge = {
     settings: JSON.stringify({ args, env, directory, mounts, wheels }),
     /** A promise only if there is something to wait for. */
     reach: (path: string, whole: boolean) =>
-      whole ? mirror.loadTree(path) : mirror.entries(path) === undefined ? mirror.load(path) : undefined,
+      whole
+        ? listings.loadTree(path)
+        : listings.entries(path) === undefined
+          ? listings.load(path)
+          : undefined,
     wheel: (index: number) => wheels[index] && readNow(wheels[index].file),
   };
   const code = (await pyodide.pyimport('_deskhand').main(bridge)) as number;

@@ -9,7 +9,7 @@ import {
   Workflow,
   type LucideIcon,
 } from 'lucide-react';
-import { activityOf } from '@/core/chat/activity';
+import { statusOfChat } from '@/core/chat/chat-status';
 import type { Chat } from '@/core/chat/records';
 import type { Task } from '@/features/work/contract';
 import { linked } from '@/features/work/links';
@@ -41,7 +41,7 @@ async function runs(): Promise<AgendaItem[]> {
     .toArray()) {
     const chat = await linked(db.chats, chatId);
     // A parent that waits only for its sub-agent is listed as that sub-agent.
-    if (!chat || state.status === 'idle' || state.status !== (await activityOf(db, chatId))) continue;
+    if (!chat || state.status === 'idle' || state.status !== (await statusOfChat(db, chatId))) continue;
     if (state.status !== 'running' && state.status !== 'waiting' && !(await isCurrent(chat))) continue;
     const icon = chat.parentId ? Bot : MessagesSquare;
     items.push({
@@ -64,7 +64,7 @@ async function drafts(): Promise<AgendaItem[]> {
       !chat?.title ||
       chat.archived ||
       inReview?.deletedAt === null ||
-      (await activityOf(db, chatId)) !== 'idle'
+      (await statusOfChat(db, chatId)) !== 'idle'
     )
       continue;
     items.push({

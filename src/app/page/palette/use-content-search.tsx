@@ -4,7 +4,7 @@ import { useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router';
 import { workerError } from '@/base/app-parts';
 import { readSince } from '@/core/chat/transcript';
-import type { HistorySearch } from '@/features/search/engine/search';
+import type { ContentSearch } from '@/features/search/engine/search';
 import { HIT_KINDS, type Hit, type HitKind, type SearchQuery } from '@/features/search/searchable';
 import { attempt } from '@/kit/attempt';
 import { db } from '@/kit/db';
@@ -24,16 +24,18 @@ const ICONS: Record<HitKind, LucideIcon> = {
 };
 
 /** It stays for the life of the tab, with the text that it has read. */
-let shared: { search: Remote<HistorySearch>; failed: Promise<never> } | undefined;
+let shared: { search: Remote<ContentSearch>; failed: Promise<never> } | undefined;
 
 /** A worker that did not load answers nothing, so its error ends the search. */
 function search(query: SearchQuery, onHits: (hits: Hit[]) => void): Promise<unknown> {
   if (!shared) {
-    const worker = new Worker(new URL('../../../../workers/history.ts', import.meta.url), { type: 'module' });
+    const worker = new Worker(new URL('../../../../workers/content-search.ts', import.meta.url), {
+      type: 'module',
+    });
     const failed = new Promise<never>(
       (_, reject) => (worker.onerror = (event) => reject(workerError(event))),
     );
-    shared = { search: wrap<HistorySearch>(worker), failed };
+    shared = { search: wrap<ContentSearch>(worker), failed };
   }
   return Promise.race([shared.search(query, proxy(onHits)), shared.failed]);
 }
@@ -60,7 +62,7 @@ function queryOf({ text, kind, age }: Asked): SearchQuery {
   return { text, kind: kind === 'all' ? undefined : kind, since, limit: HITS_A_KIND };
 }
 
-interface ContentSearch {
+interface ShownSearch {
   onText: (text: string) => void;
   choices: Choice[];
   filters: ReactElement;
@@ -69,7 +71,7 @@ interface ContentSearch {
 }
 
 /** Hits in the text of everything, which arrive while the search goes on. */
-export function useContentSearch(): ContentSearch {
+export function useContentSearch(): ShownSearch {
   const navigate = useNavigate();
   const [{ asked, hits, done }, setSearch] = useState({ asked: NOTHING, hits: [] as Hit[], done: true });
   const { kind, age } = asked;

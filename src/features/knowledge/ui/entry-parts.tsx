@@ -5,7 +5,7 @@ import { findQuote } from '@/features/knowledge/quotes';
 import { Badge } from '@/kit/badge';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
-import { VerdictButton } from './citation';
+import { CheckButton } from './citation';
 
 function Quote({ sourceId, sourceRef, quote }: Evidence): ReactElement {
   const state = useLiveQuery(async () => {
@@ -15,7 +15,7 @@ function Quote({ sourceId, sourceRef, quote }: Evidence): ReactElement {
   }, [sourceId, sourceRef, quote]);
   return (
     <blockquote className="border-l-2 pl-3 text-muted wrap-anywhere">
-      {quote} {state && <VerdictButton state={state} sourceId={sourceId} quote={quote} />}
+      {quote} {state && <CheckButton state={state} sourceId={sourceId} quote={quote} />}
     </blockquote>
   );
 }

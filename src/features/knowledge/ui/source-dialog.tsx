@@ -1,6 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { useMemo, useState, type ReactElement } from 'react';
-import type { Verdict } from '@/features/knowledge/citations';
+import type { CitationCheck } from '@/features/knowledge/citations';
 import type { Span } from '@/features/knowledge/contract';
 import { findQuote } from '@/features/knowledge/quotes';
 import { Button } from '@/kit/button';
@@ -49,7 +49,7 @@ function locate(text: string, quote: string): Span | null {
 interface SourceDialogProps {
   id: string | undefined;
   quote?: string;
-  state?: Verdict['state'];
+  state?: CitationCheck['state'];
   onClose: () => void;
 }
 

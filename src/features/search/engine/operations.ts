@@ -15,7 +15,7 @@ const searchHistory = defineOperation({
   reach: 'extra',
   async run({ query, kind }, { db }) {
     const hits: Hit[] = [];
-    const search = (await import('./search')).createHistorySearch(db, { inUse: 0, idle: 0 });
+    const search = (await import('./search')).createContentSearch(db, { inUse: 0, idle: 0 });
     await search({ text: query, kind, limit: MAX_HITS }, (found) => hits.push(...found));
     const lines = hits.map((hit) => {
       const id = hit.kind === 'chat' ? '' : ` ${hit.id}`;
@@ -25,4 +25,4 @@ const searchHistory = defineOperation({
   },
 });
 
-export const historyOperations = [searchHistory];
+export const searchOperations = [searchHistory];

@@ -1,4 +1,4 @@
 import type { EngineFeature } from '@/core/operations/operation';
-import { historyOperations } from './operations';
+import { searchOperations } from './operations';
 
-export const search: EngineFeature = { operations: historyOperations };
+export const search: EngineFeature = { operations: searchOperations };

@@ -16,7 +16,7 @@ const BEFORE_MATCH = 40;
 const SNIPPET_LENGTH = 180;
 
 /** Calls `onHits` as hits are found, newest first within each kind. A later search ends an earlier one. */
-export type HistorySearch = (query: SearchQuery, onHits: (hits: Hit[]) => unknown) => Promise<void>;
+export type ContentSearch = (query: SearchQuery, onHits: (hits: Hit[]) => unknown) => Promise<void>;
 
 function termsOf(text: string): string[] {
   return [...text.toLowerCase().matchAll(/["“]([^"”]+)["”]|\S+/g)].map(([word, phrase]) => phrase ?? word);
@@ -60,7 +60,7 @@ function invalidate(cache: TextCache, keys: IntervalTree | null | undefined): vo
 }
 
 /** `budget` is for each kind of record. */
-export function createHistorySearch(db: Db, budget: Budget): HistorySearch {
+export function createContentSearch(db: Db, budget: Budget): ContentSearch {
   const caches = HIT_KINDS.map((kind) => ({
     kind,
     cache: new TextCache(db.table(SEARCHABLE[kind].table), SEARCHABLE[kind], budget.inUse),
@@ -75,7 +75,7 @@ export function createHistorySearch(db: Db, budget: Budget): HistorySearch {
   let latest: SearchQuery;
   const inTurn = inTurns(() => caches.forEach(({ cache }) => cache.shrink(budget.idle)));
 
-  const run: HistorySearch = async (query, onHits) => {
+  const run: ContentSearch = async (query, onHits) => {
     const terms = termsOf(query.text);
     const { since = 0, limit } = query;
     // The small tables come first, so that their hits do not wait for a first reading of all chats.

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
-import { activityOf, type Activity } from '@/core/chat/activity';
+import { statusOfChat, type ChatStatus } from '@/core/chat/chat-status';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
 
@@ -12,13 +12,13 @@ const DOTS = {
   failed: 'bg-bad',
 };
 
-export function useActivity(chatId: string | null | undefined): Activity | undefined {
-  return useLiveQuery(async () => (chatId ? activityOf(db, chatId) : 'idle'), [chatId]);
+export function useChatStatus(chatId: string | null | undefined): ChatStatus | undefined {
+  return useLiveQuery(async () => (chatId ? statusOfChat(db, chatId) : 'idle'), [chatId]);
 }
 
 /** `labelled` spells the status out beside the dot. */
 export function StatusDot({ chatId, labelled }: { chatId: string; labelled?: boolean }): ReactElement | null {
-  const status = useActivity(chatId);
+  const status = useChatStatus(chatId);
   if (!status || status === 'idle') return null;
   const label = t(`chats.status.${status}`);
   const dot = clsx('size-2 shrink-0 rounded-full', DOTS[status]);

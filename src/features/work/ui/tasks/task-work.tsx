@@ -1,9 +1,9 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Bot, Check, CornerUpLeft, MessagesSquare } from 'lucide-react';
-import { type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { Link, useNavigate } from 'react-router';
 import { readPath } from '@/core/chat/transcript';
-import { StatusDot, useActivity } from '@/features/chats/ui/list/status-dot';
+import { StatusDot, useChatStatus } from '@/features/chats/ui/list/status-dot';
 import { MOVES, type Task } from '@/features/work/contract';
 import { linked } from '@/features/work/links';
 import { reopenProjectFolder } from '@/features/work/ui/projects/folder-choice';
@@ -23,7 +23,7 @@ export function AgentControls({ task }: { task: Task }): ReactElement {
   const { id, status, chatId } = task;
   const navigate = useNavigate();
   const [busy, start] = useTask();
-  const idle = useActivity(chatId) === 'idle';
+  const idle = useChatStatus(chatId) === 'idle';
   const canStart =
     idle && status !== 'in_review' && (status === 'in_progress' || MOVES[status].includes('in_progress'));
   async function startAgent(): Promise<void> {

@@ -2,10 +2,10 @@ import type { Db } from '@/store/db';
 import type { RunState } from './records';
 import { openCalls } from './transcript';
 
-export type Activity = RunState['status'];
+export type ChatStatus = RunState['status'];
 
 /** What a chat is doing, as its user sees it: one whose sub-agent needs the user is waiting too. */
-export async function activityOf(db: Db, chatId: string): Promise<Activity> {
+export async function statusOfChat(db: Db, chatId: string): Promise<ChatStatus> {
   const status = (await db.runs.get(chatId))?.state.status ?? 'idle';
   if (status !== 'running' || (await db.chats.where({ parentId: chatId }).count()) === 0) return status;
   // A sub-agent's chat has the id of the call that started it.

@@ -23,8 +23,8 @@ function createNamer(style: Quirks['callIds']): (call: AnsweredCall) => string {
   };
 }
 
-/** The history as this model can take it. Only this outgoing copy differs from what is stored. */
-export function historyFor({ messages, model }: ModelRequest, style?: Quirks['callIds']): Message[] {
+/** The conversation as this model can take it. Only this outgoing copy differs from what is stored. */
+export function messagesFor({ messages, model }: ModelRequest, style?: Quirks['callIds']): Message[] {
   const idOf = createNamer(style);
   return messages.map((message) => {
     if (message.role === 'user') return message;
@@ -36,7 +36,7 @@ export function historyFor({ messages, model }: ModelRequest, style?: Quirks['ca
         ...call,
         name,
         wireId: idOf({ ...call, name }),
-        // Servers parse these again, and would refuse the whole history over one broken call.
+        // Servers parse these again, and would refuse the whole conversation over one broken call.
         arguments: call.arguments.trim() && parseArguments(call.arguments) ? call.arguments : '{}',
         replay: own ? call.replay : undefined,
       };

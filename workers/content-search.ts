@@ -1,9 +1,9 @@
 import { expose } from 'comlink';
 import { budgetOf } from '@/base/search-memory';
-import { createHistorySearch } from '@/features/search/engine/search';
+import { createContentSearch } from '@/features/search/engine/search';
 import { openDb } from '@/store/db';
 
 /** About 130,000 messages of ordinary length. */
 const MEGABYTES = 64;
 
-expose(createHistorySearch(openDb(), budgetOf(MEGABYTES)));
+expose(createContentSearch(openDb(), budgetOf(MEGABYTES)));
