@@ -3,7 +3,7 @@ import { openBrowserStore } from '@/app/engine/browser-store';
 import { yieldToLaterBuilds } from '@/app/engine/builds';
 import { hooks } from '@/app/engine/catalogue';
 import { createEngine, startBackgroundWork } from '@/app/engine/engine';
-import { createFrameSandbox, type OpenFrame } from '@/app/engine/frame-sandbox';
+import { createFrameSandbox } from '@/app/engine/frame-sandbox';
 import { openCatalogue } from '@/app/engine/live-catalogue';
 import { keepReserve } from '@/app/engine/storage-reserve';
 import { createWorkerSearcher } from '@/app/engine/worker-searcher';
@@ -12,6 +12,7 @@ import { connectModels } from '@/core/models/connect';
 import { sleep } from '@/core/models/waiting';
 import type { Runtime } from '@/core/operations/operation';
 import { createKeyring } from '@/core/secrets/vault';
+import type { OpenFrame } from '@/sandbox/kernel/protocol';
 
 const store = openBrowserStore();
 const stream = new BroadcastChannel(STREAM_CHANNEL);

@@ -1,8 +1,8 @@
 import { proxy, wrap } from 'comlink';
-import type { OpenFrame } from '@/app/engine/frame-sandbox';
 import { DeskhandError, fromFailure, toFailure } from '@/base/errors';
 import type { InputOf, OperationName, ValueOf } from '@/core/operations/names';
 import type { Engine, Result } from '@/core/operations/operation';
+import type { OpenFrame } from '@/sandbox/kernel/protocol';
 import { describeFailure } from './i18n';
 import { showToast } from './toasts';
 import { noteMissingPart } from './versions';

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 
+export const LANGUAGE_NAMES = { en: 'English', 'zh-CN': '简体中文' };
 export const THEMES = ['system', 'light', 'dark'] as const;
 export const LANGUAGES = ['en', 'zh-CN'] as const;
 

@@ -1,7 +1,8 @@
 import { releaseProxy, transfer, type Remote } from 'comlink';
+import lockUrl from 'pyodide/pyodide-lock.json?url';
 import glueUrl from 'pyodide/pyodide.asm.mjs?url';
 import wasmUrl from 'pyodide/pyodide.asm.wasm?url';
-import lockUrl from 'pyodide/pyodide-lock.json?url';
+import type { OpenFrame } from '@/sandbox/kernel/protocol';
 // oxlint-disable-next-line import/default -- With ?url, the default export is Vite's.
 import loaderUrl from 'pyodide/pyodide.mjs?url';
 import libraryUrl from 'pyodide/python_stdlib.zip?url';
@@ -12,9 +13,6 @@ import type { Bytes } from '@/base/entries';
 import { PROGRESS_CHANNEL } from '@/features/commands/contract';
 import { serveRunner } from '@/sandbox/kernel/host-port';
 import type { OnLoading, PythonRuntime, Runner, Sandbox, WarmUp } from '@/sandbox/kernel/protocol';
-
-/** A worker has no document, so its own tab makes the frame. Returns the function that removes it. */
-export type OpenFrame = (runner: Blob, port: MessagePort) => Promise<() => void>;
 
 /** Too large to fetch for every user, so they are kept here from their first use on. */
 const CACHE = 'deskhand-runtimes';

@@ -1,5 +1,12 @@
 import type { ByName } from '@/core/operations/names';
+import type { ChangeSet } from '@/core/workspace/records';
 import type { changeOperations } from './engine/operations';
+
+/** What each turn wrote to the disk, oldest first. */
+export function setsByTurn(sets: ChangeSet[]): Map<string, ChangeSet[]> {
+  const written = sets.filter((set) => set.state !== 'applying' && !set.reverts && set.files.length > 0);
+  return Map.groupBy(written, (set) => set.turnId);
+}
 
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof changeOperations> {}

@@ -1,5 +1,14 @@
+import type { Risk } from '@/core/operations/audit-records';
 import type { ByName } from '@/core/operations/names';
+import type { Policy } from '@/core/operations/settings';
 import type { settingsOperations } from './engine/operations';
+
+export interface ToolSummary {
+  name: string;
+  description: string;
+  risk: Risk;
+  defaultPolicy: Policy;
+}
 
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof settingsOperations> {}

@@ -1,5 +1,18 @@
+import type { z } from 'zod';
+import type { Risk } from '@/core/operations/audit-records';
 import type { ByName } from '@/core/operations/names';
+import type { Operation } from '@/core/operations/operation';
 import type { discoveryOperations } from './engine/operations';
+
+export type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+export interface OperationForm {
+  name: string;
+  description: string;
+  risk: Risk;
+  reach: Operation['reach'];
+  schema: JsonSchema;
+}
 
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof discoveryOperations> {}

@@ -1,6 +1,9 @@
 import type { Failure } from '@/base/errors';
+import { rootChatId } from '@/core/chat/family';
 import type { ModelRef } from '@/core/models/records';
 import type { ByName } from '@/core/operations/names';
+import type { Db } from '@/store/db';
+import { isLive, linked } from '@/store/live';
 import type { workOperations } from './engine/operations';
 
 /** What projects, ideas and tasks have in common. */
@@ -137,6 +140,49 @@ export interface SeenTask {
 
 export const TRASH_KINDS = ['chat', 'project', 'idea', 'task'] as const;
 export type TrashKind = (typeof TRASH_KINDS)[number];
+
+export function byOrder(a: Task, b: Task): number {
+  return a.order === b.order ? (a.id < b.id ? -1 : 1) : a.order < b.order ? -1 : 1;
+}
+
+/** The tasks with this value that are not in the trash, in their order. */
+export async function tasksWhere(
+  db: Db,
+  index: 'planId' | 'projectId' | 'parentId' | 'ideaId',
+  value: string,
+): Promise<Task[]> {
+  return (await db.tasks.where(index).equals(value).toArray()).filter(isLive).sort(byOrder);
+}
+
+/** The projects that are not in the trash, by name. */
+export async function liveProjects(db: Db): Promise<Project[]> {
+  return (await db.projects.toArray()).filter(isLive).sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/** The project that a chat, or the chat that delegated to it, belongs to. */
+export async function projectIdOf(db: Db, chatId: string | undefined): Promise<string | null> {
+  const chat = chatId ? await db.chats.get(await rootChatId(db, chatId)) : undefined;
+  return (await linked(db.projects, chat?.projectId))?.id ?? null;
+}
+
+/** The rows that hold for a chat: those of all projects first, then those of its own. */
+export async function inScope<Row extends { projectId: string | null }>(
+  db: Db,
+  chatId: string | undefined,
+  rows: Row[],
+): Promise<Row[]> {
+  const own = await projectIdOf(db, chatId);
+  return [
+    ...rows.filter(({ projectId }) => projectId === null),
+    ...rows.filter(({ projectId }) => own && projectId === own),
+  ];
+}
+
+export interface FoundProject {
+  /** Within the parent folder. */
+  path: string;
+  stack: string[];
+}
 
 declare module '@/core/operations/names' {
   interface Operations extends ByName<typeof workOperations> {}

@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
-import type { OpenFrame } from '@/app/engine/frame-sandbox';
 import { DeskhandError } from '@/base/errors';
+import type { OpenFrame } from '@/sandbox/kernel/protocol';
 import { applyPolicy, isSealed } from './seal';
 
 /** A module worker cannot start from a blob here, so it starts from this line and imports the blob. */

@@ -4,7 +4,6 @@ import { useEffect, useState, type ReactElement } from 'react';
 import { toFailure } from '@/base/errors';
 import { infoOf, sameModel } from '@/core/models/facts';
 import { DEVICE_PROVIDER, type ModelRef, type Provider } from '@/core/models/records';
-import { ModelSearch, type ModelChoice } from '@/features/providers/ui/model-search';
 import { attempt } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -13,6 +12,7 @@ import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
 import { Spinner } from '@/kit/states';
 import { describeModelFailure } from './model-failure';
+import { ModelSearch, type ModelChoice } from './model-search';
 
 const LIST_FRESH_MS = 24 * 3_600_000;
 

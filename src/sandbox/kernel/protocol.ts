@@ -93,3 +93,6 @@ export interface Sandbox {
   /** Shows a running call's progress in every tab. */
   report: (progress: CallProgress) => void;
 }
+
+/** A worker has no document, so its own tab makes the frame. Returns the function that removes it. */
+export type OpenFrame = (runner: Blob, port: MessagePort) => Promise<() => void>;

@@ -12,10 +12,10 @@ import {
 import { statusOfChat } from '@/core/chat/chat-status';
 import type { Chat } from '@/core/chat/records';
 import type { Task } from '@/features/work/contract';
-import { linked } from '@/features/work/links';
 import { shownStatus } from '@/features/workflows/ui/node-look';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
+import { linked } from '@/store/live';
 
 const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 

@@ -2,10 +2,10 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useMatch, useNavigate } from 'react-router';
-import { toolTitle } from '@/features/chats/ui/call-look';
-import { useOperations } from '@/features/tools/ui/operation-list';
+import { toolTitle } from '@/kit/calls/call-look';
 import { t } from '@/kit/i18n';
 import { bestChoices, Picker, type ChoiceGroup } from '@/kit/picker';
+import { useOperations } from '@/kit/use-operations';
 import { creations, SOURCES } from './sources';
 import { useContentSearch } from './use-content-search';
 

@@ -13,10 +13,9 @@ import {
 import type { NavigateFunction } from 'react-router';
 import { SECTIONS } from '@/app/page/sections';
 import { PAGES } from '@/app/page/settings-screen';
+import { runInComposer } from '@/features/chats/ui/composer/command-bridge';
 import { COMMANDS } from '@/features/chats/ui/composer/commands';
-import { LANGUAGE_NAMES } from '@/features/settings/ui/general-page';
-import { BOARD } from '@/features/work/contract';
-import { isLive, tasksWhere } from '@/features/work/links';
+import { BOARD, tasksWhere } from '@/features/work/contract';
 import { parseCapture } from '@/features/work/ui/ideas/capture';
 import { STATUS_ICONS } from '@/features/work/ui/tasks/task-look';
 import { db } from '@/kit/db';
@@ -24,8 +23,8 @@ import { invoke } from '@/kit/engine';
 import { t, type StringKey } from '@/kit/i18n';
 import { showOverlay } from '@/kit/overlay';
 import type { Choice } from '@/kit/picker';
-import { LANGUAGES, THEMES, usePreferences } from '@/kit/preferences';
-import { runInComposer } from './command-bridge';
+import { LANGUAGE_NAMES, LANGUAGES, THEMES, usePreferences } from '@/kit/preferences';
+import { isLive } from '@/store/live';
 
 export interface Place {
   navigate: NavigateFunction;

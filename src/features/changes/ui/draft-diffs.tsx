@@ -3,6 +3,7 @@ import { useState, type MouseEvent, type ReactElement } from 'react';
 import type { Item } from '@/core/workspace/draft/items';
 import { together, withContents } from '@/core/workspace/draft/together';
 import { isFile, type DraftFile, type FileChange, type LineComment } from '@/core/workspace/records';
+import { useDraftEditing } from '@/features/files/ui/draft-editing';
 import { Button, IconButton } from '@/kit/button';
 import type { DiffExtras } from '@/kit/diff/diff-body';
 import { DiffList } from '@/kit/diff/file-diff';
@@ -10,7 +11,6 @@ import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
 import { Notice } from '@/kit/notice';
 import type { useTask } from '@/kit/use-task';
-import { useDraftEditing } from './draft-editing';
 import { Comment, CommentForm, sameSpot, spotOf, type Spot } from './line-comments';
 
 interface DraftDiffsProps {

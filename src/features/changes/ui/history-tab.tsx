@@ -1,10 +1,11 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { History } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { setsByTurn } from '@/features/changes/contract';
 import { db } from '@/kit/db';
 import { formatTime, t } from '@/kit/i18n';
 import { EmptyState, Loading } from '@/kit/states';
-import { setsByTurn, TurnChanges } from './turn-changes';
+import { TurnChanges } from './turn-changes';
 
 export function HistoryTab({ chatId }: { chatId: string }): ReactElement {
   const turns = useLiveQuery(async () => {

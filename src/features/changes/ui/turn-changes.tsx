@@ -22,12 +22,6 @@ const LOOKS: Record<Fate, { icon: LucideIcon; operation?: 'undo_turn' | 'redo_tu
   stays: { icon: FolderLock },
 };
 
-/** What each turn wrote to the disk, oldest first. */
-export function setsByTurn(sets: ChangeSet[]): Map<string, ChangeSet[]> {
-  const written = sets.filter((set) => set.state !== 'applying' && !set.reverts && set.files.length > 0);
-  return Map.groupBy(written, (set) => set.turnId);
-}
-
 function FateLine({ report, action }: { report: FateReport; action?: ReactElement }): ReactElement {
   const { fate, names, parts } = report;
   const { icon: Icon } = LOOKS[fate];

@@ -3,10 +3,10 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
 import type { Call } from '@/core/chat/records';
 import { requestOf } from '@/core/operations/call-request';
+import { summaryOf, topicOf } from '@/kit/calls/call-look';
+import { namedRecords, type NamedRecord } from '@/kit/calls/named-records';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
-import { summaryOf, topicOf } from './call-look';
-import { namedRecords, type NamedRecord } from './named-records';
 
 function Argument({
   name,

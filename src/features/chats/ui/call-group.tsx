@@ -8,14 +8,14 @@ import {
   CommandProgress,
 } from '@/features/commands/ui/command-card';
 import { SubAgent } from '@/features/delegation/ui/sub-agent';
+import { CallEffects } from '@/kit/calls/call-effects';
+import { describeCard, iconOf } from '@/kit/calls/call-look';
 import { DiffList } from '@/kit/diff/file-diff';
 import { Fold } from '@/kit/fold';
 import { describeFailure, t } from '@/kit/i18n';
 import { PlainOutput } from '@/kit/plain-output';
 import { AllowFile } from './allow-file';
 import { CallLine } from './call-arguments';
-import { CallEffects } from './call-effects';
-import { describeCard, iconOf } from './call-look';
 
 function CallDetail({ call }: { call: Call }): ReactElement | null {
   const { state, decision } = call;

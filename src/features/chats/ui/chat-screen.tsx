@@ -2,7 +2,6 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { MessageSquareOff } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
 import { Navigate, useNavigate, useParams, useSearchParams } from 'react-router';
-import { DropZone } from '@/features/folders/ui/drop-zone';
 import { ExportMenu } from '@/features/interchange/ui/export-chat';
 import { MemoryProposals } from '@/features/memory/ui/chat-proposals';
 import { ChatLinks } from '@/features/work/ui/tasks/chat-links';
@@ -15,11 +14,12 @@ import { EmptyState, Loading, Pane } from '@/kit/states';
 import { useModule } from '@/kit/use-module';
 import { ChatMenu } from './chat-menu';
 import { Composer } from './composer/composer';
+import { DropZone } from './drop-zone';
 import { ChatList } from './list/chat-list';
 import { renewChatId, useNewChat } from './new-chat';
 import { RunNotices } from './run-notices';
 import { PanelButton, SidePanel, usePanelCover } from './side-panel';
-import { Welcome } from './welcome';
+import { Welcome } from './welcome/welcome';
 
 /** An empty chat needs no Markdown and no diffs. They load while the first message is typed. */
 const loadTranscript = (): Promise<typeof import('./transcript')> => import('./transcript');

@@ -1,12 +1,12 @@
 import { Brain, Paperclip } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import type { EntryOf } from '@/core/chat/records';
-import { PreviewButton } from '@/features/documents/ui/attachments';
 import { CopyButton } from '@/kit/copy-button';
 import { Fold } from '@/kit/fold';
 import { t } from '@/kit/i18n';
 import { Markdown } from '@/kit/markdown/markdown';
 import { PlainOutput } from '@/kit/plain-output';
+import { PreviewButton } from './composer/attachments';
 import { Thumbnail } from './composer/images';
 import { useStream } from './streams';
 

@@ -7,14 +7,14 @@ import { commandCardOf, CommandDetail, CommandPictures } from '@/features/comman
 import { FolderRequest } from '@/features/folders/ui/folder-request';
 import { act, attempt } from '@/kit/attempt';
 import { Button } from '@/kit/button';
+import { iconOf, summaryOf, toolTitle } from '@/kit/calls/call-look';
+import { decide, isUndecided } from '@/kit/calls/decide';
 import { db } from '@/kit/db';
 import { DiffList } from '@/kit/diff/file-diff';
 import { Input } from '@/kit/field';
 import { Fold } from '@/kit/fold';
 import { t } from '@/kit/i18n';
 import { Arguments } from './call-arguments';
-import { iconOf, summaryOf, toolTitle } from './call-look';
-import { decide, isUndecided } from './decide';
 
 function Subject({ call }: { call: Call }): ReactElement {
   const { state } = call;

@@ -8,6 +8,7 @@ import { DeviceWorkNotice } from '@/features/device-models/ui/work-notice';
 import { UnlockNotice } from '@/features/providers/ui/unlock';
 import { act, attempt } from '@/kit/attempt';
 import { Button, buttonClass } from '@/kit/button';
+import { decide, isUndecided } from '@/kit/calls/decide';
 import { db, useSettings } from '@/kit/db';
 import { reconnect } from '@/kit/folders/access';
 import { WhichFolderNotice } from '@/kit/folders/which-folder';
@@ -17,7 +18,6 @@ import { describeModelFailure } from '@/kit/models/model-failure';
 import { Notice } from '@/kit/notice';
 import { noteMissingPart, useUpdate } from '@/kit/versions';
 import { DeadlineNotice, RetryNotice } from './countdowns';
-import { decide, isUndecided } from './decide';
 import { Queue } from './queue';
 
 function CapNotice({ chatId, reason }: { chatId: string; reason: 'chat_cap' | 'day_cap' }): ReactElement {

@@ -6,8 +6,7 @@ import { lazy, useEffect, useLayoutEffect, useState, type ComponentType, type Re
 import { create } from 'zustand';
 import { itemsOf } from '@/core/workspace/draft/items';
 import { usePreview } from '@/features/documents/ui/preview';
-import { isClosed } from '@/features/work/contract';
-import { tasksWhere } from '@/features/work/links';
+import { isClosed, tasksWhere } from '@/features/work/contract';
 import { Button, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';

@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 import { useErrorBoundary } from 'react-error-boundary';
 import type { Step } from '@/core/chat/transcript';
 import type { ChangeSet } from '@/core/workspace/records';
-import { setsByTurn } from '@/features/changes/ui/turn-changes';
+import { setsByTurn } from '@/features/changes/contract';
 import { db } from '@/kit/db';
 import { watchRows } from '@/kit/watch-rows';
 

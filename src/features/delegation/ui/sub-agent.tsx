@@ -3,10 +3,10 @@ import type { ReactElement } from 'react';
 import { Link } from 'react-router';
 import type { Call } from '@/core/chat/records';
 import { openCalls, subjectOf } from '@/core/chat/transcript';
-import { StatusDot } from '@/features/chats/ui/list/status-dot';
 import { QuestionCard } from '@/features/chats/ui/question-card';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
+import { StatusDot } from '@/kit/status-dot';
 
 /** Under a `delegate` call: the way to its chat, and whatever that chat asks the user. */
 export function SubAgent({ call: { id, state } }: { call: Call }): ReactElement | null {

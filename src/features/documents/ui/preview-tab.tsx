@@ -10,9 +10,9 @@ import { db } from '@/kit/db';
 import { download } from '@/kit/download';
 import { invoke } from '@/kit/engine';
 import { describeFailure, t } from '@/kit/i18n';
+import { DocumentView } from '@/kit/markdown/document-view';
 import { Notice } from '@/kit/notice';
 import { Loading } from '@/kit/states';
-import { DocumentView } from './document-view';
 import { usePreview, type PreviewTarget } from './preview';
 
 interface Preview {

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
-import { DocumentView } from '@/features/documents/ui/document-view';
 import { invoke } from '@/kit/engine';
 import { LoadFailure } from '@/kit/load-failure';
+import { DocumentView } from '@/kit/markdown/document-view';
 import { Loading } from '@/kit/states';
-import { useFromDisk } from './use-files';
+import { useFromDisk } from '@/kit/use-files';
 
 /** A PDF or Office file, as the text that the agent would read. */
 export function DocumentPreview({

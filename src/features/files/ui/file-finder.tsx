@@ -8,7 +8,7 @@ import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
 import { LoadFailure } from '@/kit/load-failure';
 import { Picker, type ChoiceGroup } from '@/kit/picker';
-import { useFromDisk, useRevision } from './use-files';
+import { useFromDisk, useRevision } from '@/kit/use-files';
 
 const FILES_SHOWN = 50;
 

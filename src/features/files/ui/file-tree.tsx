@@ -13,9 +13,9 @@ import { stepFocus } from '@/kit/focus';
 import { t } from '@/kit/i18n';
 import { LoadFailure } from '@/kit/load-failure';
 import { Loading } from '@/kit/states';
+import { useFromDisk, useRevision } from '@/kit/use-files';
 import { FileMenu } from './file-menu';
 import { useEdit, useUnsaved } from './unsaved';
-import { useFromDisk, useRevision } from './use-files';
 
 const ENTRIES_AT_ONCE = 200;
 

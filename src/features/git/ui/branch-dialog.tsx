@@ -1,5 +1,4 @@
 import { useState, type ReactElement } from 'react';
-import { useFromDisk, useRevision } from '@/features/files/ui/use-files';
 import { Button } from '@/kit/button';
 import { Dialog } from '@/kit/dialog';
 import { DiffList } from '@/kit/diff/file-diff';
@@ -9,6 +8,7 @@ import { t } from '@/kit/i18n';
 import { LoadFailure } from '@/kit/load-failure';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
+import { useFromDisk, useRevision } from '@/kit/use-files';
 import { useTask } from '@/kit/use-task';
 import { IdentityForm } from './git-page';
 

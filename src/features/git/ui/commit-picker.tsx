@@ -1,5 +1,4 @@
 import { useState, type ReactElement } from 'react';
-import { useFromDisk } from '@/features/files/ui/use-files';
 import { Button } from '@/kit/button';
 import { Dialog } from '@/kit/dialog';
 import { invoke } from '@/kit/engine';
@@ -7,6 +6,7 @@ import { Input } from '@/kit/field';
 import { formatTime, t } from '@/kit/i18n';
 import { LoadFailure } from '@/kit/load-failure';
 import { Loading } from '@/kit/states';
+import { useFromDisk } from '@/kit/use-files';
 
 const LISTED = 200;
 const MAX_PICKED = 20;

@@ -5,7 +5,7 @@ import { modelInput } from '@/core/operations/inputs';
 import { defineUserOperation, type Context } from '@/core/operations/operation';
 import { writeSettings } from '@/core/operations/settings';
 import type { KnowledgeBase } from '@/features/knowledge/contract';
-import { inScope } from '@/features/work/scope';
+import { inScope } from '@/features/work/contract';
 import type { Store } from '@/store/store';
 import { queueJob } from './plan';
 

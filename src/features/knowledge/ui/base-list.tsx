@@ -3,8 +3,7 @@ import { BookOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useNavigate } from 'react-router';
 import type { KnowledgeBase } from '@/features/knowledge/contract';
-import type { Project } from '@/features/work/contract';
-import { useProjects } from '@/features/work/ui/projects/project-select';
+import { liveProjects, type Project } from '@/features/work/contract';
 import { Badge } from '@/kit/badge';
 import { db } from '@/kit/db';
 import { AddLine } from '@/kit/editable';
@@ -32,7 +31,7 @@ export function BaseList({
   autoFocus?: boolean;
 }): ReactElement {
   const navigate = useNavigate();
-  const projects = useProjects();
+  const projects = useLiveQuery(() => liveProjects(db));
   return (
     <>
       <Rows items={bases}>

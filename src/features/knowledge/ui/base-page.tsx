@@ -3,7 +3,8 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
 import type { KnowledgeBase } from '@/features/knowledge/contract';
-import { ProjectSelect, useProjects } from '@/features/work/ui/projects/project-select';
+import { liveProjects } from '@/features/work/contract';
+import { ProjectSelect } from '@/features/work/ui/projects/project-select';
 import { act } from '@/kit/attempt';
 import { Badge } from '@/kit/badge';
 import { Button } from '@/kit/button';
@@ -31,7 +32,8 @@ export function BasePage({ base }: { base: KnowledgeBase }): ReactElement {
   const tab = TABS.find((one) => one === params.get('tab')) ?? 'sources';
   const entryId = params.get('entry');
   const entries = useLiveQuery(() => db.knowledge.where({ baseId: id }).sortBy('id'), [id]);
-  const orphaned = useProjects()?.every((project) => project.id !== projectId) && projectId !== null;
+  const orphaned =
+    useLiveQuery(() => liveProjects(db))?.every((project) => project.id !== projectId) && projectId !== null;
   const showTab = (next: string): void => setParams({ tab: next }, { replace: true });
   return (
     <>

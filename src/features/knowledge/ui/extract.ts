@@ -1,5 +1,5 @@
 import type { NavigateFunction } from 'react-router';
-import { projectIdOf } from '@/features/work/scope';
+import { projectIdOf } from '@/features/work/contract';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';

@@ -5,7 +5,7 @@ import { rootChatId } from '@/core/chat/family';
 import type { Situation } from '@/core/chat/records';
 import { defineOperation, defineUserOperation, type FeatureHooks } from '@/core/operations/operation';
 import { MEMORY_LIMITS, memoryId, type Memory } from '@/features/memory/contract';
-import { inScope, projectIdOf } from '@/features/work/scope';
+import { inScope, projectIdOf } from '@/features/work/contract';
 import type { Store } from '@/store/store';
 
 const INDEX_LINE = 80;

@@ -11,10 +11,10 @@ import { invoke } from '@/kit/engine';
 import { Field, Input, Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { describeModelFailure } from '@/kit/models/model-failure';
+import { ModelSearch } from '@/kit/models/model-search';
 import { Notice } from '@/kit/notice';
 import { Spinner } from '@/kit/states';
 import { useTask } from '@/kit/use-task';
-import { ModelSearch } from './model-search';
 import { PresetNotice, PresetSelect } from './provider-preset';
 import { UnlockNotice } from './unlock';
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { wakeIfWaiting } from '@/core/agent/runs';
 import { MODES } from '@/core/chat/records';
-import type { Risk } from '@/core/operations/audit-records';
 import { modelInput } from '@/core/operations/inputs';
 import { defineUserOperation } from '@/core/operations/operation';
 import { defaultPolicyOf } from '@/core/operations/policy';
-import { POLICIES, readSettings, writeSettings, type Policy } from '@/core/operations/settings';
+import { POLICIES, readSettings, writeSettings } from '@/core/operations/settings';
+import type { ToolSummary } from '@/features/settings/contract';
 import { allowedFileOperations } from './allowed-files';
 
 const updateSettings = defineUserOperation({
@@ -40,13 +40,6 @@ const setPolicy = defineUserOperation({
     }
   },
 });
-
-export interface ToolSummary {
-  name: string;
-  description: string;
-  risk: Risk;
-  defaultPolicy: Policy;
-}
 
 const listTools = defineUserOperation({
   name: 'list_tools',

@@ -5,10 +5,8 @@ import { useSettings } from '@/kit/db';
 import { Field, Select, Textarea } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { NumberSetting } from '@/kit/number-setting';
-import { LANGUAGES, THEMES, usePreferences } from '@/kit/preferences';
+import { LANGUAGE_NAMES, LANGUAGES, THEMES, usePreferences } from '@/kit/preferences';
 import { Loading } from '@/kit/states';
-
-export const LANGUAGE_NAMES = { en: 'English', 'zh-CN': '简体中文' };
 
 const NUMBERS = [
   { name: 'stepLimit', min: 1, max: 10_000 },

@@ -1,9 +1,9 @@
 import { createElement, useEffect, useState, type ReactElement } from 'react';
 import { useErrorBoundary } from 'react-error-boundary';
 import { POLICIES } from '@/core/operations/settings';
-import { iconOf, toolTitle } from '@/features/chats/ui/call-look';
-import type { ToolSummary } from '@/features/settings/engine/operations';
+import type { ToolSummary } from '@/features/settings/contract';
 import { act } from '@/kit/attempt';
+import { iconOf, toolTitle } from '@/kit/calls/call-look';
 import { useSettings } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { SearchField, Select } from '@/kit/field';

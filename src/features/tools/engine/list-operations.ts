@@ -1,16 +1,6 @@
 import { z } from 'zod';
-import type { Risk } from '@/core/operations/audit-records';
-import { defineUserOperation, type Operation } from '@/core/operations/operation';
-
-export type JsonSchema = z.core.JSONSchema.JSONSchema;
-
-export interface OperationForm {
-  name: string;
-  description: string;
-  risk: Risk;
-  reach: Operation['reach'];
-  schema: JsonSchema;
-}
+import { defineUserOperation } from '@/core/operations/operation';
+import type { JsonSchema, OperationForm } from '@/features/tools/contract';
 
 /** Null if the input holds something that only the browser can make, such as a folder's handle. */
 function typeableSchema(input: z.ZodType): JsonSchema | null {

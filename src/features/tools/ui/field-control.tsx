@@ -1,6 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
-import { type ReactElement } from 'react';
-import { namedRecords } from '@/features/chats/ui/named-records';
+import type { ReactElement } from 'react';
+import { namedRecords } from '@/kit/calls/named-records';
 import { db } from '@/kit/db';
 import { Field, Input, Select, Textarea } from '@/kit/field';
 import { t } from '@/kit/i18n';

@@ -1,12 +1,12 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { FolderKanban, Lightbulb, Search, SquareKanban } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { BOARD } from '@/features/work/contract';
-import { isLive, tasksWhere } from '@/features/work/links';
+import { BOARD, tasksWhere } from '@/features/work/contract';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
 import { ListPicker } from '@/kit/picker';
+import { isLive } from '@/store/live';
 import type { RecordKind } from './schema-fields';
 
 const ICONS = { task: SquareKanban, idea: Lightbulb, project: FolderKanban };

@@ -1,5 +1,5 @@
 import { DeskhandError } from '@/base/errors';
-import type { JsonSchema } from '@/features/tools/engine/list-operations';
+import type { JsonSchema } from '@/features/tools/contract';
 
 export interface SchemaField {
   name: string;

@@ -1,7 +1,7 @@
 import { Wrench } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { useParams } from 'react-router';
-import { toolTitle } from '@/features/chats/ui/call-look';
+import { toolTitle } from '@/kit/calls/call-look';
 import { DockedGroup, DockedLink, DockedLinks } from '@/kit/docked';
 import { SearchField } from '@/kit/field';
 import { isStringKey, t } from '@/kit/i18n';
@@ -9,7 +9,7 @@ import { DockedList, ScreenHeader } from '@/kit/layout';
 import { LinkRow, LIST, MAIN, Page, Section } from '@/kit/page';
 import { hasWords, wordsOf } from '@/kit/picker';
 import { Loading } from '@/kit/states';
-import { useOperations } from './operation-list';
+import { useOperations } from '@/kit/use-operations';
 import { ToolForm } from './tool-form';
 
 const GROUPS = ['agent', 'user'] as const;

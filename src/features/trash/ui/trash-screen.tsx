@@ -3,6 +3,7 @@ import { Trash } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { VList } from 'virtua';
 import type { TrashKind, WorkRecord } from '@/features/work/contract';
+import { restore } from '@/features/work/ui/restore';
 import { attempt } from '@/kit/attempt';
 import { Badge } from '@/kit/badge';
 import { Button, IconButton } from '@/kit/button';
@@ -14,7 +15,6 @@ import { ScreenHeader } from '@/kit/layout';
 import { MAIN } from '@/kit/page';
 import { EmptyState, Loading } from '@/kit/states';
 import { When } from '@/kit/when';
-import { restore } from './restore';
 
 interface Item {
   kind: TrashKind;

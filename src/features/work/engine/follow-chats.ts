@@ -1,7 +1,7 @@
 import { liveQuery, type Subscription } from 'dexie';
 import type { Task, TaskStatus } from '@/features/work/contract';
-import { isLive } from '@/features/work/links';
 import { atomically, type Db } from '@/store/db';
+import { isLive } from '@/store/live';
 import type { Store } from '@/store/store';
 import { latestTurnId, putStatus } from './task-moves';
 

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { DeskhandError } from '@/base/errors';
 import { defineOperation } from '@/core/operations/operation';
 import type { Idea, Task } from '@/features/work/contract';
-import { evaluationsOf, isLive, linked, verdictOf } from '@/features/work/links';
+import { evaluationsOf, verdictOf } from '@/features/work/links';
+import { isLive, linked } from '@/store/live';
 import { describeVerdict } from './idea-text';
 import { addProject, projectLine } from './project-operations';
 import {

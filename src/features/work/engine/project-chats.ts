@@ -7,7 +7,7 @@ import { chatInput } from '@/core/operations/inputs';
 import { defineUserOperation, type Context } from '@/core/operations/operation';
 import { mountsOf } from '@/core/workspace/disk/grants';
 import type { Project } from '@/features/work/contract';
-import { linked } from '@/features/work/links';
+import { linked } from '@/store/live';
 import type { Store } from '@/store/store';
 import { idInput, live } from './records';
 

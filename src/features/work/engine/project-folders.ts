@@ -7,8 +7,8 @@ import { defineOperation, defineUserOperation, type Context } from '@/core/opera
 import { directoryHandle } from '@/core/workspace/disk/handle-disk';
 import type { Folder } from '@/core/workspace/records';
 import type { Project } from '@/features/work/contract';
-import { isLive } from '@/features/work/links';
 import { atomically, type Db } from '@/store/db';
+import { isLive } from '@/store/live';
 import { mayWrite } from './project-chats';
 import { addProject } from './project-operations';
 import { idInput, live, sections, withChanges } from './records';

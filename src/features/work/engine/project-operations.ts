@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineOperation, defineUserOperation } from '@/core/operations/operation';
-import { PROJECT_STATUSES, TASK_STATUSES, type Project } from '@/features/work/contract';
-import { isLive, tasksWhere } from '@/features/work/links';
+import { PROJECT_STATUSES, TASK_STATUSES, tasksWhere, type Project } from '@/features/work/contract';
+import { isLive } from '@/store/live';
 import type { Store } from '@/store/store';
 import {
   idInput,

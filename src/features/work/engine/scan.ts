@@ -7,7 +7,7 @@ import type { Folder } from '@/core/workspace/records';
 import { listVisible } from '@/core/workspace/search/walk';
 import { openVeil } from '@/core/workspace/veil/veil';
 import { Workspace } from '@/core/workspace/workspace';
-import type { Scan } from '@/features/work/contract';
+import type { FoundProject, Scan } from '@/features/work/contract';
 import { gistOfReadme } from './readme';
 
 const MAX_DEPTH = 3;
@@ -152,12 +152,6 @@ export async function scanDirectory(workspace: Workspace, path: string): Promise
     packages: packages.map((directory) => relativeTo(path, directory.path)),
     readme: gistOfReadme(await readText(workspace, root, /^readme(\.(md|markdown|rst|txt))?$/i)),
   };
-}
-
-export interface FoundProject {
-  /** Within the parent folder. */
-  path: string;
-  stack: string[];
 }
 
 /** The packages and git repositories below a parent folder. */

@@ -2,8 +2,8 @@ import { DeskhandError } from '@/base/errors';
 import { stop } from '@/core/agent/runs';
 import type { Context } from '@/core/operations/operation';
 import { isClosed, MOVES, type Task, type TaskStatus } from '@/features/work/contract';
-import { isLive } from '@/features/work/links';
 import type { Db } from '@/store/db';
+import { isLive } from '@/store/live';
 import type { Store } from '@/store/store';
 import { withChanges } from './records';
 

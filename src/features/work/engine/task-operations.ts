@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { defineOperation } from '@/core/operations/operation';
-import { BOARD, MOVES, PRIORITIES, TASK_STATUSES, type Task } from '@/features/work/contract';
-import { isLive, linked, tasksWhere } from '@/features/work/links';
+import { BOARD, MOVES, PRIORITIES, TASK_STATUSES, tasksWhere, type Task } from '@/features/work/contract';
 import type { Db } from '@/store/db';
+import { isLive, linked } from '@/store/live';
 import { describeIdea } from './idea-text';
 import {
   idInput,

@@ -1,8 +1,7 @@
 import { found } from '@/base/errors';
 import { stop } from '@/core/agent/runs';
 import { defineOperation } from '@/core/operations/operation';
-import { BOARD, type Task } from '@/features/work/contract';
-import { tasksWhere } from '@/features/work/links';
+import { BOARD, tasksWhere, type Task } from '@/features/work/contract';
 import type { Store } from '@/store/store';
 import { projectOfFolder } from './project-folders';
 import { idInput, live, withChanges } from './records';

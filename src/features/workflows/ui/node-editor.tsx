@@ -1,6 +1,6 @@
 import { Trash, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { OperationForm } from '@/features/tools/engine/list-operations';
+import type { OperationForm } from '@/features/tools/contract';
 import type { Definition, Edge, WorkflowNode } from '@/features/workflows/contract';
 import { attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';

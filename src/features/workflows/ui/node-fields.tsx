@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { DeskhandError } from '@/base/errors';
 import { parseArguments } from '@/core/operations/call-request';
-import type { OperationForm } from '@/features/tools/engine/list-operations';
+import type { OperationForm } from '@/features/tools/contract';
 import { mayBeNode } from '@/features/workflows/check';
 import type { WorkflowNode } from '@/features/workflows/contract';
 import { Checkbox, Field, Select } from '@/kit/field';

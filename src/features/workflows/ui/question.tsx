@@ -1,9 +1,9 @@
 import { useState, type ReactElement } from 'react';
 import { Link } from 'react-router';
-import { toolTitle } from '@/features/chats/ui/call-look';
 import type { NodeOf, NodeState, WorkflowNode } from '@/features/workflows/contract';
 import { act } from '@/kit/attempt';
 import { Button, buttonClass } from '@/kit/button';
+import { toolTitle } from '@/kit/calls/call-look';
 import { DiffList } from '@/kit/diff/file-diff';
 import { invoke } from '@/kit/engine';
 import { Textarea } from '@/kit/field';

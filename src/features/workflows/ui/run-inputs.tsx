@@ -1,7 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
-import { BOARD, isClosed } from '@/features/work/contract';
-import { tasksWhere } from '@/features/work/links';
+import { BOARD, isClosed, tasksWhere } from '@/features/work/contract';
 import { db } from '@/kit/db';
 import { Field, Input, Select } from '@/kit/field';
 import { t } from '@/kit/i18n';

@@ -9,8 +9,8 @@ import { invoke } from '@/kit/engine';
 import { Input } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Menu, MenuItem, MenuSeparator } from '@/kit/menu';
+import { StatusDot } from '@/kit/status-dot';
 import { showToast } from '@/kit/toasts';
-import { StatusDot } from './status-dot';
 
 function TitleInput({ chat, onDone }: { chat: Chat; onDone: () => void }): ReactElement {
   return (

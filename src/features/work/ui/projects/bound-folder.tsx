@@ -1,17 +1,18 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Folder, RefreshCw, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type Project } from '@/features/work/contract';
+import type { Project } from '@/features/work/contract';
 import { act } from '@/kit/attempt';
 import { Badge } from '@/kit/badge';
 import { IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { Fold } from '@/kit/fold';
+import { FolderChoice } from '@/kit/folders/folder-choice';
 import { t } from '@/kit/i18n';
 import { Markdown } from '@/kit/markdown/markdown';
 import { useTask } from '@/kit/use-task';
-import { FolderChoice, reopenProjectFolder } from './folder-choice';
+import { reopenProjectFolder } from './reopen-folder';
 
 export function BoundFolder({
   project: { id, folderId, writable, scan },

@@ -1,11 +1,11 @@
 import { useState, type ReactElement } from 'react';
-import type { FoundProject } from '@/features/work/engine/scan';
+import type { FoundProject } from '@/features/work/contract';
 import { invoke } from '@/kit/engine';
 import { Checkbox } from '@/kit/field';
+import { FolderChoice, type NamedChoice } from '@/kit/folders/folder-choice';
 import { FormDialog } from '@/kit/form-dialog';
 import { t } from '@/kit/i18n';
 import { showToast } from '@/kit/toasts';
-import { FolderChoice, type NamedChoice } from './folder-choice';
 
 interface Findings {
   parent: NamedChoice;

@@ -3,8 +3,8 @@ import { Sparkles, SquarePen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useNavigate } from 'react-router';
 import { v7 as newId } from 'uuid';
-import { RecordPage } from '@/features/trash/ui/record-page';
 import { PROJECT_STATUSES, type Project } from '@/features/work/contract';
+import { RecordPage } from '@/features/work/ui/record-page';
 import { act } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -16,8 +16,8 @@ import { Page } from '@/kit/page';
 import { Pane } from '@/kit/states';
 import { useTask } from '@/kit/use-task';
 import { BoundFolder } from './bound-folder';
-import { reopenProjectFolder } from './folder-choice';
 import { PROJECT_SECTIONS } from './project-sections';
+import { reopenProjectFolder } from './reopen-folder';
 
 function Details({ project }: { project: Project }): ReactElement {
   const { id } = project;

@@ -5,10 +5,8 @@ import { Link } from 'react-router';
 import type { Chat } from '@/core/chat/records';
 import { itemsOf } from '@/core/workspace/draft/items';
 import { Standing, undosOf } from '@/core/workspace/journal/standing';
-import { StatusDot } from '@/features/chats/ui/list/status-dot';
 import { ProjectKnowledge } from '@/features/knowledge/ui/base-list';
-import { isClosed, type Project } from '@/features/work/contract';
-import { isLive, tasksWhere } from '@/features/work/links';
+import { isClosed, tasksWhere, type Project } from '@/features/work/contract';
 import { parseCapture } from '@/features/work/ui/ideas/capture';
 import { IdeaMarks } from '@/features/work/ui/ideas/idea-marks';
 import { TaskRow } from '@/features/work/ui/tasks/task-look';
@@ -23,7 +21,9 @@ import { Fold } from '@/kit/fold';
 import { formatTime, t } from '@/kit/i18n';
 import { LinkRow, Rows, Section } from '@/kit/page';
 import { PlainText } from '@/kit/plain-text';
+import { StatusDot } from '@/kit/status-dot';
 import { When } from '@/kit/when';
+import { isLive } from '@/store/live';
 
 interface Props {
   project: Project;

@@ -1,16 +1,9 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
-import type { Project } from '@/features/work/contract';
-import { isLive } from '@/features/work/links';
+import { liveProjects } from '@/features/work/contract';
 import { db } from '@/kit/db';
 import { Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
-
-export function useProjects(): Project[] | undefined {
-  return useLiveQuery(async () =>
-    (await db.projects.toArray()).filter(isLive).sort((a, b) => a.name.localeCompare(b.name)),
-  );
-}
 
 interface ProjectSelectProps {
   /** A project's id, or empty. */
@@ -25,7 +18,7 @@ export function ProjectSelect({
   none = t('projects.noProject'),
   onChange,
 }: ProjectSelectProps): ReactElement {
-  const names = new Map(useProjects()?.map(({ id, name }) => [id, name]));
+  const names = new Map(useLiveQuery(() => liveProjects(db))?.map(({ id, name }) => [id, name]));
   return (
     <Select
       aria-label={t('kind.project')}

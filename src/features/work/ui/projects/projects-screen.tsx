@@ -1,8 +1,10 @@
+import { useLiveQuery } from 'dexie-react-hooks';
 import { FolderKanban } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useNavigate, useParams } from 'react-router';
-import type { Project } from '@/features/work/contract';
+import { liveProjects, type Project } from '@/features/work/contract';
 import { Badge } from '@/kit/badge';
+import { db } from '@/kit/db';
 import { DockedGroup, DockedLink, DockedLinks, NewLink } from '@/kit/docked';
 import { AddLine } from '@/kit/editable';
 import { invoke } from '@/kit/engine';
@@ -13,7 +15,6 @@ import { PlainText } from '@/kit/plain-text';
 import { EmptyState, Loading } from '@/kit/states';
 import { ImportProjects } from './import-projects';
 import { ProjectPage } from './project-page';
-import { useProjects } from './project-select';
 
 /** Those without a group first, and the archived last. */
 function groupsOf(projects: Project[]): [heading: string, projects: Project[]][] {
@@ -89,7 +90,7 @@ function Overview({ projects }: { projects: Project[] | undefined }): ReactEleme
 
 export function ProjectsScreen(): ReactElement {
   const { id } = useParams();
-  const projects = useProjects();
+  const projects = useLiveQuery(() => liveProjects(db));
   return (
     <>
       <DockedList label={t('nav.projects')}>

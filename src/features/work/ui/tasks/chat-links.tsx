@@ -2,10 +2,10 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { CornerLeftUp, FolderKanban, SquareKanban, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link } from 'react-router';
-import { isLive, linked } from '@/features/work/links';
 import { buttonClass } from '@/kit/button';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
+import { isLive, linked } from '@/store/live';
 
 function Chip({ to, icon: Icon, label }: { to: string; icon: LucideIcon; label: string }): ReactElement {
   return (

@@ -1,8 +1,7 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Lightbulb, Link2, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import { BOARD, type Task } from '@/features/work/contract';
-import { isLive, linked, tasksWhere } from '@/features/work/links';
+import { BOARD, tasksWhere, type Task } from '@/features/work/contract';
 import { LatestEvaluation } from '@/features/work/ui/ideas/evaluation-view';
 import { act } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
@@ -13,6 +12,7 @@ import { t } from '@/kit/i18n';
 import { Menu, MenuItem } from '@/kit/menu';
 import { LinkRow, Rows, Section } from '@/kit/page';
 import { ListPicker, type Choice } from '@/kit/picker';
+import { isLive, linked } from '@/store/live';
 import { STATUS_ICONS, TaskRow } from './task-look';
 
 const LINKS = ['dependency', 'parent', 'idea'] as const;

@@ -1,9 +1,7 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Ban, Circle, CircleCheck, CircleDot, CircleEllipsis, CircleX, type LucideIcon } from 'lucide-react';
 import { createContext, createElement, memo, use, type ReactElement, type ReactNode } from 'react';
-import { StatusDot } from '@/features/chats/ui/list/status-dot';
 import { isClosed, MOVES, type Task, type TaskStatus } from '@/features/work/contract';
-import { isLive } from '@/features/work/links';
 import { act } from '@/kit/attempt';
 import { Badge, type Tone } from '@/kit/badge';
 import { Button, IconButton } from '@/kit/button';
@@ -12,6 +10,8 @@ import { t } from '@/kit/i18n';
 import { Menu, MenuItem } from '@/kit/menu';
 import { LinkRow } from '@/kit/page';
 import { PlainText } from '@/kit/plain-text';
+import { StatusDot } from '@/kit/status-dot';
+import { isLive } from '@/store/live';
 
 export const STATUS_ICONS: Record<TaskStatus, LucideIcon> = {
   todo: Circle,

@@ -1,9 +1,9 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { RecordPage } from '@/features/trash/ui/record-page';
 import { BOARD, PRIORITIES, type Task } from '@/features/work/contract';
 import { ProjectSelect } from '@/features/work/ui/projects/project-select';
+import { RecordPage } from '@/features/work/ui/record-page';
 import { act, attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';
 import { db } from '@/kit/db';

@@ -3,10 +3,9 @@ import { Bot, Check, CornerUpLeft, MessagesSquare } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link, useNavigate } from 'react-router';
 import { readPath } from '@/core/chat/transcript';
-import { StatusDot, useChatStatus } from '@/features/chats/ui/list/status-dot';
+import { DraftBox } from '@/features/changes/ui/draft-box';
 import { MOVES, type Task } from '@/features/work/contract';
-import { linked } from '@/features/work/links';
-import { reopenProjectFolder } from '@/features/work/ui/projects/folder-choice';
+import { reopenProjectFolder } from '@/features/work/ui/projects/reopen-folder';
 import { act } from '@/kit/attempt';
 import { Button, buttonClass } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -15,9 +14,10 @@ import { Textarea } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Markdown } from '@/kit/markdown/markdown';
 import { Section } from '@/kit/page';
+import { StatusDot, useChatStatus } from '@/kit/status-dot';
 import { useTask } from '@/kit/use-task';
 import { useUnsaved } from '@/kit/use-unsaved';
-import { DraftBox } from './draft-box';
+import { linked } from '@/store/live';
 
 export function AgentControls({ task }: { task: Task }): ReactElement {
   const { id, status, chatId } = task;

@@ -1,7 +1,7 @@
-import { BOARD, type Task } from '@/features/work/contract';
-import { byOrder, isLive, tasksWhere } from '@/features/work/links';
+import { BOARD, byOrder, tasksWhere, type Task } from '@/features/work/contract';
 import { watchRows } from '@/kit/watch-rows';
 import type { Db } from '@/store/db';
+import { isLive } from '@/store/live';
 
 /** The board's tasks in their order. */
 export function watchBoard(

@@ -2,7 +2,7 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { toFailure, type Failure } from '@/base/errors';
 import { draftOf } from '@/core/workspace/draft/drafts';
-import { db } from '@/kit/db';
+import { db } from './db';
 
 /** Changes whenever Deskhand has changed a file, in the chat's draft or on the disk. */
 export function useRevision(chatId: string): string | undefined {

@@ -4,11 +4,11 @@ import { Link } from 'react-router';
 import { found } from '@/base/errors';
 import { PRESETS } from '@/core/models/presets';
 import { DeviceModels } from '@/features/device-models/ui/device-models';
-import { startSignIn } from '@/features/providers/ui/provider-sign-in';
 import { attempt } from '@/kit/attempt';
 import { Button, buttonClass } from '@/kit/button';
 import { t } from '@/kit/i18n';
 import type { Way } from './model-ways';
+import { startSignIn } from './provider-sign-in';
 
 async function signIn(): Promise<void> {
   const preset = PRESETS.find(({ id }) => id === 'openrouter');

@@ -1,11 +1,13 @@
 import { useEffect, useState } from 'react';
 import { useErrorBoundary } from 'react-error-boundary';
-import type { OperationForm } from '@/features/tools/engine/list-operations';
-import { invoke } from '@/kit/engine';
+import type { ValueOf } from '@/core/operations/names';
+import { invoke } from './engine';
+
+type Operations = ValueOf<'list_operations'>;
 
 /** By name. Undefined while loading. */
-export function useOperations(): OperationForm[] | undefined {
-  const [operations, setOperations] = useState<OperationForm[]>();
+export function useOperations(): Operations | undefined {
+  const [operations, setOperations] = useState<Operations>();
   const { showBoundary } = useErrorBoundary();
   useEffect(() => {
     invoke('list_operations', {}).then(

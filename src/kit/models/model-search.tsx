@@ -4,8 +4,8 @@ import { factsOf } from '@/core/models/facts';
 import type { ModelInfo } from '@/core/models/records';
 import { Input } from '@/kit/field';
 import { t } from '@/kit/i18n';
-import { factsLine } from '@/kit/models/figures';
-import { providerName } from '@/kit/models/provider-name';
+import { factsLine } from './figures';
+import { providerName } from './provider-name';
 
 const MAX_SHOWN = 100;
 

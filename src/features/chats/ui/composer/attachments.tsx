@@ -1,11 +1,11 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { FileText, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { showPreview, type PreviewTarget } from '@/features/documents/ui/preview';
 import { act } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
-import { showPreview, type PreviewTarget } from './preview';
 
 export function unsentAttachmentIds(chatId: string): Promise<string[]> {
   return db.attachments.where({ chatId, sent: 0 }).primaryKeys();

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { ChangesTab } from '@/features/changes/ui/changes-tab';
 import { Pane } from '@/kit/states';
+import { ChangesTab } from './changes-tab';
 
 /** A chat's draft, to review on another page than the chat's own. */
 export function DraftBox({ chatId }: { chatId: string }): ReactElement {

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
-import { parseCommand, type CommandContext } from '@/features/chats/ui/composer/commands';
 import { attempt } from '@/kit/attempt';
+import { parseCommand, type CommandContext } from './commands';
 
 /** A slash command needs the composer's chat and menus, so the composer on screen lends them. */
 let lent: CommandContext | undefined;

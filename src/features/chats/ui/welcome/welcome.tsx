@@ -1,9 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Folder, FolderOpen, MessageSquare } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { FirstPrompts } from '@/app/page/first-run/first-prompts';
-import { FirstRun } from '@/app/page/first-run/first-run';
-import { FolderButtons } from '@/app/page/first-run/folder-buttons';
 import { SAMPLE_NAME } from '@/core/workspace/records';
 import { Button } from '@/kit/button';
 import { db, useSettings } from '@/kit/db';
@@ -11,6 +8,9 @@ import { canPickFolders } from '@/kit/folders/access';
 import { switchToFolder, useWorkingMount } from '@/kit/folders/working-folder';
 import { t } from '@/kit/i18n';
 import { EmptyState, Loading } from '@/kit/states';
+import { FirstPrompts } from './first-prompts';
+import { FirstRun } from './first-run';
+import { FolderButtons } from './folder-buttons';
 
 const RECENT_FOLDERS = 4;
 

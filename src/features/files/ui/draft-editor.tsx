@@ -4,10 +4,6 @@ import { found } from '@/base/errors';
 import { decodeText, isBinary, isLossless } from '@/base/text';
 import { bytesOf } from '@/core/workspace/blobs';
 import type { DraftFile, Version } from '@/core/workspace/records';
-import { onMoves } from '@/features/files/ui/moves';
-import { SaveObstacle } from '@/features/files/ui/save-obstacle';
-import { keepEdit, settleEdit, useEdit } from '@/features/files/ui/unsaved';
-import { useSave } from '@/features/files/ui/use-save';
 import { attempt } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -18,6 +14,10 @@ import { Notice } from '@/kit/notice';
 import { Loading } from '@/kit/states';
 import { useTask } from '@/kit/use-task';
 import { useDraftEditing } from './draft-editing';
+import { onMoves } from './moves';
+import { SaveObstacle } from './save-obstacle';
+import { keepEdit, settleEdit, useEdit } from './unsaved';
+import { useSave } from './use-save';
 
 const close = (): void => useDraftEditing.setState({ file: null });
 

@@ -3,22 +3,14 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { Folder, FolderInput, FolderOpen } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { found } from '@/base/errors';
-import { linked } from '@/features/work/links';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
-import { canPickFolders, importFolder, pickFolder, reopenFolder, type Chosen } from '@/kit/folders/access';
-import { droppedFolder } from '@/kit/folders/working-folder';
 import { t } from '@/kit/i18n';
 import { Menu, MenuItem, MenuSeparator } from '@/kit/menu';
 import { Spinner } from '@/kit/states';
 import { useTask } from '@/kit/use-task';
-
-/** Uses the click at hand to get the browser's permission back, before a run would have to pause for it. */
-export async function reopenProjectFolder(projectId: string | null): Promise<void> {
-  const project = await linked(db.projects, projectId);
-  const folder = await db.folders.get(project?.folderId ?? '');
-  if (project && folder) await reopenFolder(folder.id, project.writable);
-}
+import { canPickFolders, importFolder, pickFolder, reopenFolder, type Chosen } from './access';
+import { droppedFolder } from './working-folder';
 
 /** A known folder gets no more access than the user last gave it. */
 async function reopenKnown(folderId: string): Promise<Chosen> {

@@ -1,7 +1,7 @@
 import { useMemo, useState, type ReactElement } from 'react';
 import { Button } from '@/kit/button';
 import { t } from '@/kit/i18n';
-import { Markdown } from '@/kit/markdown/markdown';
+import { Markdown } from './markdown';
 
 const CHARACTERS_AT_ONCE = 20_000;
 

@@ -1,9 +1,9 @@
 import { FolderDown, Paperclip } from 'lucide-react';
 import { useState, type DragEvent, type ReactElement, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { attachFiles } from '@/features/chats/ui/composer/attach';
 import { droppedFolder, setWorkingFolder } from '@/kit/folders/working-folder';
 import { t } from '@/kit/i18n';
+import { attachFiles } from './composer/attach';
 
 function hasFiles(event: DragEvent): boolean {
   return event.dataTransfer.types.includes('Files');

@@ -2,8 +2,8 @@ import { clsx } from 'clsx';
 import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
 import { statusOfChat, type ChatStatus } from '@/core/chat/chat-status';
-import { db } from '@/kit/db';
-import { t } from '@/kit/i18n';
+import { db } from './db';
+import { t } from './i18n';
 
 const DOTS = {
   running: 'bg-accent motion-safe:animate-pulse',

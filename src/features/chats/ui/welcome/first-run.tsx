@@ -1,10 +1,10 @@
 import { clsx } from 'clsx';
 import { Check } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { ModelWays } from '@/features/providers/ui/model-ways';
 import { canPickFolders } from '@/kit/folders/access';
 import { t } from '@/kit/i18n';
 import { FolderButtons } from './folder-buttons';
-import { ModelWays } from './model-ways';
 
 interface StepProps {
   number: number;
