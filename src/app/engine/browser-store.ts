@@ -2,6 +2,7 @@ import { v7 as newId } from 'uuid';
 import type { FileStore } from '@/core/workspace/disk/disk';
 import { openHandleDisk } from '@/core/workspace/disk/handle-disk';
 import { withWatch } from '@/core/workspace/disk/watched-disk';
+import { skillMounts } from '@/features/skills/engine/mounts';
 import { openDb } from '@/store/db';
 import { releaseReserve } from './storage-reserve';
 
@@ -12,6 +13,7 @@ export function openBrowserStore(): FileStore {
     newId: () => newId(),
     withLock: (name, work) => navigator.locks.request(`deskhand:${name}`, work),
     releaseReserve,
+    hooks: [{ mounts: skillMounts }],
     openDisk: withWatch(openHandleDisk),
   };
 }

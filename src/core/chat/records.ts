@@ -11,8 +11,6 @@ import type {
   Usage,
 } from '@/core/models/records';
 import type { FileChange, FolderChange, Share } from '@/core/workspace/records';
-import type { CommandCard } from '@/features/commands/contract';
-import type { Recall } from '@/features/knowledge/contract';
 
 export const MODES = ['read-only', 'ask', 'review', 'auto'] as const;
 export type Mode = (typeof MODES)[number];
@@ -81,6 +79,9 @@ export interface Carried {
   tokensBefore: number;
 }
 
+/** What features store with a note of theirs, for its row in the transcript. */
+export interface NoteParts {}
+
 export type EntryBody =
   /** Starts a context segment, and freezes its system prompt and tools. */
   | {
@@ -93,7 +94,7 @@ export type EntryBody =
     }
   | { kind: 'user'; text: string; mentions?: Mention[]; images?: ImageRef[] }
   /** Deskhand speaking to the model: a changed situation, or something that the user did. */
-  | { kind: 'note'; text: string; situation?: Situation; reading?: ImageReading; recall?: Recall }
+  | ({ kind: 'note'; text: string; situation?: Situation; reading?: ImageReading } & NoteParts)
   | {
       kind: 'assistant';
       text: string;
@@ -124,13 +125,14 @@ export type Entry = EntryBody & {
 
 export type EntryOf<Kind extends Entry['kind']> = Extract<Entry, { kind: Kind }>;
 
-/** The part of a result that its card draws. */
-export type Card =
-  | CommandCard
-  | { kind: 'delegate'; chatId: string }
-  | { kind: 'read'; path: string; from: number; to: number; total: number }
-  | { kind: 'listing'; path: string; count: number }
-  | { kind: 'matches'; pattern: string; count: number; files: number };
+/** The part of a result that its card draws, by kind. A feature adds its own from its `contract.ts`. */
+export interface Cards {
+  read: { kind: 'read'; path: string; from: number; to: number; total: number };
+  listing: { kind: 'listing'; path: string; count: number };
+  matches: { kind: 'matches'; pattern: string; count: number; files: number };
+}
+
+export type Card = Cards[keyof Cards];
 
 export interface ToolResult {
   /** For the model. */

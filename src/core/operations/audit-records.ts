@@ -7,9 +7,14 @@ import type { Outcome } from '@/core/chat/records';
  */
 export type Risk = 'read' | 'edit' | 'sandbox' | 'record' | 'destructive' | 'external';
 
+/** What can call operations in a chat's name. A feature that does adds its kind from its `contract.ts`. */
+export interface ChatCallers {
+  agent: true;
+}
+
 export type Caller =
   | { kind: 'user'; chatId?: string }
-  | { kind: 'agent' | 'workflow'; chatId: string }
+  | { kind: keyof ChatCallers; chatId: string }
   | { kind: 'mcp'; client: string; chatId?: never };
 
 export interface AuditRow {

@@ -11,7 +11,7 @@ import { ApprovalNeeded } from './approval';
 import { auditInput } from './audit';
 import type { AuditRow, Caller } from './audit-records';
 import { forbidsRerun, isLasting, leftNothing, logEffect, notRunAgain, type EffectLog } from './effects';
-import type { Context, Operation, Result, Runtime } from './operation';
+import { NEEDS, type Context, type Need, type Operation, type Result, type Runtime } from './operation';
 import { denied, policyOf } from './policy';
 
 export interface Invocation {
@@ -82,6 +82,13 @@ function afterEffect(error: unknown, isDone: boolean): DeskhandError {
       );
 }
 
+/** The runtime without what the operation has not asked for. */
+function lend(runtime: Runtime, { needs = [] }: Operation): Runtime {
+  const wanted = new Set<string>(needs.flatMap((need) => NEEDS[need]));
+  const withheld = new Set<string>(NEEDS.everything.filter((part) => !wanted.has(part)));
+  return Object.fromEntries(Object.entries(runtime).filter(([part]) => !withheld.has(part))) as Runtime;
+}
+
 /** The one way to run an operation: validate, apply policy, run, bound the output, and audit. */
 export async function invoke(
   runtime: Runtime,
@@ -136,38 +143,40 @@ export async function invoke(
     }
 
     let workspace: Promise<Workspace> | undefined;
-    const context: Context = {
-      ...runtime,
+    const invokeByName: Context['invokeByName'] = (inner, innerInput) => {
+      const result = invoke(runtime, {
+        id: runtime.newId(),
+        name: inner,
+        input: innerInput,
+        caller,
+        signal,
+        approved,
+        granted,
+        effects,
+        outer: context,
+      });
+      nested.push(result);
+      return result;
+    };
+    // A PDF's text is packed, so its secrets show only once it has been read.
+    const readDocument: Runtime['readDocument'] =
+      caller.kind === 'user'
+        ? runtime.readDocument
+        : async (...request) => secrets.coverText(await runtime.readDocument(...request), 'file');
+    const context: Context<Need> = {
+      ...lend({ ...runtime, readDocument }, operation),
       invocationId: id,
       caller,
       env: invocation.env,
       signal,
       settings,
       secrets,
-      // A PDF's text is packed, so its secrets show only once it has been read.
-      readDocument:
-        caller.kind === 'user'
-          ? runtime.readDocument
-          : async (...request) => secrets.coverText(await runtime.readDocument(...request), 'file'),
       callId: outer?.callId ?? id,
       confirm,
       workspace:
         outer?.workspace ?? (() => (workspace ??= openWorkspace(runtime, found(caller.chatId, 'chat')))),
-      invoke(inner, innerInput) {
-        const result = invoke(runtime, {
-          id: runtime.newId(),
-          name: inner,
-          input: innerInput,
-          caller,
-          signal,
-          approved,
-          granted,
-          effects,
-          outer: context,
-        });
-        nested.push(result);
-        return result;
-      },
+      invoke: invokeByName as Context['invoke'],
+      invokeByName,
     };
     const { repeatable } = operation;
     const log = isLasting(operation) ? effects : undefined;

@@ -1,17 +1,13 @@
 import type { z } from 'zod';
 
-/** Every operation, by name. Each feature's `contract.ts` adds its own, which is what types `invoke`. */
-export interface Operations {}
+/** The list of each feature's operations, which its `contract.ts` adds. That is what types `invoke`. */
+export interface FeatureOperations {}
 
-interface Declared {
-  name: string;
-  input: z.ZodType;
-}
+type Declared = FeatureOperations[keyof FeatureOperations][number];
 
-export type ByName<List extends readonly Declared[]> = { [One in List[number] as One['name']]: One };
+export type OperationName = Declared['name'];
 
-export type OperationName = keyof Operations;
-export type InputOf<Name extends OperationName> = z.input<Operations[Name]['input']>;
-export type ValueOf<Name extends OperationName> = Required<
-  Awaited<ReturnType<Operations[Name]['run']>>
->['value'];
+type Named<Name extends OperationName> = Extract<Declared, { name: Name }>;
+
+export type InputOf<Name extends OperationName> = z.input<Named<Name>['input']>;
+export type ValueOf<Name extends OperationName> = Required<Awaited<ReturnType<Named<Name>['run']>>>['value'];

@@ -5,12 +5,13 @@ import type { Step } from '@/core/chat/transcript';
 import type { ReadDocument } from '@/core/documents/formats';
 import type { ModelAccess } from '@/core/models/ask';
 import type { KnownSecrets } from '@/core/secrets/known-secrets';
-import type { FileStore } from '@/core/workspace/disk/disk';
+import type { FileStore, MountHooks } from '@/core/workspace/disk/disk';
 import type { Searcher } from '@/core/workspace/search/search';
 import type { Workspace } from '@/core/workspace/workspace';
 import type { Sandbox } from '@/sandbox/kernel/protocol';
 import type { Db } from '@/store/db';
 import type { Caller, Risk } from './audit-records';
+import type { InputOf, OperationName, ValueOf } from './names';
 import type { Settings } from './settings';
 
 // The content security policy forbids the code that zod would otherwise generate.
@@ -30,7 +31,7 @@ export interface Runtime extends FileStore, ModelAccess {
 }
 
 /** How a feature takes part in what no operation starts. The layers below call these, and know no feature. */
-export interface FeatureHooks {
+export interface FeatureHooks extends MountHooks {
   /** A note to go after the message that starts a turn. `steps` are those of the context so far. */
   recall?: (
     runtime: Runtime,
@@ -46,7 +47,34 @@ export interface FeatureHooks {
   watch?: (runtime: Runtime, onError: (error: unknown) => void) => unknown;
 }
 
-export interface Context extends Runtime {
+/** The parts of the runtime that an operation gets only if it lists them in `needs`. */
+export const NEEDS = {
+  keys: ['keyring'],
+  models: ['callModel', 'keyring', 'sleep'],
+  sandbox: ['sandbox'],
+  search: ['searcher'],
+  documents: ['readDocument'],
+  catalogue: ['catalogue'],
+  /** To run an agent, or to invoke for another caller. */
+  everything: [
+    'callModel',
+    'keyring',
+    'sleep',
+    'sandbox',
+    'searcher',
+    'readDocument',
+    'catalogue',
+    'broadcast',
+    'giveWay',
+  ],
+} as const satisfies Record<string, (keyof Runtime)[]>;
+
+export type Need = keyof typeof NEEDS;
+
+export type Context<Needs extends Need = never> = BaseContext & Pick<Runtime, (typeof NEEDS)[Needs][number]>;
+
+interface BaseContext extends FileStore {
+  hooks: Runtime['hooks'];
   /** The same each time that one call is run, also after a reload. */
   invocationId: string;
   caller: Caller;
@@ -63,7 +91,9 @@ export interface Context extends Runtime {
    * Runs another operation for the same caller, under its own policy, on the same workspace. If it needs
    * approval, so does this call, which then runs again from its start: invoke before any other effect.
    */
-  invoke: (name: string, input: unknown) => Promise<Result<unknown>>;
+  invoke: <Name extends OperationName>(name: Name, input: InputOf<Name>) => Promise<Result<ValueOf<Name>>>;
+  /** `invoke` for a name that is known only at run time. */
+  invokeByName: (name: string, input: unknown) => Promise<Result<unknown>>;
   /** Goes on only if the user has approved exactly this, whatever the policy. The call runs again once they have. */
   confirm: (asks: Ask) => void;
 }
@@ -77,6 +107,7 @@ export interface Operation<
   Name extends string = string,
   Input extends z.ZodType = z.ZodType,
   Value = unknown,
+  Needs extends Need = Need,
 > {
   name: Name;
   description: string;
@@ -84,10 +115,13 @@ export interface Operation<
   /** The JSON schema to show, where another program checks the input. */
   parameters?: Record<string, unknown>;
   risk: Risk;
+  needs?: readonly Needs[];
   /** Whether running it again after a crash can do no harm. If not, its outcome is then reported as unknown. */
   repeatable: boolean;
   /** `core` tools are in every request, `extra` ones are found with `find_tools`, and `user` ones are no tools. */
   reach: 'core' | 'extra' | 'user';
+  /** Other agents may call it over MCP. So it touches no file, runs no code, calls no model and deletes nothing. */
+  exposed?: boolean;
   /** `run` touches only the database, and runs in the transaction that stores its result. */
   atomic?: boolean;
   /** It always asks through `confirm`, with more to show than its arguments, and so is not asked about twice. */
@@ -97,30 +131,41 @@ export interface Operation<
   /** Neighbouring calls of it run at once, as reads do. */
   parallel?: boolean;
   /** With this it is allowed by default, and asks for the calls that this picks out. */
-  needsApproval?(input: z.output<Input>, context: Context): Promise<boolean>;
-  run(input: z.output<Input>, context: Context): Promise<Result<Value>>;
+  needsApproval?(input: z.output<Input>, context: Context<NoInfer<Needs>>): Promise<boolean>;
+  run(input: z.output<Input>, context: Context<NoInfer<Needs>>): Promise<Result<Value>>;
 }
 
 /** What a feature gives the engine, from its `engine/register.ts`. */
 export interface EngineFeature {
-  operations: Operation[];
+  operations: readonly Operation[];
   hooks?: FeatureHooks[];
 }
 
 export type Catalogue = ReadonlyMap<string, Operation>;
 
-export function defineOperation<const Name extends string, Input extends z.ZodType, Value = undefined>(
-  operation: Operation<Name, Input, Value>,
-): Operation<Name, Input, Value> {
+export function defineOperation<
+  const Name extends string,
+  Input extends z.ZodType,
+  Value = undefined,
+  Needs extends Need = never,
+>(operation: Operation<Name, Input, Value, Needs>): Operation<Name, Input, Value, Needs> {
   return operation;
 }
 
 /** An operation that no model may call, such as approving or granting. It returns only its value. */
-export function defineUserOperation<const Name extends string, Input extends z.ZodType, Value = void>(
-  operation: Pick<Operation<Name, Input>, 'name' | 'description' | 'input' | 'risk' | 'atomic' | 'covers'> & {
-    run(input: z.output<Input>, context: Context): Promise<Value>;
+export function defineUserOperation<
+  const Name extends string,
+  Input extends z.ZodType,
+  Value = void,
+  Needs extends Need = never,
+>(
+  operation: Pick<
+    Operation<Name, Input, unknown, Needs>,
+    'needs' | 'name' | 'description' | 'input' | 'risk' | 'atomic' | 'covers'
+  > & {
+    run(input: z.output<Input>, context: Context<NoInfer<Needs>>): Promise<Value>;
   },
-): Operation<Name, Input, Value> {
+): Operation<Name, Input, Value, Needs> {
   return {
     ...operation,
     reach: 'user',

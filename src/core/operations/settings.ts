@@ -1,13 +1,13 @@
 import { MODES, type Mode } from '@/core/chat/records';
 import type { ModelRef } from '@/core/models/records';
 import { MODEL_DEFAULTS, type ModelSettings } from '@/core/models/settings';
-import { WEB_DEFAULTS, type WebSettings } from '@/features/mcp/contract';
 import type { Db } from '@/store/db';
 
 export const POLICIES = ['allow', 'ask', 'deny'] as const;
 export type Policy = (typeof POLICIES)[number];
 
-export interface Settings extends ModelSettings, WebSettings {
+/** A feature adds its own settings from its `contract.ts`, as optional fields whose defaults it keeps. */
+export interface Settings extends ModelSettings {
   defaultModel: ModelRef | null;
   defaultMode: Mode;
   /** Model calls in one turn before the run pauses. */
@@ -17,37 +17,19 @@ export interface Settings extends ModelSettings, WebSettings {
   instructions: string;
   /** More files to hide, in .gitignore syntax. */
   secretPatterns: string;
-  /** Where pure-Python wheels come from. */
-  pythonIndexUrl: string;
-  /** Where packages built for Pyodide come from. `{version}` stands for Pyodide's. Empty for nowhere. */
-  pyodidePackagesUrl: string;
-  /** The author of commits, where the repository's config names none. */
-  gitName: string;
-  gitEmail: string;
   /** The user's overrides, by operation name. */
   policies: Record<string, Policy>;
-  /** Built-in skills that are turned off. */
-  disabledSkills: string[];
-  /** How much knowledge may be added to a message. */
-  knowledgeTokens: number;
 }
 
 const DEFAULTS: Settings = {
   ...MODEL_DEFAULTS,
-  ...WEB_DEFAULTS,
   defaultModel: null,
   defaultMode: MODES[1],
   stepLimit: 50,
   outputLimit: 30_000,
   instructions: '',
   secretPatterns: '',
-  gitName: '',
-  gitEmail: '',
-  pythonIndexUrl: 'https://pypi.org/simple/',
-  pyodidePackagesUrl: 'https://cdn.jsdelivr.net/pyodide/v{version}/full/',
   policies: {},
-  disabledSkills: [],
-  knowledgeTokens: 1500,
 };
 
 export async function readSettings(db: Db): Promise<Settings> {

@@ -158,3 +158,8 @@ export function eraseSecrets(access: VaultAccess): Promise<void> {
     access.keyring.set(null);
   });
 }
+
+/** Names the host too, so that no change of address can carry a key to another. */
+export function secretIdOf(owner: string, url: string): string {
+  return `${owner} ${new URL(url).origin}`;
+}

@@ -74,7 +74,7 @@ export interface FolderChange extends FileChange {
 
 /** The message that a change was made for. */
 export interface Cause {
-  /** Null where no message started the work, as in a workflow's script. */
+  /** Null where no message started the work, as in a scheduled script. */
   turnId: string | null;
   /** When that message entered the chat. Rewinding to a message takes back all that was asked from then on. */
   askedAt: number;

@@ -16,7 +16,6 @@ import { assertFileSize, notEmpty, type Disk, type FileStore } from './disk/disk
 import { folderUnknown, isAtHome } from './disk/folder-ids';
 import { mountsOf, type Mount } from './disk/grants';
 import { assertNameFits, blockedName } from './disk/names';
-import { skillMounts } from './disk/skill-disk';
 import { addToDraft, draftOf } from './draft/drafts';
 import { Overlay } from './draft/overlay';
 import { Seen, type Write } from './draft/seen';
@@ -401,11 +400,11 @@ export async function openWorkspace(
   { withDraft = true } = {},
 ): Promise<Workspace> {
   const { db } = store;
-  const [chat, mounts, draft, skills] = await Promise.all([
+  const [chat, mounts, draft, lent] = await Promise.all([
     rootChatId(db, chatId).then((id) => db.chats.get(id)),
     mountsOf(db, chatId),
     withDraft ? draftOf(db, chatId) : [],
-    withDraft ? skillMounts(db, chatId) : [],
+    withDraft ? Promise.all(store.hooks.flatMap((hook) => hook.mounts?.(db, chatId) ?? [])) : [],
   ]);
   const folders = mounts.map(({ folder }) => folder);
   const stranger = draft.find((file) => !isAtHome(folders, file));
@@ -415,7 +414,7 @@ export async function openWorkspace(
   const working = mounts.find(({ folder }) => folder.id === workingFolderId);
   return new Workspace(store, {
     chatId,
-    mounts: [...mounts, ...skills],
+    mounts: [...mounts, ...lent.flat()],
     workingDirectory: working ? `/${working.folder.name}` : null,
     readOnly: mode === 'read-only',
     veil: await openVeil(store, mounts, { forUser: chatId === OWN_FILES }),

@@ -1,4 +1,3 @@
-import type { ByName } from '@/core/operations/names';
 import type { ChangeSet } from '@/core/workspace/records';
 import type { changeOperations } from './engine/operations';
 
@@ -9,7 +8,9 @@ export function setsByTurn(sets: ChangeSet[]): Map<string, ChangeSet[]> {
 }
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof changeOperations> {}
+  interface FeatureOperations {
+    changes: typeof changeOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

@@ -1,8 +1,9 @@
-import type { ByName } from '@/core/operations/names';
 import type { chatOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof chatOperations> {}
+  interface FeatureOperations {
+    chats: typeof chatOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

@@ -1,4 +1,3 @@
-import type { ByName } from '@/core/operations/names';
 import type { sandboxOperations } from './engine/operations';
 
 export interface CommandCard {
@@ -20,6 +19,13 @@ export interface CallProgress {
 
 export const PROGRESS_CHANNEL = 'deskhand-progress';
 
+export const PACKAGE_SOURCES = {
+  /** Where pure-Python wheels come from. */
+  pythonIndexUrl: 'https://pypi.org/simple/',
+  /** Where packages built for Pyodide come from. `{version}` stands for Pyodide's. Empty for nowhere. */
+  pyodidePackagesUrl: 'https://cdn.jsdelivr.net/pyodide/v{version}/full/',
+};
+
 /** A wheel that the user approved, and whose hash was checked. */
 export interface PythonPackage {
   /** In its normal form: lower case, with hyphens. */
@@ -35,11 +41,23 @@ export interface PythonPackage {
 }
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof sandboxOperations> {}
+  interface FeatureOperations {
+    commands: typeof sandboxOperations;
+  }
 }
 
 declare module '@/base/error-codes' {
   interface FeatureErrors {
     commands: 'change_too_large' | 'package_failed' | 'timed_out';
+  }
+}
+
+declare module '@/core/operations/settings' {
+  interface Settings extends Partial<typeof PACKAGE_SOURCES> {}
+}
+
+declare module '@/core/chat/records' {
+  interface Cards {
+    command: CommandCard;
   }
 }

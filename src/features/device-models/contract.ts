@@ -1,8 +1,9 @@
-import type { ByName } from '@/core/operations/names';
 import type { deviceModelOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof deviceModelOperations> {}
+  interface FeatureOperations {
+    deviceModels: typeof deviceModelOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

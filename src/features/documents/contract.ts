@@ -1,6 +1,7 @@
-import type { ByName } from '@/core/operations/names';
 import type { documentOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof documentOperations> {}
+  interface FeatureOperations {
+    documents: typeof documentOperations;
+  }
 }

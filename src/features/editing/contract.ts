@@ -1,8 +1,9 @@
-import type { ByName } from '@/core/operations/names';
 import type { editingOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof editingOperations> {}
+  interface FeatureOperations {
+    editing: typeof editingOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

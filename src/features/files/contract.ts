@@ -1,8 +1,9 @@
-import type { ByName } from '@/core/operations/names';
 import type { ownFileOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof ownFileOperations> {}
+  interface FeatureOperations {
+    files: typeof ownFileOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

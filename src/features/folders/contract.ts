@@ -1,8 +1,9 @@
-import type { ByName } from '@/core/operations/names';
 import type { folderOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof folderOperations> {}
+  interface FeatureOperations {
+    folders: typeof folderOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

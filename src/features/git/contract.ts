@@ -1,8 +1,9 @@
-import type { ByName } from '@/core/operations/names';
 import type { gitOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof gitOperations> {}
+  interface FeatureOperations {
+    git: typeof gitOperations;
+  }
 }
 
 declare module '@/base/error-codes' {
@@ -22,5 +23,13 @@ declare module '@/base/error-codes' {
       | 'git_reftable'
       | 'git_sha256'
       | 'git_stale';
+  }
+}
+
+declare module '@/core/operations/settings' {
+  interface Settings {
+    /** The author of commits, where the repository's config names none. */
+    gitName?: string;
+    gitEmail?: string;
   }
 }

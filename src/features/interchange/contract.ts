@@ -1,8 +1,9 @@
-import type { ByName } from '@/core/operations/names';
 import type { interchangeOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof interchangeOperations> {}
+  interface FeatureOperations {
+    interchange: typeof interchangeOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

@@ -1,10 +1,12 @@
 import type { Failure } from '@/base/errors';
 import type { ModelRef } from '@/core/models/records';
-import type { ByName } from '@/core/operations/names';
 import type { knowledgeOperations } from './engine/operations';
 
 export const CATEGORIES = ['fact', 'concept', 'procedure', 'decision', 'pitfall'] as const;
 export type Category = (typeof CATEGORIES)[number];
+
+/** How much may be added to a message, unless the user has set `knowledgeTokens`. */
+export const DEFAULT_RECALL_TOKENS = 1500;
 
 export const MAX_SOURCE_LENGTH = 2_000_000;
 
@@ -136,7 +138,9 @@ export function progressOf({ segments }: KnowledgeJob): number {
 }
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof knowledgeOperations> {}
+  interface FeatureOperations {
+    knowledge: typeof knowledgeOperations;
+  }
 }
 
 declare module '@/base/error-codes' {
@@ -148,5 +152,17 @@ declare module '@/base/error-codes' {
       | 'source_empty'
       | 'source_encoding'
       | 'source_exists';
+  }
+}
+
+declare module '@/core/operations/settings' {
+  interface Settings {
+    knowledgeTokens?: number;
+  }
+}
+
+declare module '@/core/chat/records' {
+  interface NoteParts {
+    recall?: Recall;
   }
 }

@@ -1,4 +1,3 @@
-import type { ByName } from '@/core/operations/names';
 import type { mcpOperations } from './engine/operations';
 
 export interface McpTool {
@@ -52,23 +51,10 @@ export interface AllowedOrigin {
   origin: string;
 }
 
-export const SEARCH_KINDS = ['searxng', 'tavily'] as const;
-
-export interface WebSettings {
-  webSearch: { kind: (typeof SEARCH_KINDS)[number]; url: string } | null;
-  /** Fetches a page on the browser's behalf. Its address holds `{url}`, or else the page's is appended. */
-  webReader: string;
-}
-
-export const WEB_DEFAULTS: WebSettings = { webSearch: null, webReader: '' };
-
-/** Names the host too, so that no change of address can carry a key to another. */
-export function secretIdOf(owner: string, url: string): string {
-  return `${owner} ${new URL(url).origin}`;
-}
-
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof mcpOperations> {}
+  interface FeatureOperations {
+    mcp: typeof mcpOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

@@ -1,4 +1,3 @@
-import type { ByName } from '@/core/operations/names';
 import type { memoryOperations } from './engine/operations';
 
 export const MEMORY_LIMITS = { core: 2000, note: 20_000, notes: 100, proposals: 20 };
@@ -28,7 +27,9 @@ export function memoryId(projectId: string | null, title: string): string {
 }
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof memoryOperations> {}
+  interface FeatureOperations {
+    memory: typeof memoryOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

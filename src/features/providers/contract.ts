@@ -1,8 +1,9 @@
-import type { ByName } from '@/core/operations/names';
 import type { providerOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof providerOperations> {}
+  interface FeatureOperations {
+    providers: typeof providerOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

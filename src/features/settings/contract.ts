@@ -1,5 +1,4 @@
 import type { Risk } from '@/core/operations/audit-records';
-import type { ByName } from '@/core/operations/names';
 import type { Policy } from '@/core/operations/settings';
 import type { settingsOperations } from './engine/operations';
 
@@ -11,7 +10,9 @@ export interface ToolSummary {
 }
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof settingsOperations> {}
+  interface FeatureOperations {
+    settings: typeof settingsOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

@@ -1,5 +1,4 @@
 import type { Bytes } from '@/base/entries';
-import type { ByName } from '@/core/operations/names';
 import type { skillOperations } from './engine/operations';
 
 export const SKILL_FILE = 'SKILL.md';
@@ -43,11 +42,20 @@ export interface SkillSummary {
 }
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof skillOperations> {}
+  interface FeatureOperations {
+    skills: typeof skillOperations;
+  }
 }
 
 declare module '@/base/error-codes' {
   interface FeatureErrors {
     skills: 'bad_skill' | 'skill_exists' | 'skill_too_large' | 'unknown_skill';
+  }
+}
+
+declare module '@/core/operations/settings' {
+  interface Settings {
+    /** Built-in skills that are turned off. */
+    disabledSkills?: string[];
   }
 }

@@ -1,6 +1,5 @@
 import type { z } from 'zod';
 import type { Risk } from '@/core/operations/audit-records';
-import type { ByName } from '@/core/operations/names';
 import type { Operation } from '@/core/operations/operation';
 import type { discoveryOperations } from './engine/operations';
 
@@ -15,7 +14,9 @@ export interface OperationForm {
 }
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof discoveryOperations> {}
+  interface FeatureOperations {
+    tools: typeof discoveryOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

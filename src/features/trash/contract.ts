@@ -1,8 +1,9 @@
-import type { ByName } from '@/core/operations/names';
 import type { trashOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof trashOperations> {}
+  interface FeatureOperations {
+    trash: typeof trashOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

@@ -1,8 +1,17 @@
-import type { ByName } from '@/core/operations/names';
 import type { webOperations } from './engine/operations';
 
+export const SEARCH_KINDS = ['searxng', 'tavily'] as const;
+
+export interface WebSettings {
+  webSearch?: { kind: (typeof SEARCH_KINDS)[number]; url: string } | null;
+  /** Fetches a page on the browser's behalf. Its address holds `{url}`, or else the page's is appended. */
+  webReader?: string;
+}
+
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof webOperations> {}
+  interface FeatureOperations {
+    web: typeof webOperations;
+  }
 }
 
 declare module '@/base/error-codes' {
@@ -17,4 +26,8 @@ declare module '@/base/error-codes' {
       | 'web_timeout'
       | 'web_too_large';
   }
+}
+
+declare module '@/core/operations/settings' {
+  interface Settings extends WebSettings {}
 }

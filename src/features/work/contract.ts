@@ -1,7 +1,6 @@
 import type { Failure } from '@/base/errors';
 import { rootChatId } from '@/core/chat/family';
 import type { ModelRef } from '@/core/models/records';
-import type { ByName } from '@/core/operations/names';
 import type { Db } from '@/store/db';
 import { isLive, linked } from '@/store/live';
 import type { workOperations } from './engine/operations';
@@ -185,7 +184,9 @@ export interface FoundProject {
 }
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof workOperations> {}
+  interface FeatureOperations {
+    work: typeof workOperations;
+  }
 }
 
 declare module '@/base/error-codes' {

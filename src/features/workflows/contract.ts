@@ -1,6 +1,5 @@
 import type { Failure } from '@/base/errors';
 import type { Ask, Effect } from '@/core/chat/records';
-import type { ByName } from '@/core/operations/names';
 import type { workflowOperations } from './engine/operations';
 
 export const NODE_TYPES = [
@@ -160,7 +159,9 @@ export function isUnderWay({ status }: { status: string }): boolean {
 export const WORKFLOW_FILE = { format: 'deskhand-workflow', version: 1 } as const;
 
 declare module '@/core/operations/names' {
-  interface Operations extends ByName<typeof workflowOperations> {}
+  interface FeatureOperations {
+    workflows: typeof workflowOperations;
+  }
 }
 
 declare module '@/base/error-codes' {
@@ -192,5 +193,11 @@ declare module '@/base/error-codes' {
       | 'workflow_busy'
       | 'workflow_syntax'
       | 'workflow_too_large';
+  }
+}
+
+declare module '@/core/operations/audit-records' {
+  interface ChatCallers {
+    workflow: true;
   }
 }

@@ -1,7 +1,9 @@
 import type { Bytes, DirectoryEntry, OpenEntry, Stat } from '@/base/entries';
 import { DeskhandError } from '@/base/errors';
 import type { Folder } from '@/core/workspace/records';
+import type { Db } from '@/store/db';
 import type { Store } from '@/store/store';
+import type { Mount } from './grants';
 
 /** One folder's real files. Paths are whole (`/mount/a/b`), and null means that nothing is there. */
 export interface Disk {
@@ -30,8 +32,14 @@ export interface Disk {
   assertWritable(): Promise<void>;
 }
 
+export interface MountHooks {
+  /** Read-only folders that a feature adds to a chat's files. */
+  mounts?: (db: Db, chatId: string) => Promise<Mount[]>;
+}
+
 export interface FileStore extends Store {
   openDisk: (folder: Folder) => Disk;
+  hooks: readonly MountHooks[];
 }
 
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;

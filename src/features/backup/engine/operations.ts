@@ -50,6 +50,7 @@ const startMirror = defineUserOperation({
   description: 'Keep a copy of everything in a folder, and merge in what it already holds.',
   input: z.object({ handle: directoryInput }),
   risk: 'record',
+  needs: ['everything'],
   async run({ handle }, context) {
     const details = { folder: handle.name };
     if (handle.name.startsWith(MIRROR_PREFIX)) {
@@ -79,6 +80,7 @@ const stopMirror = defineUserOperation({
   description: 'Stop mirroring. The folder keeps what it holds.',
   input: z.object({}),
   risk: 'record',
+  needs: ['everything'],
   run: async (_input, context) => (await import('./mirror')).setMirror(context, null),
 });
 
@@ -87,6 +89,7 @@ const syncMirror = defineUserOperation({
   description: 'Read and write the mirror now.',
   input: z.object({}),
   risk: 'record',
+  needs: ['everything'],
   run: async (_input, context) => (await import('./mirror')).syncMirror(context),
 });
 
@@ -97,7 +100,7 @@ export const backupOperations = [
   startMirror,
   stopMirror,
   syncMirror,
-];
+] as const;
 
 export const backupHooks: FeatureHooks = {
   watch: (runtime, onError) => watchMirror(runtime, onError).catch(onError),

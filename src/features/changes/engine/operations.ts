@@ -17,4 +17,4 @@ export const changeOperations = [
   sendComments,
   undoTurn,
   redoTurn,
-];
+] as const;

@@ -34,6 +34,7 @@ const attachDocument = defineUserOperation({
   description: "Add a document or text file to a chat's next message.",
   input: chatInput.extend({ name: z.string().min(1).max(300), bytes: z.instanceof(Uint8Array) }),
   risk: 'record',
+  needs: ['documents'],
   async run({ chat_id: chatId, name, bytes }, { db, newId, readDocument, signal, secrets }) {
     const read = await readDocument({ name, bytes }, signal);
     const text = await secrets.coverText(read, 'file');
@@ -78,4 +79,4 @@ const readAttachment = defineOperation({
   },
 });
 
-export const attachmentOperations = [attachDocument, removeAttachment, readAttachment];
+export const attachmentOperations = [attachDocument, removeAttachment, readAttachment] as const;

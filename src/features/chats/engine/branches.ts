@@ -139,4 +139,4 @@ const rewindChat = defineUserOperation({
   },
 });
 
-export const branchOperations = [regenerateAnswer, switchBranch, rewindChat, forkChat];
+export const branchOperations = [regenerateAnswer, switchBranch, rewindChat, forkChat] as const;

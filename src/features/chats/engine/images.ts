@@ -54,4 +54,4 @@ const removeImage = defineUserOperation({
   },
 });
 
-export const imageOperations = [attachImage, removeImage];
+export const imageOperations = [attachImage, removeImage] as const;

@@ -17,7 +17,7 @@ async function readCommit(
   chatId: string,
   written: string,
   limit: number,
-  context: Context,
+  context: Context<'everything'>,
 ): Promise<Mention> {
   const { newId, signal } = context;
   const input = { revision: written.slice('commit:'.length) };
@@ -38,7 +38,7 @@ async function readMention(
   workspace: Workspace,
   written: string,
   limit: number,
-  context: Context,
+  context: Context<'everything'>,
 ): Promise<Mention[]> {
   if (/^commit:[\da-f]+$/.test(written)) return [await readCommit(workspace.chatId, written, limit, context)];
   const path = workspace.resolve(written);
@@ -69,7 +69,7 @@ export async function readMentions(
   workspace: Workspace,
   text: string,
   limit: number,
-  context: Context,
+  context: Context<'everything'>,
 ): Promise<Mention[]> {
   const paths = mentionedPaths(text).slice(0, MAX_MENTIONS);
   const mentions = await Promise.all(

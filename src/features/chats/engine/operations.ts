@@ -41,6 +41,7 @@ const sendMessage = defineUserOperation({
       'The message is empty.',
     ),
   risk: 'record',
+  needs: ['everything'],
   covers: ['text'],
   async run(
     { chat_id: chatId, text, image_ids: imageIds, attachment_ids: fileIds, steer, replaces },
@@ -82,6 +83,7 @@ const updateQueuedMessage = defineUserOperation({
   description: 'Reword a message that waits, or let it steer the turn under way.',
   input: z.object({ id: z.string(), text: messageText.min(1).optional(), steer: z.boolean().optional() }),
   risk: 'record',
+  needs: ['everything'],
   covers: ['text'],
   async run({ id, text, steer }, context) {
     const { db } = context;
@@ -212,4 +214,4 @@ export const chatOperations = [
   ...branchOperations,
   ...imageOperations,
   ...attachmentOperations,
-];
+] as const;

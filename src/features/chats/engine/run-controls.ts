@@ -78,4 +78,4 @@ const extendCap = defineUserOperation({
   },
 });
 
-export const runOperations = [clearContext, compactContext, retryNow, extendCap];
+export const runOperations = [clearContext, compactContext, retryNow, extendCap] as const;

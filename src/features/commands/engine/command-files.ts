@@ -29,7 +29,7 @@ export class CommandFiles {
   constructor(
     private readonly workspace: Workspace,
     private readonly earlier: Leftovers = new Map(),
-    /** False for a workflow's script, which has no picture of the files that could be outdated. */
+    /** False for a script that no model wrote, which has no picture of the files that could be outdated. */
     private readonly byModel = true,
   ) {
     this.scratch = this.isMounted('/tmp') ? '/.tmp' : '/tmp';

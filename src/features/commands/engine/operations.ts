@@ -15,6 +15,7 @@ const runCommand = defineOperation({
     'Run bash in a sandbox with no network: the usual text tools, jq, rg, git, python, pip, node (also TypeScript and --test; no npm), sqlite3, zip, tar, patch. Starts in the working folder. /tmp is scratch.',
   input: z.object({ command: source, timeout }),
   risk: 'sandbox',
+  needs: ['sandbox', 'search'],
   repeatable: true,
   reach: 'core',
   run: async ({ command, timeout: seconds = DEFAULT_SECONDS }, context) =>
@@ -27,6 +28,7 @@ const runPython = defineOperation({
     'Run Python 3 in the same sandbox. Print what you need to see. Saved images are shown to the user.',
   input: z.object({ code: source, timeout }),
   risk: 'sandbox',
+  needs: ['sandbox', 'search'],
   repeatable: true,
   reach: 'core',
   run: async ({ code, timeout: seconds = DEFAULT_SECONDS }, context) =>
@@ -76,4 +78,4 @@ export const sandboxOperations = [
   installPythonPackages,
   removePythonPackage,
   setPackageSources,
-];
+] as const;

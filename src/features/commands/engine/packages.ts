@@ -5,7 +5,7 @@ import { DeskhandError } from '@/base/errors';
 import { decodeText } from '@/base/text';
 import type { Context } from '@/core/operations/operation';
 import { hashOf } from '@/core/workspace/blobs';
-import type { PythonPackage } from '@/features/commands/contract';
+import { PACKAGE_SOURCES, type PythonPackage } from '@/features/commands/contract';
 import type { Db } from '@/store/db';
 
 const MAX_PACKAGES = 60;
@@ -116,15 +116,16 @@ async function findRelease(
 ): Promise<Release> {
   const within = (base: string, path: string): string => `${base.replace(/\/*$/, '/')}${path}`;
   const built = Object.hasOwn(lock.packages, name) ? lock.packages[name] : undefined;
-  if (built && settings.pyodidePackagesUrl && fits(built.version, range)) {
+  const sources = { ...PACKAGE_SOURCES, ...settings };
+  if (built && sources.pyodidePackagesUrl && fits(built.version, range)) {
     return {
       ...built,
-      url: within(settings.pyodidePackagesUrl.replace('{version}', pyodideVersion), built.file_name),
+      url: within(sources.pyodidePackagesUrl.replace('{version}', pyodideVersion), built.file_name),
     };
   }
   const page = await download(
     name,
-    within(settings.pythonIndexUrl, `${name}/`),
+    within(sources.pythonIndexUrl, `${name}/`),
     signal,
     'application/vnd.pypi.simple.v1+json, text/html;q=0.5',
   );

@@ -40,7 +40,7 @@ export interface Ran {
 /** Resolves to the exit code, or to null when the time is up. Either way the runner is dead by then. */
 async function execute(
   { kind, source, seconds }: Script,
-  context: Context,
+  context: Context<'sandbox' | 'search'>,
   files: CommandFiles,
   output: Output,
 ): Promise<number | null> {
@@ -100,8 +100,8 @@ async function execute(
       throw new Error('Run this as a command of its own: this one has written to git already.');
     await files.flush();
     const { text } = await (READING.includes(name)
-      ? context.invoke(name, input)
-      : errand(() => context.invoke(name, input)));
+      ? context.invokeByName(name, input)
+      : errand(() => context.invokeByName(name, input)));
     wroteToGit ||= name.startsWith('git_') && ASKING.includes(name);
     return text;
   }
@@ -171,7 +171,10 @@ function describeChanges(workspace: Workspace, room: number): string {
   return `Changed ${names.length} ${names.length === 1 ? 'file' : 'files'}: ${[...shown, ...(shown.length < names.length ? ['…'] : [])].join(', ')}`;
 }
 
-export async function runScript(script: Script, context: Context): Promise<Result<Ran>> {
+export async function runScript(
+  script: Script,
+  context: Context<'sandbox' | 'search'>,
+): Promise<Result<Ran>> {
   const workspace = await context.workspace();
   const chatId = await rootChatId(context.db, workspace.chatId);
   const kept = leftovers.get(context.sandbox) ?? new Map<string, Leftovers>();

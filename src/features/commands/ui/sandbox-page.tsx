@@ -2,6 +2,7 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { Trash2 } from 'lucide-react';
 import { useState, type ReactElement, type SyntheticEvent } from 'react';
 import type { Settings } from '@/core/operations/settings';
+import { PACKAGE_SOURCES } from '@/features/commands/contract';
 import { act } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
 import { db, useSettings } from '@/kit/db';
@@ -13,8 +14,8 @@ import { showToast } from '@/kit/toasts';
 import { useTask } from '@/kit/use-task';
 
 function Sources({ settings }: { settings: Settings }): ReactElement {
-  const [index, setIndex] = useState(settings.pythonIndexUrl);
-  const [pyodide, setPyodide] = useState(settings.pyodidePackagesUrl);
+  const [index, setIndex] = useState(settings.pythonIndexUrl ?? PACKAGE_SOURCES.pythonIndexUrl);
+  const [pyodide, setPyodide] = useState(settings.pyodidePackagesUrl ?? PACKAGE_SOURCES.pyodidePackagesUrl);
   const [busy, start] = useTask();
   function save(event: SyntheticEvent): void {
     event.preventDefault();

@@ -90,4 +90,4 @@ const delegate = defineOperation({
   },
 });
 
-export const delegationOperations = [delegate];
+export const delegationOperations = [delegate] as const;

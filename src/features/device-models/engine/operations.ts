@@ -4,7 +4,7 @@ import { DeskhandError, found } from '@/base/errors';
 import { changeModelFiles, HUB, readModelFiles, updateModelFile } from '@/core/models/device/files';
 import { OFFERED } from '@/core/models/device/offered';
 import type { ModelFile } from '@/core/models/records';
-import { defineUserOperation, type FeatureHooks, type Runtime } from '@/core/operations/operation';
+import { defineUserOperation, type FeatureHooks, type Context } from '@/core/operations/operation';
 import { writeSettings } from '@/core/operations/settings';
 import { atomically } from '@/store/db';
 import { readDevice, writeDevice } from '@/store/device-records';
@@ -15,11 +15,11 @@ const settling = (): Promise<typeof import('./settle')> => import('./settle');
 const lockOf = (id: string): string => `model-file:${id}`;
 const named = z.object({ name: z.string() });
 
-async function fileNamed({ db }: Runtime, name: string): Promise<ModelFile | undefined> {
+async function fileNamed({ db }: Context, name: string): Promise<ModelFile | undefined> {
   return (await readModelFiles(db)).find((file) => file.name === name && file.status !== 'removing');
 }
 
-function add({ db }: Runtime, file: Omit<ModelFile, 'status' | 'received'>): Promise<void> {
+function add({ db }: Context, file: Omit<ModelFile, 'status' | 'received'>): Promise<void> {
   const { name } = file;
   return changeModelFiles(db, (files) => {
     if (files.some((other) => other.name === name && other.status !== 'removing'))
@@ -55,6 +55,7 @@ const importModel = defineUserOperation({
   description: "Copy a GGUF model into the browser's storage, to run it on this device.",
   input: z.object({ file: z.file() }),
   risk: 'record',
+  needs: ['everything'],
   async run({ file }, context) {
     assertSize(file.size);
     await assertGguf(file);
@@ -134,7 +135,7 @@ export const deviceModelOperations = [
   removeModel,
   chooseModel,
   setOptions,
-];
+] as const;
 
 export const deviceModelHooks: FeatureHooks = {
   async watch(runtime, onError) {

@@ -49,6 +49,7 @@ const previewDocument = defineUserOperation({
   description: "A file's bytes, with its text as Markdown or the reason why it has none.",
   input: z.object({ path: z.string().min(1) }),
   risk: 'read',
+  needs: ['documents'],
   async run({ path }, { workspace, readDocument, signal }) {
     const files = await workspace();
     const bytes = await files.read(files.resolve(path));
@@ -60,4 +61,4 @@ const previewDocument = defineUserOperation({
   },
 });
 
-export const documentOperations = [previewDocument, createDocx, createXlsx, createPptx];
+export const documentOperations = [previewDocument, createDocx, createXlsx, createPptx] as const;

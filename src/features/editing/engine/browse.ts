@@ -31,6 +31,7 @@ export const listDirectory = defineOperation({
   description: 'List a directory. With glob, find matching files at any depth. Honours .gitignore.',
   input: z.object({ path: optionalPath, glob: globInput.describe('e.g. **/*.ts') }),
   risk: 'read',
+  needs: ['search'],
   repeatable: true,
   reach: 'core',
   async run({ path, glob }, context) {
@@ -77,6 +78,7 @@ export const searchFiles = defineOperation({
     ignore_case: z.boolean().optional(),
   }),
   risk: 'read',
+  needs: ['search'],
   repeatable: true,
   reach: 'core',
   async run({ pattern, path, glob, ignore_case: ignoreCase = false }, context) {
@@ -120,6 +122,7 @@ export const listPaths = defineUserOperation({
   description: "List every file of a chat's working folder, or of all its folders if it has none.",
   input: z.object({}),
   risk: 'read',
+  needs: ['search'],
   async run(_input, { workspace: open, searcher, signal }) {
     const workspace = await open();
     const files = await searcher.findFiles(

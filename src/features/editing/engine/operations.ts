@@ -15,4 +15,4 @@ export const editingOperations = [
   previewMove,
   fileInfo,
   listPaths,
-];
+] as const;

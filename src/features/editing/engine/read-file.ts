@@ -17,7 +17,7 @@ const input = z.object({
   raw: z.boolean().optional().describe('Source of HTML or CSV, for editing'),
 });
 
-async function readLines(request: z.output<typeof input>, context: Context): Promise<Result> {
+async function readLines(request: z.output<typeof input>, context: Context<'documents'>): Promise<Result> {
   const workspace = await context.workspace();
   const { outputLimit } = context.settings;
   const { encoding } = request;

@@ -72,7 +72,8 @@ const movePath = defineUserOperation({
   description: 'Rename a file or directory on the disk. It can be undone.',
   input: pathInput.extend({ new_path: z.string().min(1) }),
   risk: 'edit',
-  run: (input, context) => context.invoke('rename_file', input).then(() => applyNow(context)),
+  run: (input, context): ReturnType<typeof applyNow> =>
+    context.invoke('rename_file', input).then(() => applyNow(context)),
 });
 
 const removePath = defineUserOperation({
@@ -80,7 +81,8 @@ const removePath = defineUserOperation({
   description: 'Delete a file or directory from the disk. It can be undone.',
   input: pathInput,
   risk: 'edit',
-  run: (input, context) => context.invoke('delete_file', input).then(() => applyNow(context)),
+  run: (input, context): ReturnType<typeof applyNow> =>
+    context.invoke('delete_file', input).then(() => applyNow(context)),
 });
 
 const zipDirectory = defineUserOperation({
@@ -123,4 +125,4 @@ export const ownFileOperations = [
   movePath,
   removePath,
   zipDirectory,
-];
+] as const;

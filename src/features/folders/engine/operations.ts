@@ -136,4 +136,4 @@ export const folderOperations = [
   importFolder,
   createSampleFolder,
   zipFolder,
-];
+] as const;

@@ -71,8 +71,8 @@ async function assertNewBranch(repository: Repository, name: string): Promise<vo
 
 async function authorOf({ config }: Repository, { settings }: Context): Promise<CommitPlan['author']> {
   const [name = '', email = ''] = [
-    (await config('user.name')) ?? settings.gitName,
-    (await config('user.email')) ?? settings.gitEmail,
+    (await config('user.name')) ?? settings.gitName ?? '',
+    (await config('user.email')) ?? settings.gitEmail ?? '',
   ].map((one) => one.replace(/[<>\p{Cc}]/gu, '').trim());
   if (name && email) return { name, email };
   throw new DeskhandError(

@@ -27,7 +27,7 @@ function reading<const Name extends string, Input extends z.ZodType<{ path?: str
   description: string,
   input: Input,
   pick: (module: typeof Reading) => (repository: Repository, request: z.output<Input>) => Promise<string>,
-): Operation<Name, Input, string> {
+): Operation<Name, Input, string, never> {
   return defineOperation({
     name,
     description,
@@ -210,4 +210,4 @@ export const gitOperations = [
   planCommit,
   listCommits,
   setGitIdentity,
-];
+] as const;

@@ -10,8 +10,8 @@ import { showToast } from '@/kit/toasts';
 import { useTask } from '@/kit/use-task';
 
 function Identity({ settings, onSaved }: { settings: Settings; onSaved: () => unknown }): ReactElement {
-  const [name, setName] = useState(settings.gitName);
-  const [email, setEmail] = useState(settings.gitEmail);
+  const [name, setName] = useState(settings.gitName ?? '');
+  const [email, setEmail] = useState(settings.gitEmail ?? '');
   const [busy, start] = useTask();
   function save(event: SyntheticEvent): void {
     event.preventDefault();

@@ -90,4 +90,4 @@ const setBudget = defineUserOperation({
   run: ({ tokens }, { db, now }) => writeSettings(db, { knowledgeTokens: tokens }, now()),
 });
 
-export const baseOperations = [createBase, updateBase, deleteBase, setBudget];
+export const baseOperations = [createBase, updateBase, deleteBase, setBudget] as const;

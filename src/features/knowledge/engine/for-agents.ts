@@ -27,6 +27,7 @@ const listBases = defineOperation({
   risk: 'read',
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   async run(_input, context) {
     const lines: string[] = [];
     for (const { id, name, projectId } of await basesFor(context)) {
@@ -50,6 +51,7 @@ const listEntries = defineOperation({
   risk: 'read',
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   async run({ base_id: baseId, status, offset }, context) {
     await baseFor(context, baseId);
     const all = await context.db.knowledge.where({ baseId, status }).toArray();
@@ -74,6 +76,7 @@ const createSource = defineOperation({
   risk: 'record',
   repeatable: false,
   reach: 'extra',
+  exposed: true,
   async run({ base_id: baseId, name, text }, context) {
     await baseFor(context, baseId);
     const { id } = await storeSource(context, { baseId, name, text }, { replaces: false });
@@ -95,6 +98,7 @@ const createEntry = defineOperation({
   repeatable: false,
   atomic: true,
   reach: 'extra',
+  exposed: true,
   async run({ source_id: sourceId, quotes, ...wording }, context) {
     const source = found(await context.db.sources.get(sourceId), 'source');
     await baseFor(context, source.baseId);
@@ -121,6 +125,7 @@ const updateEntry = defineOperation({
   repeatable: false,
   atomic: true,
   reach: 'extra',
+  exposed: true,
   async run({ id, ...changes }, context) {
     const entry = await liveEntry(context, id);
     const { baseId, evidence, status } = entry;
@@ -133,4 +138,4 @@ const updateEntry = defineOperation({
   },
 });
 
-export const agentOperations = [listBases, listEntries, createSource, createEntry, updateEntry];
+export const agentOperations = [listBases, listEntries, createSource, createEntry, updateEntry] as const;

@@ -17,8 +17,10 @@ const searchKnowledge = defineOperation({
   description: "Search the user's knowledge bases. Results can be cited.",
   input: queryInput,
   risk: 'read',
+  needs: ['models'],
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   run: async ({ query }, context) => ({
     text: await (await import('./recall')).searchForAgent(context, query),
   }),
@@ -29,6 +31,7 @@ const searchBase = defineUserOperation({
   description: 'Search one knowledge base as the agent would.',
   input: queryInput.extend({ id: z.string() }),
   risk: 'read',
+  needs: ['models'],
   async run({ id, query }, context): Promise<Recall> {
     const bases = [found(await context.db.bases.get(id), 'knowledge base')];
     const { hits, failure } = await (
@@ -45,7 +48,7 @@ export const knowledgeOperations = [
   ...baseOperations,
   ...sourceOperations,
   ...reviewOperations,
-];
+] as const;
 
 export const knowledgeHooks: FeatureHooks = {
   watch: watchJobs,

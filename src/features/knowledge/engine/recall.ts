@@ -4,7 +4,7 @@ import { readFacts } from '@/core/models/facts';
 import { tokensIn } from '@/core/models/tokens';
 import type { Context, Runtime } from '@/core/operations/operation';
 import { readSettings } from '@/core/operations/settings';
-import type { Recalled } from '@/features/knowledge/contract';
+import { DEFAULT_RECALL_TOKENS, type Recalled } from '@/features/knowledge/contract';
 import type { Store } from '@/store/store';
 import { basesFor, basesOf } from './bases';
 import { search, type Hits } from './search';
@@ -48,7 +48,7 @@ export async function recall(
     db,
     (await db.chats.get(chatId))?.model ?? settings.defaultModel,
   );
-  const tokens = Math.min(settings.knowledgeTokens, contextWindow * WINDOW_SHARE);
+  const tokens = Math.min(settings.knowledgeTokens ?? DEFAULT_RECALL_TOKENS, contextWindow * WINDOW_SHARE);
   if (tokens === 0 || !query) return null;
   const { hits, failure } = await search(runtime, {
     bases: await basesOf(runtime, chatId),
@@ -71,7 +71,7 @@ export async function recall(
   };
 }
 
-export async function searchForAgent(context: Context, query: string): Promise<string> {
+export async function searchForAgent(context: Context<'models'>, query: string): Promise<string> {
   const { caller, signal, settings } = context;
   // Another agent must not spend the user's key on an embedding.
   const wordsOnly = caller.kind === 'mcp';

@@ -85,4 +85,4 @@ const mergeEntries = defineUserOperation({
   },
 });
 
-export const reviewOperations = [reviewEntries, editEntry, mergeEntries];
+export const reviewOperations = [reviewEntries, editEntry, mergeEntries] as const;

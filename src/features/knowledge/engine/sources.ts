@@ -67,6 +67,7 @@ const addSource = defineUserOperation({
     'Store a file or a text as a source, or as a new version of the one with that name. It calls no model.',
   input: inBase.extend({ name: nameInput, content: z.union([z.string(), z.instanceof(Uint8Array)]) }),
   risk: 'record',
+  needs: ['documents'],
   async run({ base_id: baseId, name, content }, context) {
     const text =
       typeof content === 'string'
@@ -133,4 +134,4 @@ const stopJob = defineUserOperation({
   run: ({ id }, context) => cancelJob(context, id),
 });
 
-export const sourceOperations = [addSource, extractKnowledge, deleteSource, startJob, stopJob];
+export const sourceOperations = [addSource, extractKnowledge, deleteSource, startJob, stopJob] as const;

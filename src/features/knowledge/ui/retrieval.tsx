@@ -1,6 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { useState, type ReactElement } from 'react';
-import type { KnowledgeBase, Recall } from '@/features/knowledge/contract';
+import { DEFAULT_RECALL_TOKENS, type KnowledgeBase, type Recall } from '@/features/knowledge/contract';
 import { act } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { db, useSettings } from '@/kit/db';
@@ -62,7 +62,8 @@ function EmbeddingForm({ base: { id, embeddingModel } }: { base: KnowledgeBase }
 }
 
 export function Retrieval({ base }: { base: KnowledgeBase }): ReactElement {
-  const tokens = String(useSettings()?.knowledgeTokens ?? 0);
+  const settings = useSettings();
+  const tokens = String(settings ? (settings.knowledgeTokens ?? DEFAULT_RECALL_TOKENS) : 0);
   const [query, setQuery] = useState('');
   const [result, setResult] = useState<Recall>();
   const [busy, start] = useTask();

@@ -3,30 +3,6 @@ import { invoke } from '@/core/operations/invoke';
 import type { Catalogue, Runtime } from '@/core/operations/operation';
 import { toolSpecOf } from '@/core/operations/tool-spec';
 
-/** All that another agent can call. Nothing here touches a file, runs code, calls a model or deletes. */
-const EXPOSED = [
-  'list_projects',
-  'get_project',
-  'create_project',
-  'update_project',
-  'list_tasks',
-  'get_task',
-  'create_task',
-  'update_task',
-  'advance_task',
-  'list_ideas',
-  'get_idea',
-  'create_idea',
-  'update_idea',
-  'promote_idea',
-  'list_knowledge_bases',
-  'list_knowledge',
-  'search_knowledge',
-  'create_knowledge_source',
-  'create_knowledge',
-  'update_knowledge',
-];
-
 export interface ExposedTool {
   name: string;
   description: string;
@@ -47,15 +23,17 @@ export interface ExposedResult {
 }
 
 export function exposedTools(catalogue: Catalogue): ExposedTool[] {
-  return EXPOSED.flatMap((name) => catalogue.get(name) ?? []).map((operation) => {
-    const { name, description, parameters } = toolSpecOf(operation);
-    return {
-      name,
-      description,
-      inputSchema: parameters,
-      annotations: { readOnlyHint: operation.risk === 'read' },
-    };
-  });
+  return [...catalogue.values()]
+    .filter(({ exposed }) => exposed)
+    .map((operation) => {
+      const { name, description, parameters } = toolSpecOf(operation);
+      return {
+        name,
+        description,
+        inputSchema: parameters,
+        annotations: { readOnlyHint: operation.risk === 'read' },
+      };
+    });
 }
 
 export function refusal(text: string): ExposedResult {
@@ -77,7 +55,7 @@ export async function callExposed(
       input,
       caller: { kind: 'mcp', client },
       signal: new AbortController().signal,
-      refusal: !EXPOSED.includes(name)
+      refusal: !runtime.catalogue.get(name)?.exposed
         ? refuse(`${name} is not offered to other agents`)
         : readOnly && !isRead
           ? refuse('This connection is read-only')

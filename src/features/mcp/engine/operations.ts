@@ -9,7 +9,7 @@ import { mcpOperationsIn, serverOperations } from './servers';
 const setExposure = defineUserOperation({
   name: 'set_exposure',
   description:
-    'Choose how other agents can reach projects, tasks, ideas and knowledge: through the relay, WebMCP, or not at all.',
+    'Choose how other agents can reach the records of Deskhand: through the relay, WebMCP, or not at all.',
   input: z.object({ relay_port: z.int().min(1024).max(65_535).nullable(), web_mcp: z.boolean() }),
   risk: 'record',
   atomic: true,
@@ -33,6 +33,7 @@ const listExposedTools = defineUserOperation({
   description: 'List the tools that other agents can call.',
   input: z.object({}),
   risk: 'read',
+  needs: ['catalogue'],
   run: async (_input, { catalogue }) => exposedTools(catalogue),
 });
 
@@ -41,6 +42,7 @@ const callFromWebMcp = defineUserOperation({
   description: "Pass on a call that the browser's own agent made through WebMCP.",
   input: z.object({ name: z.string(), input: z.unknown() }),
   risk: 'read',
+  needs: ['everything'],
   run: async (call, context) =>
     (await readDevice(context.db, 'exposure'))?.webMcp
       ? callExposed(context, { ...call, client: 'WebMCP', readOnly: false })
@@ -53,6 +55,6 @@ export const mcpOperations = [
   decidePairing,
   listExposedTools,
   callFromWebMcp,
-];
+] as const;
 
 export const mcpHooks: FeatureHooks = { operations: mcpOperationsIn, watch: watchRelay };

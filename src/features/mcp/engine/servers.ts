@@ -3,8 +3,8 @@ import { DeskhandError, found } from '@/base/errors';
 import { webAddressInput } from '@/core/operations/inputs';
 import { defineUserOperation, type Context, type Operation } from '@/core/operations/operation';
 import { readSettings, writeSettings } from '@/core/operations/settings';
-import { readSecret, saveWithSecret } from '@/core/secrets/vault';
-import { mcpToolName, secretIdOf, type McpServer, type McpTool } from '@/features/mcp/contract';
+import { readSecret, saveWithSecret, secretIdOf } from '@/core/secrets/vault';
+import { mcpToolName, type McpServer, type McpTool } from '@/features/mcp/contract';
 import { atomically, type Db } from '@/store/db';
 import type { Store } from '@/store/store';
 import type { Address } from './client';
@@ -27,7 +27,7 @@ function parseHeaders(text: string): Record<string, string> {
 }
 
 async function addressOf(
-  { db, keyring }: Context,
+  { db, keyring }: Context<'keys'>,
   { id, url }: Pick<McpServer, 'id' | 'url'>,
 ): Promise<Address> {
   return { url, headers: parseHeaders(await readSecret(db, keyring, secretIdOf(id, url))) };
@@ -70,7 +70,7 @@ async function replace({ db, now }: Store, id: string, next: McpServer | null): 
     .delete();
 }
 
-async function refresh(context: Context, id: string): Promise<McpTool[]> {
+async function refresh(context: Context<'keys'>, id: string): Promise<McpTool[]> {
   const { db } = context;
   const tools = await (
     await import('./client')
@@ -83,7 +83,7 @@ async function refresh(context: Context, id: string): Promise<McpTool[]> {
   return tools;
 }
 
-function operationOf(server: McpServer, tool: McpTool): Operation {
+function operationOf(server: McpServer, tool: McpTool): Operation<string, z.ZodType, unknown, 'keys'> {
   return {
     name: mcpToolName(server, tool),
     description: `From the MCP server "${server.name}": ${tool.description}`,
@@ -91,6 +91,7 @@ function operationOf(server: McpServer, tool: McpTool): Operation {
     input: z.looseObject({}),
     parameters: tool.inputSchema,
     risk: 'external',
+    needs: ['keys'],
     repeatable: false,
     reach: 'extra',
     async run(input: object, context) {
@@ -136,6 +137,7 @@ const saveMcpServer = defineUserOperation({
       .describe('"Name: value" lines. Leave it out to keep the stored ones'),
   }),
   risk: 'external',
+  needs: ['keys'],
   async run({ name, url, headers, ...input }, context) {
     const { db } = context;
     const id = input.id ?? context.newId();
@@ -158,6 +160,7 @@ const refreshMcpServer = defineUserOperation({
   description: "Read an MCP server's tools again.",
   input: idInput,
   risk: 'external',
+  needs: ['keys'],
   run: async ({ id }, context) => (await refresh(context, id)).length,
 });
 
@@ -182,4 +185,4 @@ const removeMcpServer = defineUserOperation({
   },
 });
 
-export const serverOperations = [saveMcpServer, refreshMcpServer, enableMcpServer, removeMcpServer];
+export const serverOperations = [saveMcpServer, refreshMcpServer, enableMcpServer, removeMcpServer] as const;

@@ -160,5 +160,5 @@ async function situation(runtime: Store, chatId: string): Promise<Situation> {
   };
 }
 
-export const memoryOperations = [readMemory, proposeMemory, decideMemory, saveMemory];
+export const memoryOperations = [readMemory, proposeMemory, decideMemory, saveMemory] as const;
 export const memoryHooks: FeatureHooks = { situation };

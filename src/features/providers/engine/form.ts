@@ -76,7 +76,7 @@ export async function providerFrom(
   return earlier && new URL(earlier.baseUrl).origin === url.origin ? { provider } : { provider, key: '' };
 }
 
-export async function endpointFrom(input: ProviderInput, context: Context): Promise<Endpoint> {
+export async function endpointFrom(input: ProviderInput, context: Context<'keys'>): Promise<Endpoint> {
   const { provider, key } = await providerFrom(input, context);
   return { provider, apiKey: key ?? (await readSecret(context.db, context.keyring, provider.id)) };
 }

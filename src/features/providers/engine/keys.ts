@@ -9,6 +9,7 @@ const getKeyState = defineUserOperation({
   description: 'Say whether the API keys have a passphrase, and whether it has been entered.',
   input: z.object({}),
   risk: 'read',
+  needs: ['keys'],
   run: (_input, { db, keyring }) => vaultState(db, keyring),
 });
 
@@ -17,6 +18,7 @@ const changePassphrase = defineUserOperation({
   description: 'Encrypt the API keys with a passphrase, or with null store them plainly again.',
   input: z.object({ passphrase: z.string().min(8).max(1000).nullable() }),
   risk: 'record',
+  needs: ['keys'],
   run: ({ passphrase }, context) => setPassphrase(context, passphrase),
 });
 
@@ -25,6 +27,7 @@ const unlockKeys = defineUserOperation({
   description: 'Enter the passphrase, for all open tabs. Runs that waited for it go on.',
   input: z.object({ passphrase: z.string().max(1000) }),
   risk: 'record',
+  needs: ['keys'],
   async run({ passphrase }, context) {
     await unlock(context, passphrase);
     await atomically(context.db, () => resumePaused(context, 'keys_locked'));
@@ -36,6 +39,7 @@ const lockKeys = defineUserOperation({
   description: 'Forget the passphrase, in all open tabs.',
   input: z.object({}),
   risk: 'record',
+  needs: ['keys'],
   run: async (_input, { keyring }) => keyring.set(null),
 });
 
@@ -44,7 +48,8 @@ const eraseKeys = defineUserOperation({
   description: 'Erase every API key and the passphrase, for when it is forgotten.',
   input: z.object({}),
   risk: 'destructive',
+  needs: ['keys'],
   run: (_input, context) => eraseSecrets(context),
 });
 
-export const keyOperations = [getKeyState, changePassphrase, unlockKeys, lockKeys, eraseKeys];
+export const keyOperations = [getKeyState, changePassphrase, unlockKeys, lockKeys, eraseKeys] as const;

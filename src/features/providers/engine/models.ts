@@ -39,6 +39,7 @@ const probe = defineUserOperation({
     'Measure whether a model streams, calls tools, calls several at once and sees. Stores the profile.',
   input: z.object({ model: modelInput }),
   risk: 'external',
+  needs: ['models'],
   async run({ model }, context) {
     const profile = await (await import('@/core/models/probe')).probeModel(context, model);
     await updateModel(context.db, model, { profile }, context.now());
@@ -75,4 +76,4 @@ const updateModelSettings = defineUserOperation({
   },
 });
 
-export const modelOperations = [saveModel, probe, updateModelSettings];
+export const modelOperations = [saveModel, probe, updateModelSettings] as const;

@@ -9,7 +9,7 @@ import { modelOperations } from './models';
 
 const modelName = z.string().trim().min(1).max(300);
 
-async function save(input: ProviderInput, names: string[], context: Context): Promise<string> {
+async function save(input: ProviderInput, names: string[], context: Context<'keys'>): Promise<string> {
   const { db, now } = context;
   const { provider, key } = await providerFrom(input, context);
   const { id } = provider;
@@ -35,6 +35,7 @@ const saveProvider = defineUserOperation({
     'Add or change a provider, without calling it. The first model ever saved becomes the default.',
   input: providerInput.extend({ models: z.array(modelName).min(1) }),
   risk: 'record',
+  needs: ['keys'],
   run: (input, context) => save(input, input.models, context),
 });
 
@@ -57,6 +58,7 @@ const testProvider = defineUserOperation({
   description: 'Make a real call with these settings, saved or not. It fails with the likeliest cause.',
   input: providerInput.extend({ model: modelName }),
   risk: 'external',
+  needs: ['models'],
   async run(input, context) {
     const { testConnection } = await import('@/core/models/diagnose');
     await testConnection(context, await endpointFrom(input, context), input.model);
@@ -68,6 +70,7 @@ const listModels = defineUserOperation({
   description: "Fetch a provider's own list of models. A saved provider keeps it.",
   input: providerInput,
   risk: 'external',
+  needs: ['keys'],
   async run(input, context) {
     const { fetchModels } = await import('@/core/models/model-list');
     const endpoint = await endpointFrom(input, context);
@@ -85,6 +88,7 @@ const finishSignIn = defineUserOperation({
   // Named so that the audit hides them.
   input: providerInput.extend({ code_secret: z.string().max(2000), verifier_secret: z.string().max(200) }),
   risk: 'external',
+  needs: ['keys'],
   async run({ code_secret: code, verifier_secret: verifier, ...input }, context) {
     // The code works only once, so it is not spent while its key could not be stored.
     if ((await vaultState(context.db, context.keyring)) === 'locked')
@@ -107,4 +111,4 @@ export const providerOperations = [
   finishSignIn,
   ...modelOperations,
   ...keyOperations,
-];
+] as const;

@@ -25,4 +25,4 @@ const searchHistory = defineOperation({
   },
 });
 
-export const searchOperations = [searchHistory];
+export const searchOperations = [searchHistory] as const;

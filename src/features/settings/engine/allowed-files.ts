@@ -40,4 +40,4 @@ const hideFile = defineUserOperation({
   run: ({ folder_id: folderId, path }, { db }) => db.allowedFiles.delete([folderId, path]),
 });
 
-export const allowedFileOperations = [allowFile, hideFile];
+export const allowedFileOperations = [allowFile, hideFile] as const;

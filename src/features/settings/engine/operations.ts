@@ -46,6 +46,7 @@ const listTools = defineUserOperation({
   description: 'List the operations that the agent can call.',
   input: z.object({}),
   risk: 'read',
+  needs: ['catalogue'],
   run: async (_input, { catalogue }): Promise<ToolSummary[]> =>
     [...catalogue.values()]
       // use_tool is an envelope. The policy of the tool inside it is what counts.
@@ -58,4 +59,4 @@ const listTools = defineUserOperation({
       })),
 });
 
-export const settingsOperations = [updateSettings, setPolicy, listTools, ...allowedFileOperations];
+export const settingsOperations = [updateSettings, setPolicy, listTools, ...allowedFileOperations] as const;

@@ -95,7 +95,7 @@ async function folderSkills(store: FileStore, chatId: string): Promise<Skill[]> 
 /** Of two with one name the first counts: the user's own, then a folder's, then a built-in one. */
 export async function allSkills(store: FileStore, chatId: string | undefined): Promise<Skill[]> {
   const { db } = store;
-  const { disabledSkills } = await readSettings(db);
+  const { disabledSkills = [] } = await readSettings(db);
   const own = (await db.skills.orderBy('name').toArray()).map(
     ({ name, description, enabled, files }): Skill => ({
       name,

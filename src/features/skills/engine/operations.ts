@@ -104,7 +104,7 @@ const enableSkill = defineUserOperation({
       await db.skills.where({ name }).modify({ enabled, updatedAt: now() });
       return;
     }
-    const others = settings.disabledSkills.filter((other) => other !== name);
+    const others = (settings.disabledSkills ?? []).filter((other) => other !== name);
     await writeSettings(db, { disabledSkills: enabled ? others : [...others, name] }, now());
   },
 });
@@ -127,7 +127,7 @@ export const skillOperations = [
   importSkills,
   enableSkill,
   removeSkill,
-];
+] as const;
 
 export const skillHooks: FeatureHooks = {
   async situation(store, chatId) {

@@ -88,7 +88,8 @@ export function SkillsPage(): ReactElement {
   const editing = useEditing((state) => state.editing);
   const [skills, setSkills] = useState<SkillSummary[]>();
   const stored = useLiveQuery(() => db.skills.toArray());
-  const disabled = useSettings()?.disabledSkills;
+  const settings = useSettings();
+  const disabled = settings && (settings.disabledSkills ?? []);
   useEffect(() => {
     if (stored && disabled) void attempt(() => invoke('list_skills', {}).then(setSkills));
   }, [stored, disabled]);

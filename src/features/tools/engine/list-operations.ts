@@ -20,6 +20,7 @@ export const listOperations = defineUserOperation({
   description: 'List every operation that can be run by hand, with the JSON schema of its input.',
   input: z.object({}),
   risk: 'read',
+  needs: ['catalogue'],
   run: async (_input, { catalogue }): Promise<OperationForm[]> =>
     [...catalogue.values()].flatMap(({ name, description, risk, reach, input, parameters }) => {
       // use_tool is only the model's envelope for another operation.

@@ -29,6 +29,7 @@ const findTools = defineOperation({
   description: 'Find more tools by English keywords. Call them with use_tool.',
   input: z.object({ query: z.string().max(500) }),
   risk: 'read',
+  needs: ['catalogue'],
   repeatable: true,
   reach: 'core',
   async run({ query }, { catalogue, settings, db, caller }) {
@@ -68,4 +69,4 @@ const useTool = defineOperation({
     ),
 });
 
-export const discoveryOperations = [findTools, useTool, listOperations];
+export const discoveryOperations = [findTools, useTool, listOperations] as const;

@@ -19,4 +19,4 @@ const purgeTrash = defineUserOperation({
   },
 });
 
-export const trashOperations = [purgeTrash];
+export const trashOperations = [purgeTrash] as const;

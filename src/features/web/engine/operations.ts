@@ -5,8 +5,8 @@ import { parseArguments } from '@/core/operations/call-request';
 import { webAddressInput } from '@/core/operations/inputs';
 import { defineOperation, defineUserOperation, type Context, type Result } from '@/core/operations/operation';
 import { writeSettings } from '@/core/operations/settings';
-import { readSecret, saveWithSecret } from '@/core/secrets/vault';
-import { SEARCH_KINDS, secretIdOf } from '@/features/mcp/contract';
+import { readSecret, saveWithSecret, secretIdOf } from '@/core/secrets/vault';
+import { SEARCH_KINDS } from '@/features/web/contract';
 import { request, type Fetched } from './request';
 
 const NOTICE_ROOM = 300;
@@ -126,10 +126,11 @@ const webSearch = defineOperation({
   description: 'Search the web, through the service that the user has set up.',
   input: z.object({ query: z.string().trim().min(1).max(500) }),
   risk: 'external',
+  needs: ['keys'],
   repeatable: false,
   reach: 'extra',
   needsApproval: async (_input, context) =>
-    context.settings.webSearch !== null && isNewOrigin(context.settings.webSearch.url, context),
+    !!context.settings.webSearch && isNewOrigin(context.settings.webSearch.url, context),
   async run({ query }, context) {
     const { db, keyring, settings, signal } = context;
     if (!settings.webSearch)
@@ -181,6 +182,7 @@ const setWebServices = defineUserOperation({
     reader: webAddressInput.or(z.literal('')),
   }),
   risk: 'record',
+  needs: ['keys'],
   async run({ search, api_key: key, reader }, context) {
     const { db, now } = context;
     const id = search && secretIdOf('web-search', search.url);
@@ -195,4 +197,4 @@ const setWebServices = defineUserOperation({
   },
 });
 
-export const webOperations = [webFetch, httpRequest, webSearch, setWebServices];
+export const webOperations = [webFetch, httpRequest, webSearch, setWebServices] as const;

@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import { SEARCH_KINDS, type WebSettings } from '@/features/mcp/contract';
+import { SEARCH_KINDS, type WebSettings } from '@/features/web/contract';
 import { Button } from '@/kit/button';
 import { useSettings } from '@/kit/db';
 import { invoke } from '@/kit/engine';
@@ -14,7 +14,7 @@ const SERVICES = {
   tavily: { name: 'Tavily', url: 'https://api.tavily.com' },
 };
 
-function WebForm({ webSearch, webReader }: WebSettings): ReactElement {
+function WebForm({ webSearch = null, webReader = '' }: WebSettings): ReactElement {
   const [search, setSearch] = useState(webSearch);
   const [key, setKey] = useState('');
   const [reader, setReader] = useState(webReader);

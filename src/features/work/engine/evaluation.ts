@@ -28,7 +28,12 @@ async function advance({ db, now }: Store, id: string, changes: Partial<Evaluati
   });
 }
 
-async function debate(context: Context, id: string, idea: Idea, signal: AbortSignal): Promise<Verdict> {
+async function debate(
+  context: Context<'models'>,
+  id: string,
+  idea: Idea,
+  signal: AbortSignal,
+): Promise<Verdict> {
   const ask = (system: string, messages: Message[]): Promise<Answer> =>
     askWhole(context, { system, messages, chatId: context.caller.chatId, signal });
   const record: Record<string, string> = { 'The idea': `${idea.title}\n\n${idea.description}`.trim() };
@@ -66,7 +71,7 @@ async function debate(context: Context, id: string, idea: Idea, signal: AbortSig
   }
 }
 
-async function evaluate(context: Context, id: string, ideaId: string): Promise<Verdict> {
+async function evaluate(context: Context<'models'>, id: string, ideaId: string): Promise<Verdict> {
   const { db, now } = context;
   const idea = await atomically(db, async () => {
     const stored = live(await db.ideas.get(ideaId), 'idea');
@@ -105,6 +110,7 @@ const evaluateIdea = defineOperation({
   description: 'Evaluate an idea with the model: a case for, a case against, then a verdict with scores.',
   input: idInput,
   risk: 'external',
+  needs: ['models'],
   repeatable: false,
   reach: 'extra',
   async run({ id: ideaId }, context) {
@@ -144,4 +150,4 @@ export function watchEvaluations(store: Store, onError: (error: unknown) => void
   });
 }
 
-export const evaluationOperations = [evaluateIdea, cancelEvaluation];
+export const evaluationOperations = [evaluateIdea, cancelEvaluation] as const;

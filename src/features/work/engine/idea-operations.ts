@@ -46,6 +46,7 @@ const createIdea = defineOperation({
   risk: 'record',
   repeatable: false,
   reach: 'extra',
+  exposed: true,
   atomic: true,
   async run({ title, description = '', tags = [], project_id: projectId = null }, context) {
     if (projectId) live(await context.db.projects.get(projectId), 'project');
@@ -62,6 +63,7 @@ const updateIdea = defineOperation({
   risk: 'record',
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   atomic: true,
   async run({ id, project_id: projectId, ...changes }, context) {
     const { db } = context;
@@ -83,6 +85,7 @@ const listIdeas = defineOperation({
   risk: 'read',
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   async run({ query, offset, evaluated }, { db }) {
     const all = (await db.ideas.toArray()).filter(isLive).reverse();
     const judged = new Set(
@@ -103,6 +106,7 @@ const getIdea = defineOperation({
   risk: 'read',
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   async run({ id }, { db }) {
     const idea = live(await db.ideas.get(id), 'idea');
     const project = await linked(db.projects, idea.projectId);
@@ -128,6 +132,7 @@ const promoteIdea = defineOperation({
   risk: 'record',
   repeatable: false,
   reach: 'extra',
+  exposed: true,
   atomic: true,
   async run({ id, name, tasks: wanted }, context) {
     const { db } = context;
@@ -157,4 +162,4 @@ const promoteIdea = defineOperation({
   },
 });
 
-export const ideaOperations = [createIdea, updateIdea, listIdeas, getIdea, promoteIdea];
+export const ideaOperations = [createIdea, updateIdea, listIdeas, getIdea, promoteIdea] as const;

@@ -20,7 +20,7 @@ export const workOperations = [
   ...ideaOperations,
   ...evaluationOperations,
   ...trashingOperations,
-];
+] as const;
 
 export const workHooks: FeatureHooks[] = [
   { situation: projectSituation },

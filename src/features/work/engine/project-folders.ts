@@ -78,6 +78,7 @@ const describeProject = defineOperation({
     "Ask the model for a description of a project, from its folder's scan. Save it with update_project.",
   input: idInput,
   risk: 'external',
+  needs: ['models'],
   repeatable: true,
   reach: 'extra',
   async run({ id }, context) {
@@ -154,4 +155,4 @@ export const projectFolderOperations = [
   describeProject,
   findProjects,
   importProjects,
-];
+] as const;

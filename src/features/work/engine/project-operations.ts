@@ -56,6 +56,7 @@ const createProject = defineOperation({
   risk: 'record',
   repeatable: false,
   reach: 'extra',
+  exposed: true,
   atomic: true,
   async run(fields, context) {
     const project = await addProject(context, fields);
@@ -70,6 +71,7 @@ const updateProject = defineOperation({
   risk: 'record',
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   atomic: true,
   async run({ id, ...changes }, context) {
     const project = withChanges<Project>(
@@ -102,6 +104,7 @@ const listProjects = defineOperation({
   risk: 'read',
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   async run({ query, offset }, { db }) {
     const all = (await db.projects.toArray()).filter(isLive);
     const matching = all.filter(({ name, group, description }) => mentions(query, name, group, description));
@@ -117,6 +120,7 @@ const getProject = defineOperation({
   risk: 'read',
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   async run({ id }, { db }) {
     const project = live(await db.projects.get(id), 'project');
     const folder = await db.folders.get(project.folderId ?? '');
@@ -140,4 +144,4 @@ export const projectOperations = [
   setProjectInstructions,
   listProjects,
   getProject,
-];
+] as const;

@@ -89,4 +89,4 @@ const rejectTask = defineOperation({
   },
 });
 
-export const taskAgentOperations = [startTask, rejectTask];
+export const taskAgentOperations = [startTask, rejectTask] as const;

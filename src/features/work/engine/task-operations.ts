@@ -56,6 +56,7 @@ const createTask = defineOperation({
   risk: 'record',
   repeatable: false,
   reach: 'extra',
+  exposed: true,
   atomic: true,
   async run(input, context) {
     const { db, caller } = context;
@@ -79,6 +80,7 @@ const updateTask = defineOperation({
   risk: 'record',
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   atomic: true,
   async run({ id, before_id: beforeId, ...input }, context) {
     const { db } = context;
@@ -104,6 +106,7 @@ const advanceTask = defineOperation({
   risk: 'record',
   repeatable: false,
   reach: 'extra',
+  exposed: true,
   atomic: true,
   async run({ id, status, from, comment, before_id: beforeId }, context) {
     const before = await boardTask(context.db, id);
@@ -122,6 +125,7 @@ const listTasks = defineOperation({
   risk: 'read',
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   async run({ query, offset, project_id: projectId, status }, context) {
     const all = await (projectId
       ? tasksWhere(context.db, 'projectId', projectId)
@@ -142,6 +146,7 @@ const getTask = defineOperation({
   risk: 'read',
   repeatable: true,
   reach: 'extra',
+  exposed: true,
   async run({ id }, context) {
     const { db } = context;
     const task = await boardTask(db, id);
@@ -168,4 +173,4 @@ const getTask = defineOperation({
   },
 });
 
-export const taskOperations = [createTask, updateTask, advanceTask, listTasks, getTask];
+export const taskOperations = [createTask, updateTask, advanceTask, listTasks, getTask] as const;

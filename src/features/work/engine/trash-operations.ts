@@ -120,4 +120,4 @@ export const trashingOperations = [
   restoreProject,
   deleteIdea,
   restoreIdea,
-];
+] as const;

@@ -22,6 +22,7 @@ deliver {message?}, which asks the user to apply the run's draft → delivered, 
 Texts take {{node.field}} and {{input.name}}, but a script's code does not: use env. "when" is a CEL condition.`,
   input: definitionInput.extend({ id: z.string().optional() }),
   risk: 'record',
+  needs: ['catalogue'],
   repeatable: true,
   reach: 'extra',
   async run({ id: given, ...shape }, context) {
@@ -65,7 +66,9 @@ const importWorkflow = defineUserOperation({
   risk: 'record',
   async run({ file }, context) {
     const parsed = await readWorkflowFile(file);
-    return (await context.invoke('save_workflow', { ...parsed, id: undefined })).value as { id: string };
+    return (await context.invokeByName('save_workflow', { ...parsed, id: undefined })).value as {
+      id: string;
+    };
   },
 });
 
@@ -78,6 +81,7 @@ const setUpWorkflow = defineUserOperation({
     input: z.record(z.string(), z.string()).default({}),
   }),
   risk: 'record',
+  needs: ['catalogue'],
   async run({ id, folder_id: folderId, cron, input }, context) {
     const { assertRunnable, nextDue } = await import('./start');
     if (cron) assertRunnable(context, found(await context.db.workflows.get(id), 'workflow'), input);
@@ -118,6 +122,6 @@ export const workflowOperations = [
   setUpWorkflow,
   deleteWorkflow,
   ...runOperations,
-];
+] as const;
 
 export const workflowHooks: FeatureHooks = { watch: watchWorkflows };

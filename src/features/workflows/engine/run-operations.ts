@@ -18,6 +18,7 @@ const runWorkflow = defineOperation({
   description: 'Start a workflow. It goes on by itself, and get_workflow_run tells how far it is.',
   input: z.object({ id: z.string(), input: z.record(z.string(), z.string().max(100_000)).default({}) }),
   risk: 'external',
+  needs: ['catalogue'],
   repeatable: false,
   reach: 'extra',
   async run({ id, input }, context) {
@@ -195,4 +196,4 @@ export const runOperations = [
   decideNode,
   approveNode,
   deliverRun,
-];
+] as const;

@@ -2,11 +2,14 @@ import { Cron } from 'croner';
 import { DeskhandError, found, toFailure } from '@/base/errors';
 import { saveChat } from '@/core/chat/chats';
 import type { Runtime } from '@/core/operations/operation';
+import type { FileStore } from '@/core/workspace/disk/disk';
 import { problemsIn } from '@/features/workflows/check';
 import { isUnderWay, type Definition, type WorkflowRun } from '@/features/workflows/contract';
 import { atomically } from '@/store/db';
 
-export function describeProblems({ catalogue }: Runtime, definition: Definition): string {
+type Starter = FileStore & Pick<Runtime, 'catalogue'>;
+
+export function describeProblems({ catalogue }: Starter, definition: Definition): string {
   const isOperation = (name: string): boolean => (catalogue.get(name)?.reach ?? 'user') !== 'user';
   return problemsIn(definition, isOperation)
     .map(({ node, failure }) => `${node ? `${node}: ` : ''}${failure.message}`)
@@ -14,7 +17,7 @@ export function describeProblems({ catalogue }: Runtime, definition: Definition)
 }
 
 export function assertRunnable(
-  runtime: Runtime,
+  runtime: Starter,
   definition: Definition,
   input: Record<string, string>,
 ): void {
@@ -27,7 +30,7 @@ export function assertRunnable(
 
 /** A run gets a chat of its own in review mode, so its files go to a draft that nothing else sees. Call it in a transaction. */
 export async function startRun(
-  runtime: Runtime,
+  runtime: Starter,
   workflowId: string,
   input: Record<string, string>,
   trigger: WorkflowRun['trigger'],
@@ -85,7 +88,7 @@ export function nextDue(cron: string, after: number): number {
  * Starts what is due. The run and the next due time are one transaction, so any number of tabs start one run, and
  * any gap is caught up once. A schedule does not start a second run beside one that is still open.
  */
-export function fireSchedules(runtime: Runtime): Promise<void> {
+export function fireSchedules(runtime: Starter): Promise<void> {
   const { db, now } = runtime;
   return atomically(db, async () => {
     for (const { workflowId, cron, input } of await db.workflowSetups

@@ -2,10 +2,10 @@ import type { Bytes, OpenEntry } from '@/base/entries';
 import { DeskhandError } from '@/base/errors';
 import { isInside, relativeTo, segmentsOf } from '@/base/paths';
 import { rootChatId } from '@/core/chat/family';
+import type { Disk } from '@/core/workspace/disk/disk';
+import type { Mount } from '@/core/workspace/disk/grants';
 import { SKILLS_MOUNT } from '@/features/skills/contract';
 import type { Db } from '@/store/db';
-import type { Disk } from './disk';
-import type { Mount } from './grants';
 
 function fixedDisk(load: () => Promise<Map<string, Bytes>>): Disk {
   let files: Promise<Map<string, Bytes>> | undefined;
