@@ -1,4 +1,5 @@
 import { expose } from 'comlink';
+import { SEARCHABLES } from '@/app/engine/searchables';
 import { budgetOf } from '@/base/search-memory';
 import { createContentSearch } from '@/features/search/engine/search';
 import { openDb } from '@/store/db';
@@ -6,4 +7,4 @@ import { openDb } from '@/store/db';
 /** About 130,000 messages of ordinary length. */
 const MEGABYTES = 64;
 
-expose(createContentSearch(openDb(), budgetOf(MEGABYTES)));
+expose(createContentSearch(openDb(), SEARCHABLES, budgetOf(MEGABYTES)));

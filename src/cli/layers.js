@@ -5,7 +5,8 @@ import path from 'node:path';
 const LAYERS = ['app', 'features', 'kit', 'core', 'sandbox', 'store', 'base'];
 
 /** The files of a feature that `app/` lists. */
-const ENTRY_POINTS = /^(contract|tables|strings|ui\/register|engine\/(register|mounts|[a-z-]+-worker))$/;
+const ENTRY_POINTS =
+  /^(contract|tables|strings|searchable|ui\/register|engine\/(register|mounts|[a-z-]+-worker))$/;
 
 const REACT = /^(react|zustand|lucide-react|dexie-react-hooks)($|[/-])/;
 

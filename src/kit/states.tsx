@@ -1,5 +1,5 @@
 import { LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
-import { Suspense, type ReactElement, type ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
 import { isPartMissing, toFailure } from '@/base/errors';
 import { Button } from './button';
@@ -50,11 +50,11 @@ function Broken({ error, resetErrorBoundary }: FallbackProps): ReactElement {
   );
 }
 
-/** Keeps a fault, or the wait for lazy code, inside one pane. A new `resetKey` clears the fault. */
+/** Keeps a fault inside one pane. A new `resetKey` clears the fault. */
 export function Pane({ resetKey, children }: { resetKey?: unknown; children: ReactNode }): ReactElement {
   return (
     <ErrorBoundary FallbackComponent={Broken} resetKeys={[resetKey]}>
-      <Suspense fallback={<Loading />}>{children}</Suspense>
+      {children}
     </ErrorBoundary>
   );
 }

@@ -250,6 +250,8 @@ export const kit = {
   'common.showMore': ['Show more ({{count}} left)', '显示更多（还有 {{count}} 项）'],
 
   'markdown.copyCode': ['Copy code', '复制代码'],
+  'markdown.checked': ['Done', '已完成'],
+  'markdown.unchecked': ['To do', '待办'],
   'markdown.image': ['Image, not loaded: {{name}}', '图片（未加载）：{{name}}'],
 
   'shortcuts.skip': ['Skip to the content', '跳到主要内容'],

@@ -23,6 +23,7 @@ import { trash } from '@/features/trash/engine/register';
 import { web } from '@/features/web/engine/register';
 import { work } from '@/features/work/engine/register';
 import { workflows } from '@/features/workflows/engine/register';
+import { SEARCHABLES } from './searchables';
 
 /** Core tools reach the model in this order, and so do the topics of its situation. */
 const FEATURES = [
@@ -46,7 +47,7 @@ const FEATURES = [
   trash,
   backup,
   interchange,
-  search,
+  search(SEARCHABLES),
   workflows,
   web,
   mcp,

@@ -1,20 +1,16 @@
 import { CSPProvider } from '@base-ui/react/csp-provider';
 import type { ReactElement } from 'react';
 import { HashRouter, Route, Routes, useLocation } from 'react-router';
-import { MirrorFault } from '@/features/backup/ui/mirror-notices';
-import { UndoDialog } from '@/features/changes/ui/undo';
-import { DraftEditing } from '@/features/files/ui/draft-editing';
-import { Exposure } from '@/features/mcp/ui/exposure';
 import { useOutdated } from '@/kit/db';
 import { SkipLink } from '@/kit/focus';
 import { WhichFolder } from '@/kit/folders/which-folder';
 import { useLanguage } from '@/kit/i18n';
+import { listOf, Slot } from '@/kit/slots';
 import { Pane } from '@/kit/states';
 import { Toasts } from '@/kit/toasts';
 import { Landing } from './landing';
 import { Overlays } from './overlays';
 import { Rail } from './rail';
-import { SECTIONS } from './sections';
 import { Outdated, UpdateNotice } from './updates';
 
 function Shell(): ReactElement {
@@ -25,12 +21,11 @@ function Shell(): ReactElement {
       <Rail />
       <div className="flex min-h-0 min-w-0 flex-1 flex-col">
         <UpdateNotice />
-        <MirrorFault />
-        <Exposure />
+        <Slot of="shell.notices" />
         <div className="relative flex min-h-0 flex-1">
           <Pane resetKey={pathname}>
             <Routes>
-              {SECTIONS.map(({ route, screen: Screen }) => (
+              {listOf('screens').map(({ route, view: Screen }) => (
                 <Route key={route} path={route} element={<Screen />} />
               ))}
               <Route path="*" element={<Landing />} />
@@ -38,9 +33,8 @@ function Shell(): ReactElement {
           </Pane>
         </div>
       </div>
-      <UndoDialog />
+      <Slot of="shell.dialogs" />
       <WhichFolder />
-      <DraftEditing />
       <Overlays />
       <Toasts />
     </div>

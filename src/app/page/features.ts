@@ -7,6 +7,7 @@ import { delegation } from '@/features/delegation/ui/register';
 import { deviceModels } from '@/features/device-models/ui/register';
 import { diagrams } from '@/features/diagrams/ui/register';
 import { documents } from '@/features/documents/ui/register';
+import { editing } from '@/features/editing/ui/register';
 import { files } from '@/features/files/ui/register';
 import { folders } from '@/features/folders/ui/register';
 import { git } from '@/features/git/ui/register';
@@ -23,9 +24,11 @@ import { trash } from '@/features/trash/ui/register';
 import { web } from '@/features/web/ui/register';
 import { work } from '@/features/work/ui/register';
 import { workflows } from '@/features/workflows/ui/register';
-import { registerFeatures } from '@/kit/slots';
+import { shell } from './shell';
 
-registerFeatures([
+/** What goes into one slot is shown in this order. */
+export const FEATURES = [
+  shell,
   audit,
   backup,
   changes,
@@ -35,6 +38,7 @@ registerFeatures([
   deviceModels,
   diagrams,
   documents,
+  editing,
   files,
   folders,
   git,
@@ -51,4 +55,4 @@ registerFeatures([
   web,
   work,
   workflows,
-]);
+];

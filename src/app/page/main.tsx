@@ -1,19 +1,17 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { watchAttention } from '@/features/chats/ui/attention';
-import { receiveSignIn } from '@/features/providers/ui/sign-in';
 import { attempt } from '@/kit/attempt';
 import { keepFocus } from '@/kit/focus';
 import { followPreferences } from '@/kit/preferences';
+import { registerFeatures } from '@/kit/slots';
 import { watchForUpdates } from '@/kit/versions';
 import { App } from './app';
-import './features';
+import { FEATURES } from './features';
 import './styles.css';
 
 followPreferences();
 void attempt(watchForUpdates);
-watchAttention();
-receiveSignIn();
+registerFeatures(FEATURES);
 keepFocus();
 
 // A file dropped beside a drop target would otherwise replace the app in this tab.

@@ -3,12 +3,13 @@ import { ErrorBoundary } from 'react-error-boundary';
 import { toFailure } from '@/base/errors';
 import { describeFailure } from '@/kit/i18n';
 import { showOverlay, useOverlay, type Overlay } from '@/kit/overlay';
+import { withLaterAdditions } from '@/kit/slots';
 import { showToast } from '@/kit/toasts';
 import { useModule } from '@/kit/use-module';
 
 const LOADERS: Record<Overlay, () => Promise<ComponentType<{ onClose: () => void }>>> = {
-  palette: async () => (await import('./palette/palette')).Palette,
-  shortcuts: async () => (await import('./shortcuts-dialog')).ShortcutsDialog,
+  palette: async () => (await withLaterAdditions(import('./palette/palette'))).Palette,
+  shortcuts: async () => (await withLaterAdditions(import('./shortcuts-dialog'))).ShortcutsDialog,
 };
 
 /** Where `?` is a character, or belongs to what is open. */

@@ -5,7 +5,8 @@ import { Link, matchPath, useLocation, useMatch, useNavigate } from 'react-route
 import { t } from '@/kit/i18n';
 import { Menu, MenuItem } from '@/kit/menu';
 import { showOverlay } from '@/kit/overlay';
-import { SECTIONS, type Section } from './sections';
+import type { Screen } from '@/kit/places';
+import { listOf } from '@/kit/slots';
 
 function itemClass(active: boolean): string {
   return clsx(
@@ -14,7 +15,7 @@ function itemClass(active: boolean): string {
   );
 }
 
-function RailLink({ route, home, label, icon: Icon, onPhoneBar }: Section): ReactElement {
+function RailLink({ route, home, label, icon: Icon, onPhoneBar }: Screen): ReactElement {
   const active = useMatch(route) !== null;
   const { pathname } = useLocation();
   // Coming back to a section opens what was open there.
@@ -37,7 +38,7 @@ function RailLink({ route, home, label, icon: Icon, onPhoneBar }: Section): Reac
 function MoreSections(): ReactElement {
   const navigate = useNavigate();
   const { pathname } = useLocation();
-  const others = SECTIONS.filter(({ onPhoneBar }) => !onPhoneBar);
+  const others = listOf('screens').filter(({ onPhoneBar }) => !onPhoneBar);
   const current = others.find(({ route }) => matchPath(route, pathname));
   const trigger = (
     <button aria-label={t('nav.more')} className={clsx(itemClass(Boolean(current)), 'md:hidden')}>
@@ -61,9 +62,9 @@ function MoreSections(): ReactElement {
 
 export function Rail(): ReactElement {
   const links = (utility: boolean): ReactElement[] =>
-    SECTIONS.filter((section) => (section.utility ?? false) === utility).map((section) => (
-      <RailLink key={section.route} {...section} />
-    ));
+    listOf('screens')
+      .filter((section) => (section.utility ?? false) === utility)
+      .map((section) => <RailLink key={section.route} {...section} />);
   return (
     <nav
       aria-label={t('nav.sections')}

@@ -1,10 +1,20 @@
 import type { ReactElement, ReactNode } from 'react';
-import { COMMANDS } from '@/features/chats/ui/composer/commands';
 import { Dialog } from '@/kit/dialog';
 import { t, type StringKey } from '@/kit/i18n';
-import { SHORTCUTS, type Place } from './shortcuts';
+import type { ShortcutGroup } from '@/kit/places';
+import { listOf } from '@/kit/slots';
 
 const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
+
+const ANYWHERE: ShortcutGroup = {
+  title: 'shortcuts.anywhere',
+  keys: () => [
+    ['shortcuts.anywhere.palette', 'Mod+K'],
+    ['shortcuts.anywhere.help', '?'],
+    ['shortcuts.anywhere.close', 'Esc'],
+    ['shortcuts.anywhere.submit', 'Mod+Enter'],
+  ],
+};
 
 function Group({ title, rows }: { title: string; rows: [StringKey, string][] }): ReactElement {
   const caps = (keys: string): ReactNode =>
@@ -32,29 +42,12 @@ function Group({ title, rows }: { title: string; rows: [StringKey, string][] }):
 }
 
 export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const group = (place: Place): ReactElement => (
-    <Group
-      key={place}
-      title={t(`shortcuts.${place}`)}
-      rows={Object.entries(SHORTCUTS[place]).map(([name, keys]) => [
-        `shortcuts.${place}.${name}` as StringKey,
-        keys,
-      ])}
-    />
-  );
-  const places = Object.keys(SHORTCUTS) as Place[];
-  const typed: [StringKey, string][] = [
-    ['shortcuts.typed.mention', '@'],
-    ['shortcuts.typed.shell', '!'],
-    ...COMMANDS.map(({ name, description }): [StringKey, string] => [description, `/${name}`]),
-    ['help.skill', '/…'],
-  ];
   return (
     <Dialog wide title={t('shortcuts.title')} onClose={onClose}>
       <div tabIndex={0} className="gap-10 outline-none md:columns-2">
-        {places.slice(0, 2).map(group)}
-        <Group title={t('shortcuts.typed')} rows={typed} />
-        {places.slice(2).map(group)}
+        {[ANYWHERE, ...listOf('shortcuts')].map(({ title, keys }) => (
+          <Group key={title} title={t(title)} rows={keys()} />
+        ))}
       </div>
     </Dialog>
   );

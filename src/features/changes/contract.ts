@@ -1,3 +1,4 @@
+import type { InputOf } from '@/core/operations/names';
 import type { ChangeSet } from '@/core/workspace/records';
 import type { changeOperations } from './engine/operations';
 
@@ -22,5 +23,23 @@ declare module '@/base/error-codes' {
       | 'nothing_to_undo'
       | 'restore_collides'
       | 'whole_file_only';
+  }
+}
+
+declare module '@/kit/slots' {
+  interface Slots {
+    /** A chat's draft, to review on another page than the chat's own. */
+    'changes.draft': { chatId: string };
+    /** All that a chat has written to the disk. */
+    'changes.history': { chatId: string };
+    /** What one turn wrote to the disk, with its Undo. */
+    'changes.turn': { chatId: string; turnId: string; sets: ChangeSet[] };
+    /** Beside Apply all, wherever a draft is reviewed. */
+    'changes.buttons': { chatId: string };
+  }
+
+  interface Actions {
+    /** Asks the user first if later edits collide with the undo. */
+    'changes.undo': (request: InputOf<'undo_turn'>) => Promise<void>;
   }
 }

@@ -1,4 +1,47 @@
+import type { ComponentType } from 'react';
+import type { NavigateFunction } from 'react-router';
+import type { Call, DeviceWork, EntryOf } from '@/core/chat/records';
+import type { StringKey } from '@/kit/i18n';
 import type { chatOperations } from './engine/operations';
+
+export type Popup = 'model' | 'mode';
+
+export interface CommandContext {
+  chatId: string;
+  navigate: NavigateFunction;
+  open: (popup: Popup) => void;
+  searchModels: (query: string) => void;
+}
+
+export interface SlashCommand {
+  name: string;
+  description: StringKey;
+  /** What may follow the name. */
+  choices?: readonly string[];
+  run: (argument: string, context: CommandContext) => unknown;
+}
+
+/** Slash commands that differ from chat to chat. Each prepares the chat, and the line is then sent as a message. */
+export interface CommandSource {
+  list: (chatId: string) => Promise<{ name: string; hint: string }[]>;
+  /** False if it has no command of that name. */
+  start: (chatId: string, name: string) => Promise<boolean>;
+}
+
+export interface PanelTab {
+  name: string;
+  label: StringKey;
+  view: ComponentType<{ chatId: string }>;
+  /** Without it, the tab is always there. It is asked again whenever a tab is shown. */
+  isOffered?: (chatId: string) => boolean;
+  /** Runs in a live query. When it turns true, the tab opens unless another is open. */
+  wantsToOpen?: (chatId: string) => Promise<boolean>;
+}
+
+export interface NoteRow {
+  shows: (entry: EntryOf<'note'>) => boolean;
+  view: ComponentType<{ entry: EntryOf<'note'> }>;
+}
 
 declare module '@/core/operations/names' {
   interface FeatureOperations {
@@ -15,5 +58,47 @@ declare module '@/base/error-codes' {
       | 'too_many_images'
       | 'unknown_command'
       | 'unknown_mode';
+  }
+}
+
+declare module '@/kit/slots' {
+  interface Slots {
+    /** Links to what the chat belongs to. */
+    'chat.links': { chatId: string };
+    /** Buttons in the header of a chat that has messages. */
+    'chat.buttons': { chatId: string };
+    'chat.menu': { chatId: string };
+    'chat.aboveComposer': { chatId: string };
+    /** At the start of the composer's bar. */
+    'chat.composerMenus': { chatId: string };
+    /** `onPick` adds words to the message. */
+    'chat.composerButtons': { chatId: string; onPick: (words: string) => void };
+    /** Under a list of chats that has any. */
+    'chat.listFooter': object;
+    /** The first step of a first visit. */
+    'chat.chooseModel': object;
+    'chat.deviceWork': { work: DeviceWork };
+    'chat.keysLocked': object;
+    /** In a call's fold. */
+    'call.detail': { call: Call };
+    /** Under a call's line, never folded away. `Question` shows a call that waits for the user. */
+    'call.below': { call: Call; Question: ComponentType<{ call: Call }> };
+    /** Above the changes that a call asks to make. */
+    'call.proposal': { call: Call };
+    'call.needsFolder': { call: Call; path: string; write: boolean };
+  }
+
+  interface Lists {
+    'chat.commands': SlashCommand;
+    'chat.commandSources': CommandSource;
+    'chat.panelTabs': PanelTab;
+    /** A row of the transcript for each note that `shows` accepts. */
+    'chat.noteRows': NoteRow;
+  }
+
+  interface Actions {
+    'chat.showPanel': (chatId: string, tab: string) => void;
+    /** Starts the new chat's message with this text. */
+    'chat.prefill': (text: string) => void;
   }
 }

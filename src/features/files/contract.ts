@@ -1,3 +1,4 @@
+import type { DraftFile } from '@/core/workspace/records';
 import type { ownFileOperations } from './engine/operations';
 
 declare module '@/core/operations/names' {
@@ -9,5 +10,12 @@ declare module '@/core/operations/names' {
 declare module '@/base/error-codes' {
   interface FeatureErrors {
     files: 'already_exists' | 'zip_too_large';
+  }
+}
+
+declare module '@/kit/slots' {
+  interface Actions {
+    /** Opens a file of a draft in the editor's dialog. */
+    'files.editDraft': (file: DraftFile | null) => void;
   }
 }

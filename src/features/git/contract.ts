@@ -1,5 +1,20 @@
 import type { gitOperations } from './engine/operations';
 
+export interface BranchCommit {
+  branch: string;
+  message: string;
+  fingerprint: string;
+}
+
+export interface BranchDialogProps {
+  chatId: string;
+  /** The branch's name starts with this. */
+  prefix: string;
+  message?: string;
+  onCommit: (commit: BranchCommit) => Promise<unknown>;
+  onClose: () => void;
+}
+
 declare module '@/core/operations/names' {
   interface FeatureOperations {
     git: typeof gitOperations;
@@ -31,5 +46,12 @@ declare module '@/core/operations/settings' {
     /** The author of commits, where the repository's config names none. */
     gitName?: string;
     gitEmail?: string;
+  }
+}
+
+declare module '@/kit/slots' {
+  interface Slots {
+    /** Commits a chat's draft to a new branch. */
+    'git.branchDialog': BranchDialogProps;
   }
 }

@@ -3,6 +3,7 @@ export const memory = {
     'What the agent knows in every chat. It can propose changes, and only you can approve them.',
     '智能体在每个对话中都知道的内容。它可以提议修改，但只有你能批准。',
   ],
+  'memory.toReview': ['{{count}} to review', '{{count}} 条待审'],
   'memory.core': ['Core', '核心记忆'],
   'memory.coreHint': [
     'Nothing yet. Up to {{limit}} characters, which are always in the prompt.',

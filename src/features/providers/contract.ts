@@ -18,3 +18,10 @@ declare module '@/base/error-codes' {
       | 'unfilled_url';
   }
 }
+
+declare module '@/kit/slots' {
+  interface Slots {
+    /** The models that run in the browser. */
+    'providers.device': object;
+  }
+}

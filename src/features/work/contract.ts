@@ -1,3 +1,4 @@
+import type { ComponentType } from 'react';
 import type { Failure } from '@/base/errors';
 import { rootChatId } from '@/core/chat/family';
 import type { ModelRef } from '@/core/models/records';
@@ -183,6 +184,19 @@ export interface FoundProject {
   stack: string[];
 }
 
+export interface ProjectSelectProps {
+  /** A project's id, or empty. */
+  value: string;
+  /** The label of the empty choice. */
+  none?: string;
+  onChange: (projectId: string) => void;
+}
+
+export interface ProjectSection {
+  name: string;
+  view: ComponentType<{ project: Project }>;
+}
+
 declare module '@/core/operations/names' {
   interface FeatureOperations {
     work: typeof workOperations;
@@ -210,5 +224,16 @@ declare module '@/base/error-codes' {
       | 'task_cycle'
       | 'task_moved'
       | 'task_waits';
+  }
+}
+
+declare module '@/kit/slots' {
+  interface Slots {
+    'work.projectSelect': ProjectSelectProps;
+  }
+
+  interface Lists {
+    /** What a project's page gathers. */
+    'work.projectSections': ProjectSection;
   }
 }

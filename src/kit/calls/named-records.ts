@@ -1,13 +1,6 @@
 import type { StringKey } from '@/kit/i18n';
+import { listOf } from '@/kit/slots';
 import type { Db } from '@/store/db';
-
-/** The records that an argument can point at, and what each is called. */
-const KINDS: [kind: StringKey, nameOf: (db: Db, id: string) => Promise<string | undefined>][] = [
-  ['kind.task', async (db, id) => (await db.tasks.get(id))?.title],
-  ['kind.idea', async (db, id) => (await db.ideas.get(id))?.title],
-  ['kind.project', async (db, id) => (await db.projects.get(id))?.name],
-  ['kind.chat', async (db, id) => (await db.chats.get(id))?.title],
-];
 
 /** Only these: any other text is shown as it will be used, even if it happens to be an id. */
 const ID_ARGUMENT = /^(id|\w+_id|depends_on)$/;
@@ -25,7 +18,7 @@ export async function namedRecords(db: Db, input: object): Promise<NamedRecord[]
   for (const [argument, value] of Object.entries<unknown>({ ...input })) {
     if (!ID_ARGUMENT.test(argument)) continue;
     for (const id of [value].flat().filter((one) => typeof one === 'string')) {
-      for (const [kind, nameOf] of KINDS) {
+      for (const { label: kind, nameOf } of listOf('recordKinds')) {
         const name = await nameOf(db, id);
         if (name) records.push({ argument, id, kind, name });
       }

@@ -1,13 +1,12 @@
-import { lazy, Suspense, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { create } from 'zustand';
 import type { Failure } from '@/base/errors';
 import { Button } from '@/kit/button';
 import { describeFailure, t } from '@/kit/i18n';
 import { Notice } from '@/kit/notice';
+import { deferred } from '@/kit/slots';
 
-const WhichFolderDialog = lazy(async () => ({
-  default: (await import('./which-folder-dialog')).WhichFolderDialog,
-}));
+const WhichFolderDialog = deferred(async () => (await import('./which-folder-dialog')).WhichFolderDialog);
 
 interface FolderQuestion {
   /** A `folder_missing` or a `folder_unknown`. */
@@ -25,11 +24,11 @@ export function askWhichFolder(question: FolderQuestion): void {
 export function WhichFolder(): ReactElement {
   const question = useQuestion((state) => state.question);
   return (
-    <Suspense>
+    <>
       {question && (
         <WhichFolderDialog {...question} onClose={() => useQuestion.setState({ question: null })} />
       )}
-    </Suspense>
+    </>
   );
 }
 

@@ -1,17 +1,16 @@
 import { Image } from 'lucide-react';
-import { Fragment, lazy, memo, Suspense, useMemo, type ReactElement, type ReactNode } from 'react';
+import { Fragment, memo, useMemo, type ComponentProps, type ReactElement, type ReactNode } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { Fence } from '@/features/diagrams/ui/fence';
-import { citationAt, linkCitations } from '@/features/knowledge/ui/citation-links';
 import { t } from '@/kit/i18n';
+import { listOf } from '@/kit/slots';
+import { Pane } from '@/kit/states';
 import { mayUseGfm, needsWholeText, type Block } from './blocks';
+import { CodeBlock } from './code-block';
 import { nestsTooDeep } from './nesting';
 import { runsOf, sameItems } from './runs';
 import { useBlocks } from './use-blocks';
-
-const Citation = lazy(async () => ({ default: (await import('@/features/knowledge/ui/citation')).Citation }));
 
 const PLUGINS = [remarkGfm];
 const ROWS_AT_ONCE = 4;
@@ -20,18 +19,25 @@ const BLOCKS_AT_ONCE = 12;
 
 /** Only addresses that leave the app are links: a relative one could point at Deskhand's own routes. */
 function SafeLink({ href = '', children }: { href?: string; children?: ReactNode }): ReactElement {
-  const citation = citationAt(href);
-  if (citation)
-    return (
-      <Suspense>
-        <Citation {...citation} />
-      </Suspense>
-    );
+  const special = listOf('markdownLinks')
+    .map(({ render }) => render(href))
+    .find(Boolean);
+  if (special) return special;
   if (!/^(https?|mailto):/i.test(href)) return <span title={href}>{children}</span>;
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
       {children}
     </a>
+  );
+}
+
+function Fence({ language, code, closed }: ComponentProps<typeof CodeBlock>): ReactElement {
+  const fence = closed && listOf('markdownFences').find((one) => one.language === language.toLowerCase());
+  if (!fence) return <CodeBlock language={language} code={code} closed={closed} />;
+  return (
+    <Pane>
+      <fence.view code={code} />
+    </Pane>
   );
 }
 
@@ -57,7 +63,7 @@ const COMPONENTS: Components = {
       type="checkbox"
       disabled
       checked={checked}
-      aria-label={t(checked ? 'status.done' : 'status.todo')}
+      aria-label={t(checked ? 'markdown.checked' : 'markdown.unchecked')}
     />
   ),
   table: TableFrame,
@@ -82,7 +88,7 @@ const Parsed = memo(function Parsed({ text, components }: { text: string; compon
   return (
     <ErrorBoundary fallback={asText}>
       <ReactMarkdown remarkPlugins={mayUseGfm(text) ? PLUGINS : null} components={components}>
-        {linkCitations(text)}
+        {listOf('markdownLinks').reduce((source, { rewrite }) => rewrite(source), text)}
       </ReactMarkdown>
     </ErrorBoundary>
   );

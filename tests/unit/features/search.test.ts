@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
+import { SEARCHABLES } from '@/app/engine/searchables';
+import type { Hit } from '@/features/search/contract';
 import { createContentSearch } from '@/features/search/engine/search';
-import type { Hit } from '@/features/search/searchable';
 import { startEngine } from '../../support/engine';
 import { call, say } from '../../support/model-server';
 
 test.each([0, 300, 1_000_000])('with room for %i bytes, search follows every change', async (inUse) => {
   const { db, model, send, user, chatId } = await startEngine();
-  const search = createContentSearch(db, { inUse, idle: 0 });
+  const search = createContentSearch(db, SEARCHABLES, { inUse, idle: 0 });
   async function find(text: string, more = {}) {
     const hits: Hit[] = [];
     await search({ text, limit: 10, ...more }, (found) => hits.push(...found));

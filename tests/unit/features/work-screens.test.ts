@@ -1,10 +1,12 @@
+import { RECORD_KINDS } from '@/features/work/ui/record-kinds';
+import { registerFeatures } from '@/kit/slots';
 // Before Dexie loads, or its live queries never start.
 import 'fake-indexeddb/auto';
 import { expect, onTestFinished, test } from 'vitest';
 import type { AuditRow } from '@/core/operations/audit-records';
 import { auditCsv } from '@/features/audit/ui/audit-csv';
 import { namedRecords } from '@/kit/calls/named-records';
-import { recordKindOf } from '@/features/tools/ui/schema-fields';
+import { recordKindOf } from '@/features/work/ui/record-kinds';
 import { BOARD, type Task } from '@/features/work/contract';
 import { tasksWhere } from '@/features/work/contract';
 import { watchBoard } from '@/features/work/ui/tasks/watch-board';
@@ -63,6 +65,7 @@ test('a card names the records that id arguments point at, and never swaps other
   const idea = await user('create_idea', { title: 'Gift cards' });
   const task = await user('create_task', { title: 'Print them' });
   const input = { id: idea.id, depends_on: [task.id, 'unknown'], comment: task.id };
+  registerFeatures([{ lists: { recordKinds: RECORD_KINDS } }]);
   expect(await namedRecords(db, input)).toEqual([
     { argument: 'id', id: idea.id, kind: 'kind.idea', name: 'Gift cards' },
     { argument: 'depends_on', id: task.id, kind: 'kind.task', name: 'Print them' },

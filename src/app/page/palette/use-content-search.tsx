@@ -1,27 +1,18 @@
 import { proxy, wrap, type Remote } from 'comlink';
-import { BookOpen, Lightbulb, MessagesSquare, SquareKanban, type LucideIcon } from 'lucide-react';
+import { Search } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router';
 import { workerError } from '@/base/app-parts';
-import { readSince } from '@/core/chat/transcript';
-import type { ContentSearch } from '@/features/search/engine/search';
-import { HIT_KINDS, type Hit, type HitKind, type SearchQuery } from '@/features/search/searchable';
+import type { ContentSearch, Hit, SearchQuery } from '@/features/search/contract';
 import { attempt } from '@/kit/attempt';
-import { db } from '@/kit/db';
-import { invoke } from '@/kit/engine';
 import { Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import type { Choice } from '@/kit/picker';
+import { listOf } from '@/kit/slots';
 import { Spinner } from '@/kit/states';
 
 const HITS_A_KIND = 40;
 const DAYS = { any: Infinity, day: 1, week: 7, month: 31 };
-const ICONS: Record<HitKind, LucideIcon> = {
-  chat: MessagesSquare,
-  task: SquareKanban,
-  idea: Lightbulb,
-  knowledge: BookOpen,
-};
 
 /** It stays for the life of the tab, with the text that it has read. */
 let shared: { search: Remote<ContentSearch>; failed: Promise<never> } | undefined;
@@ -40,18 +31,10 @@ function search(query: SearchQuery, onHits: (hits: Hit[]) => void): Promise<unkn
   return Promise.race([shared.search(query, proxy(onHits)), shared.failed]);
 }
 
-/** A message on another branch cannot be shown until the chat is on that branch. */
-async function bringIntoView({ kind, id }: Hit): Promise<void> {
-  const entry = kind === 'chat' ? await db.entries.get(id) : undefined;
-  const chat = entry && (await db.chats.get(entry.chatId));
-  if (!entry || !chat?.branchPoints?.length) return;
-  const [first] = await readSince(db, chat.leafId, ({ depth }) => depth <= entry.depth);
-  if (first?.entry.id !== id) await invoke('switch_branch', { chat_id: chat.id, entry_id: id });
-}
-
 interface Asked {
   text: string;
-  kind: HitKind | 'all';
+  /** A kind, or `all`. */
+  kind: string;
   age: keyof typeof DAYS;
 }
 
@@ -75,6 +58,7 @@ export function useContentSearch(): ShownSearch {
   const navigate = useNavigate();
   const [{ asked, hits, done }, setSearch] = useState({ asked: NOTHING, hits: [] as Hit[], done: true });
   const { kind, age } = asked;
+  const kinds = new Map(listOf('search.kinds').map((one) => [one.kind, one]));
 
   /** Called by the event and not by an effect, so that the worker searches while the page draws. */
   function ask(change: Partial<Asked>): void {
@@ -87,18 +71,21 @@ export function useContentSearch(): ShownSearch {
 
   const choices = hits.map((hit) => ({
     key: `hit:${hit.id}`,
-    icon: ICONS[hit.kind],
+    icon: kinds.get(hit.kind)?.icon ?? Search,
     label: hit.title,
     snippet: hit.snippet,
-    run: () => bringIntoView(hit).then(() => navigate(hit.route)),
+    run: async () => {
+      await kinds.get(hit.kind)?.reveal?.(hit.id);
+      await navigate(hit.route);
+    },
   }));
   const filters = (
     <div className="mt-2 flex items-center gap-2 text-xs *:h-7">
       <Select
         aria-label={t('search.kind')}
         value={kind}
-        options={['all', ...HIT_KINDS]}
-        labelOf={(option) => t(`search.kind.${option}`)}
+        options={['all', ...kinds.keys()]}
+        labelOf={(option) => t(kinds.get(option)?.label ?? 'search.kind.all')}
         onChange={(chosen) => ask({ kind: chosen })}
       />
       <Select

@@ -3,6 +3,7 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { AuditRow } from '@/core/operations/audit-records';
 import { Badge, type Tone } from '@/kit/badge';
+import { ownerRouteOf } from '@/kit/chat-owner';
 import { db } from '@/kit/db';
 import { describeFailure, formatDate, t } from '@/kit/i18n';
 import { PlainOutput } from '@/kit/plain-output';
@@ -27,13 +28,13 @@ export const COLUMNS = [
   'duration',
 ] as const;
 
-/** A link to where the call was made, while that exists. A workflow's calls are in a chat with its run's id. */
+/** A link to where the call was made, while that exists. */
 function Who({ caller }: Pick<AuditRow, 'caller'>): ReactNode {
   const { chatId = '' } = caller;
-  const to = useLiveQuery(async () => {
-    const run = await db.workflowRuns.get(chatId);
-    return run ? `/workflows/${run.workflowId}/${run.id}` : (await db.chats.get(chatId)) && `/chat/${chatId}`;
-  }, [chatId]);
+  const to = useLiveQuery(
+    async () => (await ownerRouteOf(chatId)) ?? ((await db.chats.get(chatId)) && `/chat/${chatId}`),
+    [chatId],
+  );
   const who = caller.kind === 'mcp' ? `${t('caller.mcp')}: ${caller.client}` : t(`caller.${caller.kind}`);
   return to ? (
     <Link to={to} className="text-accent hover:underline">

@@ -1,7 +1,19 @@
-import type { PageFeature } from '@/kit/slots';
+import { ScrollText } from 'lucide-react';
+import { deferred, type PageFeature } from '@/kit/slots';
+import { Loading } from '@/kit/states';
 
 export const audit: PageFeature = {
-  slots: {},
-
-  lists: {},
+  lists: {
+    screens: [
+      {
+        rank: 110,
+        route: '/audit',
+        home: '/audit',
+        label: 'nav.audit',
+        icon: ScrollText,
+        utility: true,
+        view: deferred(async () => (await import('./audit-screen')).AuditScreen, Loading),
+      },
+    ],
+  },
 };

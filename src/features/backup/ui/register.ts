@@ -1,7 +1,10 @@
 import type { PageFeature } from '@/kit/slots';
+import { MirrorFault, MirrorLink } from './mirror-notices';
 
 export const backup: PageFeature = {
-  slots: {},
-
-  lists: {},
+  slots: {
+    'shell.notices': MirrorFault,
+    'chat.listFooter': MirrorLink,
+  },
+  later: () => import('./later'),
 };

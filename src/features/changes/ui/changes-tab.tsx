@@ -1,6 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
-import { Columns2, FileDiff, GitBranchPlus } from 'lucide-react';
-import { lazy, Suspense, useRef, useState, type ReactElement } from 'react';
+import { Columns2, FileDiff } from 'lucide-react';
+import { useRef, useState, type ReactElement } from 'react';
 import { create } from 'zustand';
 import { toFailure } from '@/base/errors';
 import { openCallsOnDraft } from '@/core/chat/family';
@@ -13,6 +13,7 @@ import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { WhichFolderNotice } from '@/kit/folders/which-folder';
 import { t } from '@/kit/i18n';
+import { Slot } from '@/kit/slots';
 import { EmptyState, Loading } from '@/kit/states';
 import { useTask } from '@/kit/use-task';
 import { ChangeTree } from './change-tree';
@@ -20,16 +21,11 @@ import { Discards } from './discards';
 import { DraftDiffs } from './draft-diffs';
 import { CommentBar } from './line-comments';
 
-const BranchDialog = lazy(async () => ({
-  default: (await import('@/features/git/ui/branch-dialog')).BranchDialog,
-}));
-
 const useLayout = create(() => ({ split: false }));
 
 /** The chat's draft: everything that the agent changed and the disk does not have yet. */
 export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
   const [busy, start] = useTask();
-  const [branching, setBranching] = useState(false);
   const [picked, setPicked] = useState<string | null>(null);
   const diffs = useRef<HTMLDivElement>(null);
   const split = useLayout((layout) => layout.split);
@@ -92,7 +88,7 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
           className="aria-pressed:bg-hover aria-pressed:text-ink max-sm:not-aria-pressed:hidden"
           onClick={() => useLayout.setState({ split: !split })}
         />
-        <IconButton icon={GitBranchPlus} label={t('git.toBranch')} onClick={() => setBranching(true)} />
+        <Slot of="changes.buttons" chatId={chatId} />
         <Button
           disabled={busy || free.length === 0}
           onClick={() => start(() => invoke('discard_draft', { chat_id: chatId, files: free }))}
@@ -128,18 +124,6 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
       </div>
       <Discards chatId={chatId} />
       {commentBar}
-      <Suspense>
-        {branching && (
-          <BranchDialog
-            chatId={chatId}
-            prefix="deskhand/draft"
-            onCommit={({ branch, ...commit }) =>
-              invoke('git_commit', { ...commit, new_branch: branch }, chatId)
-            }
-            onClose={() => setBranching(false)}
-          />
-        )}
-      </Suspense>
     </>
   );
 }

@@ -3,13 +3,13 @@ import { useState, type MouseEvent, type ReactElement } from 'react';
 import type { Item } from '@/core/workspace/draft/items';
 import { together, withContents } from '@/core/workspace/draft/together';
 import { isFile, type DraftFile, type FileChange, type LineComment } from '@/core/workspace/records';
-import { useDraftEditing } from '@/features/files/ui/draft-editing';
 import { Button, IconButton } from '@/kit/button';
 import type { DiffExtras } from '@/kit/diff/diff-body';
 import { DiffList } from '@/kit/diff/file-diff';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
 import { Notice } from '@/kit/notice';
+import { actionOf } from '@/kit/slots';
 import type { useTask } from '@/kit/use-task';
 import { Comment, CommentForm, sameSpot, spotOf, type Spot } from './line-comments';
 
@@ -58,7 +58,7 @@ export function DraftDiffs({
           <IconButton
             icon={Pencil}
             label={t('review.edit')}
-            onClick={() => useDraftEditing.setState({ file: drafted(files[0]?.path) ?? null })}
+            onClick={() => actionOf('files.editDraft')(drafted(files[0]?.path) ?? null)}
           />
         )}
         <IconButton

@@ -1,4 +1,4 @@
-import { lazy, useState, type ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import { create } from 'zustand';
 import type { InputOf } from '@/core/operations/names';
 import type { FileChange } from '@/core/workspace/records';
@@ -7,11 +7,12 @@ import { Dialog } from '@/kit/dialog';
 import { invoke } from '@/kit/engine';
 import { Checkbox } from '@/kit/field';
 import { t } from '@/kit/i18n';
-import { Pane } from '@/kit/states';
+import { deferred } from '@/kit/slots';
+import { Loading, Pane } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
 import { useTask } from '@/kit/use-task';
 
-const DiffList = lazy(async () => ({ default: (await import('@/kit/diff/file-diff')).DiffList }));
+const DiffList = deferred(async () => (await import('@/kit/diff/file-diff')).DiffList, Loading);
 
 interface Collision {
   operation: 'undo_turn' | 'redo_turn';

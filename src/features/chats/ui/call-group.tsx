@@ -1,27 +1,22 @@
 import { clsx } from 'clsx';
 import { createElement, Fragment, type ReactElement } from 'react';
 import type { Call } from '@/core/chat/records';
-import {
-  commandCardOf,
-  CommandDetail,
-  CommandPictures,
-  CommandProgress,
-} from '@/features/commands/ui/command-card';
-import { SubAgent } from '@/features/delegation/ui/sub-agent';
 import { CallEffects } from '@/kit/calls/call-effects';
 import { describeCard, iconOf } from '@/kit/calls/call-look';
 import { DiffList } from '@/kit/diff/file-diff';
 import { Fold } from '@/kit/fold';
 import { describeFailure, t } from '@/kit/i18n';
 import { PlainOutput } from '@/kit/plain-output';
+import { Slot } from '@/kit/slots';
 import { AllowFile } from './allow-file';
 import { CallLine } from './call-arguments';
+import { QuestionCard } from './question-card';
 
 function CallDetail({ call }: { call: Call }): ReactElement | null {
   const { state, decision } = call;
   if (state.status !== 'done') return <p className="text-muted">{t('call.pending')}</p>;
   const { changes = [], result, outcome } = state;
-  if (commandCardOf(call) && changes.length === 0) return null;
+  if (result.card?.kind === 'command' && changes.length === 0) return null;
   if (outcome === 'failed' || changes.length === 0) return <PlainOutput text={result.text} />;
   return (
     <>
@@ -36,7 +31,9 @@ function Marks({ calls }: { calls: Call[] }): ReactElement {
   const outcome = done.length < calls.length ? 'pending' : done.at(-1)?.outcome;
   // A group must not hide a command that failed.
   const card =
-    calls.length === 1 ? done[0]?.result.card : calls.map(commandCardOf).findLast((one) => one?.exitCode);
+    calls.length === 1
+      ? done[0]?.result.card
+      : done.map(({ result }) => result.card).findLast((one) => one?.kind === 'command' && one.exitCode);
   const figure = card && describeCard(card);
   return (
     <span className="flex shrink-0 gap-2 text-xs empty:hidden">
@@ -75,7 +72,7 @@ export function CallGroup({
       <Fold summary={summary} defaultOpen={first?.byHand}>
         {first && calls.length === 1 ? (
           <>
-            <CommandDetail call={first} />
+            <Slot of="call.detail" call={first} />
             <CallDetail call={first} />
           </>
         ) : (
@@ -94,11 +91,9 @@ export function CallGroup({
                 ({ report }) => report !== undefined || call.state.status === 'done',
               )}
             />
-            <CommandProgress call={call} />
-            <CommandPictures call={call} />
+            <Slot of="call.below" call={call} Question={QuestionCard} />
           </Fragment>
         ))}
-      {name === 'delegate' && first && <SubAgent call={first} />}
       {failure && (
         <p className="line-clamp-2 pb-1 pl-6 text-xs text-muted wrap-anywhere">{describeFailure(failure)}</p>
       )}

@@ -1,11 +1,11 @@
-import { AppWindow, BookOpen, Ellipsis, Eraser, FoldVertical, GitFork } from 'lucide-react';
+import { AppWindow, Ellipsis, Eraser, FoldVertical, GitFork } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useNavigate } from 'react-router';
-import { extractFromChat } from '@/features/knowledge/ui/extract';
 import { act, attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';
 import { t } from '@/kit/i18n';
 import { Menu, MenuItem } from '@/kit/menu';
+import { Slot } from '@/kit/slots';
 import { forkChat } from './branches';
 
 /** Narrow enough for the list to fold away. The name brings back the same window, if it is still open. */
@@ -37,11 +37,7 @@ export function ChatMenu({ chatId }: { chatId: string }): ReactElement {
         label={t('chat.clear')}
         onClick={() => act('clear_context', { chat_id: chatId })}
       />
-      <MenuItem
-        icon={BookOpen}
-        label={t('knowledge.extract')}
-        onClick={() => attempt(() => extractFromChat(chatId, navigate))}
-      />
+      <Slot of="chat.menu" chatId={chatId} />
     </Menu>
   );
 }

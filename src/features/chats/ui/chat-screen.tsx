@@ -2,14 +2,13 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { MessageSquareOff } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
 import { Navigate, useNavigate, useParams, useSearchParams } from 'react-router';
-import { ExportMenu } from '@/features/interchange/ui/export-chat';
-import { MemoryProposals } from '@/features/memory/ui/chat-proposals';
-import { ChatLinks } from '@/features/work/ui/tasks/chat-links';
 import { act } from '@/kit/attempt';
 import { Button } from '@/kit/button';
+import { ownerRouteOf } from '@/kit/chat-owner';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
 import { DockedList, ScreenHeader } from '@/kit/layout';
+import { Slot, withLaterAdditions } from '@/kit/slots';
 import { EmptyState, Loading, Pane } from '@/kit/states';
 import { useModule } from '@/kit/use-module';
 import { ChatMenu } from './chat-menu';
@@ -22,7 +21,8 @@ import { PanelButton, SidePanel, usePanelCover } from './side-panel';
 import { Welcome } from './welcome/welcome';
 
 /** An empty chat needs no Markdown and no diffs. They load while the first message is typed. */
-const loadTranscript = (): Promise<typeof import('./transcript')> => import('./transcript');
+const loadTranscript = (): Promise<typeof import('./transcript')> =>
+  withLaterAdditions(import('./transcript'));
 
 function ChatView({ chatId, isNew }: { chatId: string; isNew: boolean }): ReactElement {
   const navigate = useNavigate();
@@ -31,12 +31,11 @@ function ChatView({ chatId, isNew }: { chatId: string; isNew: boolean }): ReactE
   const [typing, setTyping] = useState(false);
   const Transcript = useModule(loadTranscript, typing || Boolean(chat?.title))?.Transcript;
 
-  // A workflow's run keeps its draft in a chat with no messages. A link to that chat means the run.
-  const run = useLiveQuery(
-    async () => (chat && !chat.title ? db.workflowRuns.get(chatId) : undefined),
+  const owner = useLiveQuery(
+    async () => (chat && !chat.title ? ownerRouteOf(chatId) : undefined),
     [chat, chatId],
   );
-  if (run) return <Navigate to={`/workflows/${run.workflowId}/${run.id}`} replace />;
+  if (owner) return <Navigate to={owner} replace />;
 
   function onSent(): void {
     if (!isNew) return;
@@ -64,9 +63,9 @@ function ChatView({ chatId, isNew }: { chatId: string; isNew: boolean }): ReactE
     <>
       <DropZone chatId={chatId}>
         <ScreenHeader hasList title={chat?.title || t('chats.new')}>
-          <ChatLinks chatId={chatId} />
+          <Slot of="chat.links" chatId={chatId} />
           <PanelButton chatId={chatId} />
-          {chat?.title && <ExportMenu chatId={chatId} />}
+          {chat?.title && <Slot of="chat.buttons" chatId={chatId} />}
           {chat?.title && <ChatMenu chatId={chatId} />}
         </ScreenHeader>
         <Pane>
@@ -83,7 +82,7 @@ function ChatView({ chatId, isNew }: { chatId: string; isNew: boolean }): ReactE
           onInput={() => setTyping(true)}
         >
           <Pane>
-            <MemoryProposals chatId={chatId} />
+            <Slot of="chat.aboveComposer" chatId={chatId} />
             <RunNotices chatId={chatId} />
             <Composer chatId={chatId} chat={chat ?? null} onSent={onSent} />
           </Pane>

@@ -3,8 +3,6 @@ import { createElement, useState, type ReactElement } from 'react';
 import { rootChatId } from '@/core/chat/family';
 import type { Call } from '@/core/chat/records';
 import { requestOf } from '@/core/operations/call-request';
-import { commandCardOf, CommandDetail, CommandPictures } from '@/features/commands/ui/command-card';
-import { FolderRequest } from '@/features/folders/ui/folder-request';
 import { act, attempt } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { iconOf, summaryOf, toolTitle } from '@/kit/calls/call-look';
@@ -12,8 +10,8 @@ import { decide, isUndecided } from '@/kit/calls/decide';
 import { db } from '@/kit/db';
 import { DiffList } from '@/kit/diff/file-diff';
 import { Input } from '@/kit/field';
-import { Fold } from '@/kit/fold';
 import { t } from '@/kit/i18n';
+import { Slot } from '@/kit/slots';
 import { Arguments } from './call-arguments';
 
 function Subject({ call }: { call: Call }): ReactElement {
@@ -22,12 +20,7 @@ function Subject({ call }: { call: Call }): ReactElement {
   if (state.status === 'staged') {
     return (
       <>
-        {commandCardOf(call) && (
-          <Fold summary={t('sandbox.source')}>
-            <CommandDetail call={call} />
-          </Fold>
-        )}
-        <CommandPictures call={call} />
+        <Slot of="call.proposal" call={call} />
         <DiffList pending changes={state.proposal} />
       </>
     );
@@ -100,7 +93,7 @@ export function QuestionCard({ call }: { call: Call }): ReactElement {
         <span className="line-clamp-2 min-w-0 wrap-anywhere">{title}</span>
       </h2>
       {call.state.status === 'needs-folder' ? (
-        <FolderRequest call={call} {...call.state} />
+        <Slot of="call.needsFolder" call={call} {...call.state} />
       ) : (
         <Approval call={call} />
       )}

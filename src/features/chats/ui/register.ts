@@ -1,7 +1,30 @@
+import { MessagesSquare } from 'lucide-react';
 import type { PageFeature } from '@/kit/slots';
+import { watchAttention } from './attention';
+import { ChatScreen } from './chat-screen';
+import { COMMANDS } from './composer/commands';
+import { prefillNewChat } from './composer/use-unsent';
+import { showPanel } from './side-panel';
 
 export const chats: PageFeature = {
-  slots: {},
-
-  lists: {},
+  lists: {
+    screens: [
+      {
+        rank: 10,
+        route: '/chat/:id',
+        home: '/chat/new',
+        label: 'nav.chats',
+        icon: MessagesSquare,
+        onPhoneBar: true,
+        view: ChatScreen,
+      },
+    ],
+    'chat.commands': COMMANDS,
+  },
+  actions: {
+    'chat.showPanel': showPanel,
+    'chat.prefill': prefillNewChat,
+  },
+  start: watchAttention,
+  later: () => import('./later'),
 };

@@ -2,7 +2,8 @@ import type { Call, Entry, EntryOf, ImageReading } from '@/core/chat/records';
 import { subjectOf, type Step } from '@/core/chat/transcript';
 import { requestOf } from '@/core/operations/call-request';
 import type { ChangeSet } from '@/core/workspace/records';
-import type { Recall } from '@/features/knowledge/contract';
+import type { NoteRow } from '@/features/chats/contract';
+import { listOf } from '@/kit/slots';
 import type { Branches } from './branches';
 
 /** One item of the virtual list. */
@@ -14,7 +15,7 @@ export type Row = { key: string } & (
   | { kind: 'question'; call: Call }
   | { kind: 'changes'; turnId: string; sets: ChangeSet[] }
   | { kind: 'segment'; entry: EntryOf<'segment'> }
-  | { kind: 'recall'; recall: Recall }
+  | { kind: 'note'; entry: EntryOf<'note'>; view: NoteRow['view'] }
   | { kind: 'reading'; reading: ImageReading }
   /** What went wrong on the way to an answer. */
   | { kind: 'warning'; entry: EntryOf<'assistant'> }
@@ -43,7 +44,7 @@ function addCall(rows: Row[], call: Call): void {
   else if (
     last?.kind === 'calls' &&
     last.name === name &&
-    name !== 'delegate' &&
+    !listOf('toolLooks').some((look) => look.name === name && look.alone) &&
     [call, ...last.calls.slice(-1)].every(wentWell)
   )
     last.calls.push(call);
@@ -53,8 +54,10 @@ function addCall(rows: Row[], call: Call): void {
 function addContext(rows: Row[], entry: Entry): void {
   const key = `context:${entry.id}`;
   if (entry.kind === 'segment' && entry.parentId) rows.push({ kind: 'segment', key, entry });
-  if (entry.kind === 'note' && entry.recall) rows.push({ kind: 'recall', key, recall: entry.recall });
-  if (entry.kind === 'note' && entry.reading) rows.push({ kind: 'reading', key, reading: entry.reading });
+  if (entry.kind !== 'note') return;
+  const view = listOf('chat.noteRows').find(({ shows }) => shows(entry))?.view;
+  if (view) rows.push({ kind: 'note', key, entry, view });
+  if (entry.reading) rows.push({ kind: 'reading', key, reading: entry.reading });
 }
 
 interface Surroundings {

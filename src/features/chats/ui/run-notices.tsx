@@ -4,8 +4,6 @@ import { Link } from 'react-router';
 import { hasRemedy } from '@/base/error-codes';
 import type { Run } from '@/core/chat/records';
 import { openCalls } from '@/core/chat/transcript';
-import { DeviceWorkNotice } from '@/features/device-models/ui/work-notice';
-import { UnlockNotice } from '@/features/providers/ui/unlock';
 import { act, attempt } from '@/kit/attempt';
 import { Button, buttonClass } from '@/kit/button';
 import { decide, isUndecided } from '@/kit/calls/decide';
@@ -16,6 +14,7 @@ import { t } from '@/kit/i18n';
 import { formatDollars } from '@/kit/models/figures';
 import { describeModelFailure } from '@/kit/models/model-failure';
 import { Notice } from '@/kit/notice';
+import { Slot } from '@/kit/slots';
 import { noteMissingPart, useUpdate } from '@/kit/versions';
 import { DeadlineNotice, RetryNotice } from './countdowns';
 import { Queue } from './queue';
@@ -64,10 +63,10 @@ function RestNotice({ run: { chatId, state, turn, retry, deviceWork } }: { run: 
     );
   }
   if (state.status === 'running' && retry) return <RetryNotice chatId={chatId} retry={retry} />;
-  if (state.status === 'running' && deviceWork) return <DeviceWorkNotice work={deviceWork} />;
+  if (state.status === 'running' && deviceWork) return <Slot of="chat.deviceWork" work={deviceWork} />;
   if (state.status === 'waiting' && state.until) return <DeadlineNotice until={state.until} />;
   if (state.status !== 'paused') return null;
-  if (state.reason === 'keys_locked') return <UnlockNotice />;
+  if (state.reason === 'keys_locked') return <Slot of="chat.keysLocked" />;
   if (state.reason === 'part_missing') return <MissingPartNotice resume={resume(t('run.continue'))} />;
   if (state.reason === 'chat_cap' || state.reason === 'day_cap')
     return <CapNotice chatId={chatId} reason={state.reason} />;

@@ -2,31 +2,20 @@ import type { Tabs as BaseTabs } from '@base-ui/react/tabs';
 import { clsx } from 'clsx';
 import { useLiveQuery } from 'dexie-react-hooks';
 import { FileDiff, Maximize2, Minimize2, X } from 'lucide-react';
-import { lazy, useEffect, useLayoutEffect, useState, type ComponentType, type ReactElement } from 'react';
+import { useEffect, useLayoutEffect, useState, type ReactElement } from 'react';
 import { create } from 'zustand';
 import { itemsOf } from '@/core/workspace/draft/items';
-import { usePreview } from '@/features/documents/ui/preview';
-import { isClosed, tasksWhere } from '@/features/work/contract';
 import { Button, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
+import { listOf } from '@/kit/slots';
 import { Pane } from '@/kit/states';
 import { useModule } from '@/kit/use-module';
 
 const loadTabs = async (): Promise<typeof BaseTabs> => (await import('@base-ui/react/tabs')).Tabs;
 
-const TABS = {
-  changes: lazy(async () => ({ default: (await import('@/features/changes/ui/changes-tab')).ChangesTab })),
-  plan: lazy(async () => ({ default: (await import('@/features/work/ui/tasks/plan-tab')).PlanTab })),
-  history: lazy(async () => ({ default: (await import('@/features/changes/ui/history-tab')).HistoryTab })),
-  preview: lazy(async () => ({ default: (await import('@/features/documents/ui/preview-tab')).PreviewTab })),
-  files: lazy(async () => ({ default: (await import('@/features/files/ui/files-tab')).FilesTab })),
-} satisfies Record<string, ComponentType<{ chatId: string }>>;
-
-type TabName = keyof typeof TABS;
-
 /** The tab that is open in each chat. */
-const usePanel = create<Record<string, TabName | null>>(() => ({}));
+const usePanel = create<Record<string, string | null>>(() => ({}));
 
 /** A panel that the user opens takes the focus. One that opens by itself must not, as they may be typing. */
 let takesFocus = false;
@@ -36,16 +25,14 @@ function focusIfAsked(tab: HTMLElement | null): void {
   if (tab) takesFocus = false;
 }
 
-function showPanel(chatId: string, tab: TabName | null): void {
+export function showPanel(chatId: string, tab: string | null): void {
   usePanel.setState({ [chatId]: tab });
 }
 
 /** Only where it fits beside the chat: on a phone it would cover the run. */
-function offerPanel(chatId: string, tab: TabName): void {
+function offerPanel(chatId: string, tab: string): void {
   if (matchMedia('(width >= 64rem)').matches) showPanel(chatId, tab);
 }
-
-usePreview.subscribe(({ target }) => target && showPanel(target.chatId, 'preview'));
 
 export function PanelButton({ chatId }: { chatId: string }): ReactElement {
   const open = usePanel((panels) => Boolean(panels[chatId]));
@@ -55,14 +42,15 @@ export function PanelButton({ chatId }: { chatId: string }): ReactElement {
   );
   const reviewing = useLiveQuery(async () => (await db.chats.get(chatId))?.mode === 'review', [chatId]);
   const awaitsReview = Boolean(count && reviewing);
-  const planning = useLiveQuery(
-    async () => !(await tasksWhere(db, 'planId', chatId)).every(isClosed),
-    [chatId],
-  );
+  const eager = useLiveQuery(async () => {
+    const tabs = listOf('chat.panelTabs');
+    const wishes = await Promise.all(tabs.map(async ({ wantsToOpen }) => wantsToOpen?.(chatId)));
+    return tabs[wishes.indexOf(true)]?.name;
+  }, [chatId]);
   useEffect(() => {
     // It never takes the place of a tab that is open.
-    if (planning && !usePanel.getState()[chatId]) offerPanel(chatId, 'plan');
-  }, [chatId, planning]);
+    if (eager && !usePanel.getState()[chatId]) offerPanel(chatId, eager);
+  }, [chatId, eager]);
   useEffect(() => {
     if (awaitsReview) offerPanel(chatId, 'changes');
   }, [chatId, awaitsReview]);
@@ -88,23 +76,23 @@ export function PanelButton({ chatId }: { chatId: string }): ReactElement {
 export const usePanelCover = create<{ cover: 'always' | 'narrow' | null }>(() => ({ cover: null }));
 
 export function SidePanel({ chatId }: { chatId: string }): ReactElement | null {
-  const tab = usePanel((panels) => panels[chatId]);
-  const previews = usePreview(({ target }) => target?.chatId === chatId);
+  const tab = usePanel()[chatId];
+  const tabs = listOf('chat.panelTabs').filter(({ isOffered }) => isOffered?.(chatId) ?? true);
+  const Content = tabs.find(({ name }) => name === tab)?.view;
   const [expanded, setExpanded] = useState(false);
   const Tabs = useModule(loadTabs, Boolean(tab));
-  const isShown = Tabs && tab && (tab !== 'preview' || previews);
+  const isShown = Tabs && Content;
   const cover = isShown ? (expanded ? 'always' : 'narrow') : null;
   useLayoutEffect(() => {
     usePanelCover.setState({ cover });
     return () => usePanelCover.setState({ cover: null });
   }, [cover]);
   if (!isShown) return null;
-  const Content = TABS[tab];
   return (
     <Tabs.Root
       render={<aside aria-label={t('panel.label')} />}
       value={tab}
-      onValueChange={(next: TabName) => showPanel(chatId, next)}
+      onValueChange={(next: string) => showPanel(chatId, next)}
       className={clsx(
         '@container visible flex shrink-0 flex-col bg-canvas max-lg:absolute max-lg:inset-0 max-lg:z-10',
         expanded ? 'absolute inset-0 z-10' : 'lg:w-[38%] lg:border-l xl:w-[42%] xl:max-w-4xl',
@@ -112,18 +100,16 @@ export function SidePanel({ chatId }: { chatId: string }): ReactElement | null {
     >
       <div className="flex h-12 shrink-0 items-center gap-1 border-b px-3">
         <Tabs.List className="flex flex-1 gap-1">
-          {(Object.keys(TABS) as TabName[])
-            .filter((name) => previews || name !== 'preview')
-            .map((name) => (
-              <Tabs.Tab
-                key={name}
-                value={name}
-                ref={name === tab ? focusIfAsked : undefined}
-                className="h-7 rounded-md px-2.5 font-medium text-muted data-active:bg-hover data-active:text-ink"
-              >
-                {t(`panel.${name}`)}
-              </Tabs.Tab>
-            ))}
+          {tabs.map(({ name, label }) => (
+            <Tabs.Tab
+              key={name}
+              value={name}
+              ref={name === tab ? focusIfAsked : undefined}
+              className="h-7 rounded-md px-2.5 font-medium text-muted data-active:bg-hover data-active:text-ink"
+            >
+              {t(label)}
+            </Tabs.Tab>
+          ))}
         </Tabs.List>
         <IconButton
           icon={expanded ? Minimize2 : Maximize2}

@@ -1,9 +1,9 @@
 import { ArrowDown } from 'lucide-react';
-import { lazy, memo, useEffect, useEffectEvent, useRef, useState, type ReactElement } from 'react';
+import { memo, useEffect, useEffectEvent, useRef, useState, type ReactElement } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
-import { TurnChanges } from '@/features/changes/ui/turn-changes';
 import { IconButton } from '@/kit/button';
 import { t } from '@/kit/i18n';
+import { Slot } from '@/kit/slots';
 import { Pane, Spinner } from '@/kit/states';
 import { BranchSwitch, useBranches } from './branches';
 import { CallGroup } from './call-group';
@@ -17,10 +17,6 @@ import { useChanges } from './use-changes';
 import { useFollow } from './use-follow';
 import { useSteps } from './use-steps';
 import { UserTurn } from './user-turn';
-
-const RecallRow = lazy(async () => ({
-  default: (await import('@/features/knowledge/ui/found-list')).RecallRow,
-}));
 
 const LOAD_OLDER_WITHIN = 600;
 const MAX_ROWS = 300;
@@ -37,11 +33,11 @@ const RowContent = memo(function RowContent({ chatId, row }: { chatId: string; r
     case 'question':
       return <QuestionCard call={row.call} />;
     case 'changes':
-      return <TurnChanges chatId={chatId} turnId={row.turnId} sets={row.sets} />;
+      return <Slot of="changes.turn" chatId={chatId} turnId={row.turnId} sets={row.sets} />;
     case 'segment':
       return <SegmentStart entry={row.entry} />;
-    case 'recall':
-      return <RecallRow recall={row.recall} />;
+    case 'note':
+      return <row.view entry={row.entry} />;
     case 'reading':
       return <ReadingRow reading={row.reading} />;
     case 'warning':

@@ -2,12 +2,12 @@ import { History, Pencil } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { hasCode } from '@/base/errors';
 import type { EntryOf } from '@/core/chat/records';
-import { undoTurn } from '@/features/changes/ui/undo';
 import { attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
 import { Menu, MenuItem } from '@/kit/menu';
+import { actionOf } from '@/kit/slots';
 import { showToast } from '@/kit/toasts';
 import { handBack } from './composer/use-unsent';
 import { UserMessage } from './messages';
@@ -25,7 +25,7 @@ async function rewind(
   // The files first: if the disk cannot be reached, the chat stays where this can be tried again.
   if (files) {
     await rewindChat({ messages: false, draft: true });
-    await undoTurn({ chat_id: chatId, since: createdAt }).catch((error: unknown) => {
+    await actionOf('changes.undo')({ chat_id: chatId, since: createdAt }).catch((error: unknown) => {
       if (!hasCode(error, 'nothing_to_undo')) throw error;
       if (!messages) showToast({ text: t('rewind.nothingOnDisk') });
     });

@@ -3,13 +3,14 @@ import type { Call } from '@/core/chat/records';
 import { requestOf } from '@/core/operations/call-request';
 import type { CommandCard } from '@/features/commands/contract';
 import { StoredPicture } from '@/kit/diff/picture';
+import { Fold } from '@/kit/fold';
 import { t } from '@/kit/i18n';
 import { PlainOutput } from '@/kit/plain-output';
 import { useProgress } from './progress';
 
 const LIVE_LINES = 12;
 
-export function commandCardOf({ state }: Call): CommandCard | undefined {
+function commandCardOf({ state }: Call): CommandCard | undefined {
   return 'result' in state && state.result.card?.kind === 'command' ? state.result.card : undefined;
 }
 
@@ -27,7 +28,7 @@ export function CommandDetail({ call }: { call: Call }): ReactElement | null {
   );
 }
 
-export function CommandPictures({ call }: { call: Call }): ReactElement | null {
+function CommandPictures({ call }: { call: Call }): ReactElement | null {
   const images = commandCardOf(call)?.images ?? [];
   if (images.length === 0) return null;
   return (
@@ -40,7 +41,7 @@ export function CommandPictures({ call }: { call: Call }): ReactElement | null {
 }
 
 /** What a command that is still running has printed, or how far its runtime has loaded. */
-export function CommandProgress({ call }: { call: Call }): ReactElement | null {
+function CommandProgress({ call }: { call: Call }): ReactElement | null {
   const progress = useProgress((all) => all[call.id]);
   if (!progress || (call.state.status !== 'pending' && call.state.status !== 'running')) return null;
   const { loading, output } = progress;
@@ -56,5 +57,27 @@ export function CommandProgress({ call }: { call: Call }): ReactElement | null {
         </label>
       )}
     </div>
+  );
+}
+
+export function CommandOutput({ call }: { call: Call }): ReactElement {
+  return (
+    <>
+      <CommandProgress call={call} />
+      <CommandPictures call={call} />
+    </>
+  );
+}
+
+/** For a command whose changes wait for approval: what made them. */
+export function CommandProposal({ call }: { call: Call }): ReactElement | null {
+  if (!commandCardOf(call)) return null;
+  return (
+    <>
+      <Fold summary={t('sandbox.source')}>
+        <CommandDetail call={call} />
+      </Fold>
+      <CommandPictures call={call} />
+    </>
   );
 }

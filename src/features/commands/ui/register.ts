@@ -1,7 +1,3 @@
 import type { PageFeature } from '@/kit/slots';
 
-export const commands: PageFeature = {
-  slots: {},
-
-  lists: {},
-};
+export const commands: PageFeature = { later: () => import('./later') };

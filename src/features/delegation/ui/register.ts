@@ -1,7 +1,7 @@
 import type { PageFeature } from '@/kit/slots';
+import { ParentLink } from './parent-link';
 
 export const delegation: PageFeature = {
-  slots: {},
-
-  lists: {},
+  slots: { 'chat.links': ParentLink },
+  later: () => import('./later'),
 };

@@ -1,15 +1,16 @@
 import { useLiveQuery } from 'dexie-react-hooks';
-import type { ReactElement } from 'react';
+import { useMemo, type ReactElement } from 'react';
 import { Link } from 'react-router';
-import type { Call } from '@/core/chat/records';
 import { openCalls, subjectOf } from '@/core/chat/transcript';
-import { QuestionCard } from '@/features/chats/ui/question-card';
+import { requestOf } from '@/core/operations/call-request';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
+import type { Slots } from '@/kit/slots';
 import { StatusDot } from '@/kit/status-dot';
 
-/** Under a `delegate` call: the way to its chat, and whatever that chat asks the user. */
-export function SubAgent({ call: { id, state } }: { call: Call }): ReactElement | null {
+type Props = Slots['call.below'];
+
+function OwnChat({ call: { id, state }, Question }: Props): ReactElement | null {
   const card = state.status === 'done' ? state.result.card : undefined;
   const chatId = card?.kind === 'delegate' ? card.chatId : id;
   const questions = useLiveQuery(
@@ -28,8 +29,15 @@ export function SubAgent({ call: { id, state } }: { call: Call }): ReactElement 
         <StatusDot chatId={chatId} labelled />
       </p>
       {questions.map((question) => (
-        <QuestionCard key={question.id} call={question} />
+        <Question key={question.id} call={question} />
       ))}
     </div>
   );
+}
+
+/** Under a `delegate` call: the way to its chat, and whatever that chat asks the user. */
+export function SubAgent(props: Props): ReactElement | null {
+  const { call } = props;
+  const name = useMemo(() => requestOf(call).name, [call]);
+  return name === 'delegate' ? <OwnChat {...props} /> : null;
 }

@@ -1,7 +1,6 @@
-import type { PageFeature } from '@/kit/slots';
+import { deferred, type PageFeature } from '@/kit/slots';
 
 export const deviceModels: PageFeature = {
-  slots: {},
-
-  lists: {},
+  slots: { 'chat.deviceWork': deferred(async () => (await import('./work-notice')).DeviceWorkNotice) },
+  later: () => import('./later'),
 };

@@ -1,7 +1,3 @@
 import type { PageFeature } from '@/kit/slots';
 
-export const diagrams: PageFeature = {
-  slots: {},
-
-  lists: {},
-};
+export const diagrams: PageFeature = { later: () => import('./later') };

@@ -1,8 +1,8 @@
 import { useMatch } from 'react-router';
-import { showPreview } from '@/features/documents/ui/preview';
+import { actionOf } from '@/kit/slots';
 
 /** Opens a file of the chat on screen. Undefined elsewhere, where a path means nothing. */
 export function useOpenFile(): ((path: string) => void) | undefined {
   const chatId = useMatch('/chat/:id')?.params.id;
-  return chatId ? (path) => showPreview({ chatId, path }) : undefined;
+  return chatId ? (path) => actionOf('documents.preview')({ chatId, path }) : undefined;
 }

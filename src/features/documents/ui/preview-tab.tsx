@@ -5,6 +5,7 @@ import type { Bytes } from '@/base/entries';
 import { found, toFailure, type Failure } from '@/base/errors';
 import { baseName } from '@/base/paths';
 import { formatOf } from '@/core/documents/formats';
+import type { PreviewTarget } from '@/features/documents/contract';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { download } from '@/kit/download';
@@ -13,7 +14,7 @@ import { describeFailure, t } from '@/kit/i18n';
 import { DocumentView } from '@/kit/markdown/document-view';
 import { Notice } from '@/kit/notice';
 import { Loading } from '@/kit/states';
-import { usePreview, type PreviewTarget } from './preview';
+import { usePreview } from './preview';
 
 interface Preview {
   name: string;

@@ -1,10 +1,11 @@
 import { create } from 'zustand';
+import type { PreviewTarget } from '@/features/documents/contract';
+import { actionOf } from '@/kit/slots';
 
-export type PreviewTarget = { chatId: string } & ({ path: string } | { attachmentId: string });
-
-/** What the side panel previews. Setting it opens the panel. */
+/** What the side panel previews. */
 export const usePreview = create<{ target?: PreviewTarget }>(() => ({}));
 
 export function showPreview(target: PreviewTarget): void {
   usePreview.setState({ target });
+  actionOf('chat.showPanel')(target.chatId, 'preview');
 }

@@ -1,7 +1,19 @@
-import type { PageFeature } from '@/kit/slots';
+import { deferred, type PageFeature } from '@/kit/slots';
+import { Loading } from '@/kit/states';
+import { showPreview, usePreview } from './preview';
 
 export const documents: PageFeature = {
-  slots: {},
-
-  lists: {},
+  lists: {
+    'chat.panelTabs': [
+      {
+        rank: 40,
+        name: 'preview',
+        label: 'panel.preview',
+        isOffered: (chatId) => usePreview.getState().target?.chatId === chatId,
+        view: deferred(async () => (await import('./preview-tab')).PreviewTab, Loading),
+      },
+    ],
+  },
+  actions: { 'documents.preview': showPreview },
+  later: () => import('./later'),
 };

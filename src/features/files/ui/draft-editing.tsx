@@ -1,8 +1,9 @@
-import { lazy, Suspense, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { create } from 'zustand';
 import type { DraftFile } from '@/core/workspace/records';
+import { deferred } from '@/kit/slots';
 
-const Editor = lazy(async () => ({ default: (await import('./draft-editor')).DraftEditorDialog }));
+const Editor = deferred(async () => (await import('./draft-editor')).DraftEditorDialog);
 
 /** The file of "Edit before applying", as it was shown. */
 export const useDraftEditing = create<{ file: DraftFile | null }>(() => ({ file: null }));
@@ -10,5 +11,5 @@ export const useDraftEditing = create<{ file: DraftFile | null }>(() => ({ file:
 /** It belongs to the shell, since the list that opened it goes away when the draft is emptied. */
 export function DraftEditing(): ReactElement {
   const file = useDraftEditing((state) => state.file);
-  return <Suspense>{file && <Editor key={file.path} file={file} />}</Suspense>;
+  return <>{file && <Editor key={file.path} file={file} />}</>;
 }

@@ -3,7 +3,6 @@ import { useState, type ReactElement } from 'react';
 import { found } from '@/base/errors';
 import { baseName, childOf, parentOf, segmentsOf } from '@/base/paths';
 import { OWN_FILES } from '@/core/workspace/records';
-import { undoTurn } from '@/features/changes/ui/undo';
 import { attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';
 import { chooseFiles } from '@/kit/choose-files';
@@ -13,11 +12,13 @@ import { Field, Input } from '@/kit/field';
 import { FormDialog } from '@/kit/form-dialog';
 import { t } from '@/kit/i18n';
 import { Menu, MenuItem } from '@/kit/menu';
+import { actionOf } from '@/kit/slots';
 import { showToast } from '@/kit/toasts';
 import { trueBytes } from './true-bytes';
 
 function offerUndo(text: string, turnId: string): void {
-  const run = (): void => void attempt(() => undoTurn({ chat_id: OWN_FILES, turn_id: turnId }));
+  const run = (): void =>
+    void attempt(() => actionOf('changes.undo')({ chat_id: OWN_FILES, turn_id: turnId }));
   showToast({ text, action: { label: t('changes.undo'), run } });
 }
 

@@ -4,12 +4,12 @@ import { useEffect, useState, type ReactElement } from 'react';
 import { Link, useLocation, useSearchParams } from 'react-router';
 import { mountsOf } from '@/core/workspace/disk/grants';
 import { OWN_FILES } from '@/core/workspace/records';
-import { HistoryTab } from '@/features/changes/ui/history-tab';
 import { Button, buttonClass } from '@/kit/button';
 import { db } from '@/kit/db';
 import { Dialog } from '@/kit/dialog';
 import { t } from '@/kit/i18n';
 import { DockedList, openDrawer, ScreenHeader } from '@/kit/layout';
+import { Slot } from '@/kit/slots';
 import { EmptyState, Pane } from '@/kit/states';
 import { FileFinder } from './file-finder';
 import { FileTree } from './file-tree';
@@ -75,7 +75,7 @@ export function FilesScreen(): ReactElement {
       {finding && <FileFinder onOpen={onOpen} onClose={() => setFinding(false)} />}
       {showsHistory && (
         <Dialog wide title={t('files.history')} onClose={() => setShowsHistory(false)}>
-          <HistoryTab chatId={OWN_FILES} />
+          <Slot of="changes.history" chatId={OWN_FILES} />
         </Dialog>
       )}
     </>

@@ -1,7 +1,7 @@
 import type { PageFeature } from '@/kit/slots';
+import { FolderMenu } from './folder-menu';
 
 export const folders: PageFeature = {
-  slots: {},
-
-  lists: {},
+  slots: { 'chat.composerMenus': FolderMenu },
+  later: () => import('./later'),
 };

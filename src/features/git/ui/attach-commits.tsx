@@ -1,10 +1,11 @@
 import { GitCommitHorizontal } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import { IconButton } from '@/kit/button';
 import { useWorkingMount } from '@/kit/folders/working-folder';
 import { t } from '@/kit/i18n';
+import { deferred } from '@/kit/slots';
 
-const CommitPicker = lazy(async () => ({ default: (await import('./commit-picker')).CommitPicker }));
+const CommitPicker = deferred(async () => (await import('./commit-picker')).CommitPicker);
 
 export function AttachCommits({
   chatId,
@@ -19,9 +20,7 @@ export function AttachCommits({
   return (
     <>
       <IconButton icon={GitCommitHorizontal} label={t('git.attach')} onClick={() => setOpen(true)} />
-      <Suspense>
-        {open && <CommitPicker chatId={chatId} onPick={onPick} onClose={() => setOpen(false)} />}
-      </Suspense>
+      {open && <CommitPicker chatId={chatId} onPick={onPick} onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { useState, type ReactElement } from 'react';
+import type { BranchDialogProps } from '@/features/git/contract';
 import { Button } from '@/kit/button';
 import { Dialog } from '@/kit/dialog';
 import { DiffList } from '@/kit/diff/file-diff';
@@ -12,23 +13,14 @@ import { useFromDisk, useRevision } from '@/kit/use-files';
 import { useTask } from '@/kit/use-task';
 import { IdentityForm } from './git-page';
 
-export interface BranchCommit {
-  branch: string;
-  message: string;
-  fingerprint: string;
-}
-
-interface Props {
-  chatId: string;
-  /** The branch's name starts with this. */
-  prefix: string;
-  message?: string;
-  onCommit: (commit: BranchCommit) => Promise<unknown>;
-  onClose: () => void;
-}
-
 /** Commits the draft to a new branch. The diff is against HEAD, so it shows all that the commit would hold. */
-export function BranchDialog({ chatId, prefix, onCommit, onClose, ...given }: Props): ReactElement {
+export function BranchDialog({
+  chatId,
+  prefix,
+  onCommit,
+  onClose,
+  ...given
+}: BranchDialogProps): ReactElement {
   const [suggested] = useState(() => `${prefix}-${Date.now().toString(36)}`);
   const [branch, setBranch] = useState(suggested);
   const [message, setMessage] = useState(given.message ?? '');

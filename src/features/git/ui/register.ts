@@ -1,7 +1,7 @@
 import type { PageFeature } from '@/kit/slots';
+import { AttachCommits } from './attach-commits';
 
 export const git: PageFeature = {
-  slots: {},
-
-  lists: {},
+  slots: { 'chat.composerButtons': AttachCommits },
+  later: () => import('./later'),
 };

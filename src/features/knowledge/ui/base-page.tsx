@@ -4,7 +4,6 @@ import type { ReactElement } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
 import type { KnowledgeBase } from '@/features/knowledge/contract';
 import { liveProjects } from '@/features/work/contract';
-import { ProjectSelect } from '@/features/work/ui/projects/project-select';
 import { act } from '@/kit/attempt';
 import { Badge } from '@/kit/badge';
 import { Button } from '@/kit/button';
@@ -16,6 +15,7 @@ import { t } from '@/kit/i18n';
 import { ScreenHeader } from '@/kit/layout';
 import { Notice } from '@/kit/notice';
 import { Page } from '@/kit/page';
+import { Slot } from '@/kit/slots';
 import { Loading, Pane } from '@/kit/states';
 import { Entries } from './entries';
 import { EntryDialog } from './entry-dialog';
@@ -51,7 +51,8 @@ export function BasePage({ base }: { base: KnowledgeBase }): ReactElement {
             value={name}
             onSave={(next) => invoke('update_knowledge_base', { id, name: next })}
           />
-          <ProjectSelect
+          <Slot
+            of="work.projectSelect"
             value={projectId ?? ''}
             none={t(orphaned ? 'projects.noProject' : 'scope.all')}
             onChange={(next) => act('update_knowledge_base', { id, project_id: next || null })}

@@ -3,7 +3,6 @@ import { Plus, Trash } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router';
 import { MEMORY_LIMITS, memoryId, type Memory } from '@/features/memory/contract';
-import { ProjectSelect } from '@/features/work/ui/projects/project-select';
 import { act, attempt } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -13,6 +12,7 @@ import { Field, Input, Textarea } from '@/kit/field';
 import { FormDialog } from '@/kit/form-dialog';
 import { t } from '@/kit/i18n';
 import { Section } from '@/kit/page';
+import { Slot } from '@/kit/slots';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
 import { ProposalCard } from './proposal-card';
@@ -63,7 +63,8 @@ export function MemoryPage({ detail }: { detail?: string }): ReactElement {
     <>
       <div className="flex flex-wrap items-center gap-3">
         <p className="min-w-60 flex-1 text-muted">{t('memory.intro')}</p>
-        <ProjectSelect
+        <Slot
+          of="work.projectSelect"
           value={projectId ?? ''}
           none={t('scope.all')}
           onChange={(id) => navigate(`/settings/memory/${id}`)}

@@ -1,7 +1,7 @@
 import type { PageFeature } from '@/kit/slots';
+import { MemoryProposals } from './chat-proposals';
 
 export const memory: PageFeature = {
-  slots: {},
-
-  lists: {},
+  slots: { 'chat.aboveComposer': MemoryProposals },
+  later: () => import('./later'),
 };

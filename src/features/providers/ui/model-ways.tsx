@@ -1,11 +1,12 @@
 import { clsx } from 'clsx';
 import { KeyRound, Laptop, LogIn, Server } from 'lucide-react';
-import { lazy, useState, type ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import { t } from '@/kit/i18n';
-import { Pane } from '@/kit/states';
+import { deferred } from '@/kit/slots';
+import { Loading, Pane } from '@/kit/states';
 import { useDevice } from '@/kit/use-device';
 
-const WayDetail = lazy(async () => ({ default: (await import('./way-detail')).WayDetail }));
+const WayDetail = deferred(async () => (await import('./way-detail')).WayDetail, Loading);
 
 const WAYS = [
   { way: 'key', icon: KeyRound },

@@ -5,7 +5,6 @@ import { Link } from 'react-router';
 import { factsOf, infoOf } from '@/core/models/facts';
 import { PRESETS } from '@/core/models/presets';
 import { DEVICE_PROVIDER, type ModelInfo, type ModelRef } from '@/core/models/records';
-import { DeviceModels } from '@/features/device-models/ui/device-models';
 import { act } from '@/kit/attempt';
 import { Badge } from '@/kit/badge';
 import { Button, buttonClass } from '@/kit/button';
@@ -13,6 +12,7 @@ import { db, useSettings } from '@/kit/db';
 import { t } from '@/kit/i18n';
 import { factsLine } from '@/kit/models/figures';
 import { providerName } from '@/kit/models/provider-name';
+import { Slot } from '@/kit/slots';
 import { EmptyState, Loading } from '@/kit/states';
 import { ModelDialog } from './model-dialog';
 import { ProviderForm } from './provider-form';
@@ -28,7 +28,7 @@ export function ProvidersPage({ detail }: { detail?: string }): ReactElement {
     return (
       <>
         <h2 className="text-base font-semibold">{t('first.way.device')}</h2>
-        <DeviceModels />
+        <Slot of="providers.device" />
       </>
     );
   }

@@ -3,10 +3,10 @@ import type { ReactElement } from 'react';
 import { Link } from 'react-router';
 import { found } from '@/base/errors';
 import { PRESETS } from '@/core/models/presets';
-import { DeviceModels } from '@/features/device-models/ui/device-models';
 import { attempt } from '@/kit/attempt';
 import { Button, buttonClass } from '@/kit/button';
 import { t } from '@/kit/i18n';
+import { Slot } from '@/kit/slots';
 import type { Way } from './model-ways';
 import { startSignIn } from './provider-sign-in';
 
@@ -17,7 +17,7 @@ async function signIn(): Promise<void> {
 
 /** Saving the first model in a provider's form leads back here. */
 export function WayDetail({ way }: { way: Way }): ReactElement {
-  if (way === 'device') return <DeviceModels />;
+  if (way === 'device') return <Slot of="providers.device" />;
   return (
     <div className="space-y-3">
       <p className="text-muted">{t(`first.way.${way}.text`)}</p>

@@ -2,21 +2,12 @@ import { Dexie, type IntervalTree } from 'dexie';
 import escapeRegExp from 'escape-string-regexp';
 import { inTurns, type Budget } from '@/base/search-memory';
 import { clip } from '@/base/text';
-import {
-  HIT_KINDS,
-  SEARCHABLE,
-  type Hit,
-  type HitKind,
-  type SearchQuery,
-} from '@/features/search/searchable';
+import type { ContentSearch, Hit, Searchable, SearchQuery } from '@/features/search/contract';
 import type { Db } from '@/store/db';
 import { TextCache } from './text-cache';
 
 const BEFORE_MATCH = 40;
 const SNIPPET_LENGTH = 180;
-
-/** Calls `onHits` as hits are found, newest first within each kind. A later search ends an earlier one. */
-export type ContentSearch = (query: SearchQuery, onHits: (hits: Hit[]) => unknown) => Promise<void>;
 
 function termsOf(text: string): string[] {
   return [...text.toLowerCase().matchAll(/["“]([^"”]+)["”]|\S+/g)].map(([word, phrase]) => phrase ?? word);
@@ -31,8 +22,7 @@ function snippetOf(text: string, terms: string[]): string[] {
     .split(pattern);
 }
 
-async function describe(db: Db, kind: HitKind, ids: string[], terms: string[]): Promise<Hit[]> {
-  const source = SEARCHABLE[kind];
+async function describe(db: Db, source: Searchable, ids: string[], terms: string[]): Promise<Hit[]> {
   const hits = await Promise.all(
     (await db.table<{ id: string }>(source.table).bulkGet(ids)).map(async (row) => {
       const place = row && (await source.describe(db, row));
@@ -40,7 +30,7 @@ async function describe(db: Db, kind: HitKind, ids: string[], terms: string[]): 
         ? [
             {
               ...place,
-              kind,
+              kind: source.kind,
               id: row.id,
               time: source.timeOf(row),
               snippet: snippetOf(source.textOf(row), terms),
@@ -60,16 +50,15 @@ function invalidate(cache: TextCache, keys: IntervalTree | null | undefined): vo
 }
 
 /** `budget` is for each kind of record. */
-export function createContentSearch(db: Db, budget: Budget): ContentSearch {
-  const caches = HIT_KINDS.map((kind) => ({
-    kind,
-    cache: new TextCache(db.table(SEARCHABLE[kind].table), SEARCHABLE[kind], budget.inUse),
+export function createContentSearch(db: Db, sources: Searchable[], budget: Budget): ContentSearch {
+  const caches = sources.map((source) => ({
+    source,
+    cache: new TextCache(db.table(source.table), source, budget.inUse),
   }));
   if (budget.inUse > 0) {
     // Dexie reports the keys that every tab and worker has written.
     Dexie.on('storagemutated', (parts) => {
-      for (const { kind, cache } of caches)
-        invalidate(cache, parts[`idb://${db.name}/${SEARCHABLE[kind].table}/`]);
+      for (const { source, cache } of caches) invalidate(cache, parts[`idb://${db.name}/${source.table}/`]);
     });
   }
   let latest: SearchQuery;
@@ -79,8 +68,8 @@ export function createContentSearch(db: Db, budget: Budget): ContentSearch {
     const terms = termsOf(query.text);
     const { since = 0, limit } = query;
     // The small tables come first, so that their hits do not wait for a first reading of all chats.
-    for (const { kind, cache } of caches.toReversed()) {
-      if (terms.length === 0 || (query.kind && query.kind !== kind)) continue;
+    for (const { source, cache } of caches.toReversed()) {
+      if (terms.length === 0 || (query.kind && query.kind !== source.kind)) continue;
       let found = 0;
       for await (const docs of cache.pages()) {
         for (let at = 0; at < docs.length && found < limit;) {
@@ -89,7 +78,7 @@ export function createContentSearch(db: Db, budget: Budget): ContentSearch {
             const { text, time } = doc;
             if (time >= since && terms.every((term) => text.includes(term))) ids.push(doc.id);
           }
-          const hits = ids.length > 0 ? await describe(db, kind, ids, terms) : [];
+          const hits = ids.length > 0 ? await describe(db, source, ids, terms) : [];
           found += hits.length;
           if (hits.length > 0) await onHits(hits);
         }

@@ -1,6 +1,6 @@
 import type { Table } from 'dexie';
 import { bytesOf } from '@/base/search-memory';
-import type { Searchable } from '@/features/search/searchable';
+import type { Searchable } from '@/features/search/contract';
 
 const PAGE = 2000;
 /** Past this many changed ranges, one that spans them all is quicker to read. */

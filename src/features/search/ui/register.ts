@@ -1,7 +1,3 @@
 import type { PageFeature } from '@/kit/slots';
 
-export const search: PageFeature = {
-  slots: {},
-
-  lists: {},
-};
+export const search: PageFeature = { later: () => import('./later') };

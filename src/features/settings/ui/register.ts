@@ -1,7 +1,3 @@
 import type { PageFeature } from '@/kit/slots';
 
-export const settings: PageFeature = {
-  slots: {},
-
-  lists: {},
-};
+export const settings: PageFeature = { later: () => import('./later') };

@@ -1,7 +1,9 @@
 import type { PageFeature } from '@/kit/slots';
+import { SKILL_COMMANDS } from './slash';
 
 export const skills: PageFeature = {
-  slots: {},
-
-  lists: {},
+  lists: {
+    'chat.commandSources': [SKILL_COMMANDS],
+  },
+  later: () => import('./later'),
 };

@@ -3,7 +3,6 @@ import { Copy, MessageSquarePlus, Pencil, Plus, Trash } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router';
 import { create } from 'zustand';
-import { prefillNewChat } from '@/features/chats/ui/composer/use-unsent';
 import type { SkillSummary } from '@/features/skills/contract';
 import { act, attempt } from '@/kit/attempt';
 import { Badge } from '@/kit/badge';
@@ -14,6 +13,7 @@ import { FileButton } from '@/kit/file-button';
 import { pickedFile } from '@/kit/file-bytes';
 import { t } from '@/kit/i18n';
 import { LIST } from '@/kit/page';
+import { actionOf } from '@/kit/slots';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
 import { newSkill, SkillEditor, type Editing } from './skill-editor';
@@ -43,7 +43,7 @@ function SkillRow({ skill }: { skill: SkillSummary }): ReactElement {
     });
   }
   function startChat(): void {
-    prefillNewChat(`/${name} `);
+    actionOf('chat.prefill')(`/${name} `);
     void navigate('/chat/new');
   }
   return (

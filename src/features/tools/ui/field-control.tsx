@@ -4,8 +4,9 @@ import { namedRecords } from '@/kit/calls/named-records';
 import { db } from '@/kit/db';
 import { Field, Input, Select, Textarea } from '@/kit/field';
 import { t } from '@/kit/i18n';
+import { listOf } from '@/kit/slots';
 import { RecordFinder } from './record-finder';
-import { recordKindOf, type SchemaField } from './schema-fields';
+import type { SchemaField } from './schema-fields';
 
 export function FieldControl({
   operation,
@@ -19,7 +20,7 @@ export function FieldControl({
   onChange: (text: string) => void;
 }): ReactElement {
   const { name, kind, required, options, schema } = field;
-  const recordKind = recordKindOf(operation, name);
+  const recordKind = listOf('recordKinds').find(({ finder }) => finder?.fills(operation, name));
   const ids = recordKind ? value : '';
   const named = useLiveQuery(() => namedRecords(db, { id: ids.split('\n').filter(Boolean) }), [ids], []);
   const hints = [

@@ -50,28 +50,3 @@ export function inputOf(fields: SchemaField[], typed: Record<string, string>): R
   const given = fields.filter(({ name, kind, required }) => typed[name] || (required && kind === 'text'));
   return Object.fromEntries(given.map((field) => [field.name, valueOf(field, typed[field.name] ?? '')]));
 }
-
-export type RecordKind = 'task' | 'idea' | 'project';
-
-const ID_FIELDS = new Map<string, RecordKind>([
-  ['project_id', 'project'],
-  ['idea_id', 'idea'],
-  ['parent_id', 'task'],
-  ['before_id', 'task'],
-  ['depends_on', 'task'],
-]);
-
-/** A plain `id` is of what the operation is named for. What can be restored is found in the trash instead. */
-const ID_OPERATIONS: [RegExp, RecordKind][] = [
-  [/_task$/, 'task'],
-  [/_idea$|^cancel_evaluation$/, 'idea'],
-  [/_project(_instructions)?$|bind_folder$/, 'project'],
-];
-
-/** What an argument holds the id of. A plan's steps are not on the board, so they cannot be looked up. */
-export function recordKindOf(operation: string, field: string): RecordKind | undefined {
-  if (operation === 'task_manager' || operation.startsWith('restore_')) return undefined;
-  return field === 'id'
-    ? ID_OPERATIONS.find(([pattern]) => pattern.test(operation))?.[1]
-    : ID_FIELDS.get(field);
-}

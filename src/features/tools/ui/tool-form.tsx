@@ -5,7 +5,6 @@ import { Link } from 'react-router';
 import { v7 as newId } from 'uuid';
 import { create } from 'zustand';
 import { hasCode, toFailure } from '@/base/errors';
-import { DraftBox } from '@/features/changes/ui/draft-box';
 import type { OperationForm } from '@/features/tools/contract';
 import { Button, buttonClass } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -17,6 +16,7 @@ import { describeFailure, t } from '@/kit/i18n';
 import { Notice } from '@/kit/notice';
 import { Page, Section } from '@/kit/page';
 import { PlainOutput } from '@/kit/plain-output';
+import { Slot } from '@/kit/slots';
 import { Spinner } from '@/kit/states';
 import { useTask } from '@/kit/use-task';
 import { isLive } from '@/store/live';
@@ -72,7 +72,7 @@ function Draft({ chatId, title }: { chatId: string; title: string }): ReactEleme
   );
   return (
     <Section title={t('tools.draft', { title })} actions={open}>
-      <DraftBox chatId={chatId} />
+      <Slot of="changes.draft" chatId={chatId} />
     </Section>
   );
 }

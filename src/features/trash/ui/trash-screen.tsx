@@ -2,43 +2,35 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { Trash } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { VList } from 'virtua';
-import type { TrashKind, WorkRecord } from '@/features/work/contract';
-import { restore } from '@/features/work/ui/restore';
+import type { Trashed } from '@/features/trash/contract';
 import { attempt } from '@/kit/attempt';
 import { Badge } from '@/kit/badge';
 import { Button, IconButton } from '@/kit/button';
 import { ConfirmDialog } from '@/kit/confirm-dialog';
-import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
 import { ScreenHeader } from '@/kit/layout';
 import { MAIN } from '@/kit/page';
+import { listOf } from '@/kit/slots';
 import { EmptyState, Loading } from '@/kit/states';
 import { When } from '@/kit/when';
 
-interface Item {
-  kind: TrashKind;
+interface Item extends Trashed {
   id: string;
   title: string;
   deletedAt: number;
 }
 
-function itemOf(kind: TrashKind, { id, deletedAt }: WorkRecord, title: string): Item {
-  return { kind, id, title, deletedAt: deletedAt ?? 0 };
-}
-
 async function readTrash(): Promise<Item[]> {
-  const chats = (await db.chats.toArray()).filter(({ deletedAt }) => deletedAt !== null);
-  // A null is not indexed, so the index holds only what is in the trash.
-  const projects = await db.projects.orderBy('deletedAt').toArray();
-  const ideas = await db.ideas.orderBy('deletedAt').toArray();
-  const tasks = await db.tasks.orderBy('deletedAt').toArray();
-  return [
-    ...chats.map((chat) => itemOf('chat', chat, chat.title)),
-    ...projects.map((project) => itemOf('project', project, project.name)),
-    ...ideas.map((idea) => itemOf('idea', idea, idea.title)),
-    ...tasks.filter(({ deletedWith }) => !deletedWith).map((task) => itemOf('task', task, task.title)),
-  ].sort((a, b) => b.deletedAt - a.deletedAt);
+  const lists = listOf('trash.kinds').map(async (kind) =>
+    (await kind.list()).map(({ id, title, deletedAt }) => ({
+      ...kind,
+      id,
+      title,
+      deletedAt: deletedAt ?? 0,
+    })),
+  );
+  return (await Promise.all(lists)).flat().sort((a, b) => b.deletedAt - a.deletedAt);
 }
 
 export function TrashScreen(): ReactElement {
@@ -60,10 +52,10 @@ export function TrashScreen(): ReactElement {
         <VList data={items} role="list" className="min-h-0 flex-1">
           {(item) => (
             <div key={item.id} role="listitem" className="flex h-10 items-center gap-3 border-b px-3 md:pl-5">
-              <Badge>{t(`kind.${item.kind}`)}</Badge>
+              <Badge>{t(item.label)}</Badge>
               <span className="flex-1 truncate">{item.title}</span>
               <When time={item.deletedAt} className="max-sm:hidden" />
-              <Button onClick={() => attempt(() => restore(item.kind, item.id))}>{t('chats.restore')}</Button>
+              <Button onClick={() => attempt(() => item.restore(item.id))}>{t('chats.restore')}</Button>
               <IconButton icon={Trash} label={t('trash.purge')} onClick={() => setPurging([item])} />
             </div>
           )}

@@ -1,7 +1,3 @@
 import type { PageFeature } from '@/kit/slots';
 
-export const web: PageFeature = {
-  slots: {},
-
-  lists: {},
-};
+export const web: PageFeature = { later: () => import('./later') };

@@ -1,12 +1,13 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { useState, type ReactElement } from 'react';
 import { draftOf } from '@/core/workspace/draft/drafts';
-import { BranchDialog, type BranchCommit } from '@/features/git/ui/branch-dialog';
+import type { BranchCommit } from '@/features/git/contract';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { DiffList } from '@/kit/diff/file-diff';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
+import { Slot } from '@/kit/slots';
 import { useTask } from '@/kit/use-task';
 
 /** Names one question of a run. */
@@ -47,7 +48,8 @@ export function Delivery({ asked, message }: { asked: Asked; message: string }):
       </div>
       <DiffList changes={files} />
       {branching && (
-        <BranchDialog
+        <Slot
+          of="git.branchDialog"
           chatId={runId}
           prefix={branchPrefix(name)}
           message={message}

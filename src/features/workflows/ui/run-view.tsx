@@ -3,8 +3,6 @@ import { CircleStop, Pencil } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { Link } from 'react-router';
 import { setsByTurn } from '@/features/changes/contract';
-import { DraftBox } from '@/features/changes/ui/draft-box';
-import { TurnChanges } from '@/features/changes/ui/turn-changes';
 import { isUnderWay, type NodeState, type WorkflowRun } from '@/features/workflows/contract';
 import { act } from '@/kit/attempt';
 import { Badge } from '@/kit/badge';
@@ -17,6 +15,7 @@ import { ScreenHeader } from '@/kit/layout';
 import { Notice } from '@/kit/notice';
 import { Section } from '@/kit/page';
 import { PlainOutput } from '@/kit/plain-output';
+import { Slot } from '@/kit/slots';
 import { Canvas } from './canvas';
 import { STATUS_TONES } from './node-look';
 import { QuestionCard } from './question';
@@ -66,7 +65,7 @@ function RunFiles({ runId, draft }: { runId: string; draft: 'hidden' | 'folded' 
   return (
     <>
       {turns?.map(([turnId, sets]) => (
-        <TurnChanges key={turnId} chatId={runId} turnId={turnId} sets={sets} />
+        <Slot key={turnId} of="changes.turn" chatId={runId} turnId={turnId} sets={sets} />
       ))}
       {draft !== 'hidden' && Boolean(drafted) && (
         <Fold
@@ -74,7 +73,7 @@ function RunFiles({ runId, draft }: { runId: string; draft: 'hidden' | 'folded' 
           summary={t('workflow.draft', { count: drafted ?? 0 })}
           defaultOpen={draft === 'open'}
         >
-          <DraftBox chatId={runId} />
+          <Slot of="changes.draft" chatId={runId} />
         </Fold>
       )}
     </>

@@ -1,11 +1,12 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { FileText, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { showPreview, type PreviewTarget } from '@/features/documents/ui/preview';
+import type { PreviewTarget } from '@/features/documents/contract';
 import { act } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
+import { actionOf } from '@/kit/slots';
 
 export function unsentAttachmentIds(chatId: string): Promise<string[]> {
   return db.attachments.where({ chatId, sent: 0 }).primaryKeys();
@@ -17,7 +18,7 @@ export function PreviewButton({ name, target }: { name: string; target: PreviewT
       icon={FileText}
       title={t('panel.preview')}
       className="my-0.5 mr-1 max-w-64"
-      onClick={() => showPreview(target)}
+      onClick={() => actionOf('documents.preview')(target)}
     >
       <span className="truncate">{name}</span>
     </Button>

@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
+import type { CommandContext } from '@/features/chats/contract';
 import { attempt } from '@/kit/attempt';
-import { parseCommand, type CommandContext } from './commands';
+import { parseCommand } from './commands';
 
 /** A slash command needs the composer's chat and menus, so the composer on screen lends them. */
 let lent: CommandContext | undefined;

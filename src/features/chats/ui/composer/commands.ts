@@ -1,30 +1,12 @@
-import type { NavigateFunction } from 'react-router';
-import type { StringKey } from '@/kit/i18n';
 import { DeskhandError } from '@/base/errors';
 import { MODES } from '@/core/chat/records';
-import { undoTurn } from '@/features/changes/ui/undo';
+import type { CommandContext, SlashCommand } from '@/features/chats/contract';
 import { forkChat } from '@/features/chats/ui/branches';
-import { EXPORT_FORMATS, exportChat } from '@/features/interchange/ui/export-chat';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
+import { useArrivals } from '@/kit/folders/working-folder';
 import { showOverlay } from '@/kit/overlay';
-
-export type Popup = 'model' | 'mode';
-
-export interface CommandContext {
-  chatId: string;
-  navigate: NavigateFunction;
-  open: (popup: Popup) => void;
-  searchModels: (query: string) => void;
-}
-
-export interface Command {
-  name: string;
-  description: StringKey;
-  /** What may follow the name. */
-  choices?: readonly string[];
-  run: (argument: string, context: CommandContext) => unknown;
-}
+import { listOf, type Ranked } from '@/kit/slots';
 
 async function setMode(argument: string, { chatId, open }: CommandContext): Promise<void> {
   if (!argument) return open('mode');
@@ -43,35 +25,48 @@ async function setModel(argument: string, { chatId, open, searchModels }: Comman
   await invoke('update_chat', { chat_id: chatId, model: { providerId: provider.id, model: argument } });
 }
 
-export const COMMANDS: Command[] = [
-  { name: 'new', description: 'command.new', run: (_, { navigate }) => navigate('/chat/new') },
-  { name: 'model', description: 'command.model', run: setModel },
-  { name: 'mode', description: 'command.mode', choices: MODES, run: setMode },
+export const COMMANDS: Ranked<SlashCommand>[] = [
+  { rank: 10, name: 'new', description: 'command.new', run: (_, { navigate }) => navigate('/chat/new') },
+  { rank: 20, name: 'model', description: 'command.model', run: setModel },
+  { rank: 30, name: 'mode', description: 'command.mode', choices: MODES, run: setMode },
   {
+    rank: 40,
     name: 'compact',
     description: 'command.compact',
     run: (focus, { chatId }) => invoke('compact_context', { chat_id: chatId, focus }),
   },
   {
+    rank: 50,
     name: 'clear',
     description: 'command.clear',
     run: (_, { chatId }) => invoke('clear_context', { chat_id: chatId }),
   },
-  { name: 'fork', description: 'command.fork', run: (_, { chatId, navigate }) => forkChat(chatId, navigate) },
-  { name: 'undo', description: 'command.undo', run: (_, { chatId }) => undoTurn({ chat_id: chatId }) },
   {
-    name: 'export',
-    description: 'command.export',
-    choices: EXPORT_FORMATS,
-    run: (format, { chatId }) => exportChat(chatId, format),
+    rank: 60,
+    name: 'fork',
+    description: 'command.fork',
+    run: (_, { chatId, navigate }) => forkChat(chatId, navigate),
   },
-  { name: 'help', description: 'command.help', run: () => showOverlay('shortcuts') },
+  { rank: 90, name: 'help', description: 'command.help', run: () => showOverlay('shortcuts') },
 ];
 
+export function commandNamed(name: string | undefined): SlashCommand | undefined {
+  return listOf('chat.commands').find((known) => known.name === name);
+}
+
+/** Prepares the chat for a message that starts with a source's command. False if it starts with none. */
+export async function startNamedCommand(chatId: string, text: string): Promise<boolean> {
+  const name = /^\/([\w-]+)(\s|$)/.exec(text.trim())?.[1]?.toLowerCase();
+  if (!name || commandNamed(name)) return false;
+  await useArrivals.getState()[chatId];
+  for (const { start } of listOf('chat.commandSources')) if (await start(chatId, name)) return true;
+  return false;
+}
+
 /** Null for a message. One may well start with a path, so only a lone unknown word is taken for a typo. */
-export function parseCommand(text: string): { command: Command; argument: string } | null {
+export function parseCommand(text: string): { command: SlashCommand; argument: string } | null {
   const [, name, argument = ''] = /^\/([\w-]+)(?:\s+(.*))?$/s.exec(text.trim()) ?? [];
-  const command = COMMANDS.find((known) => known.name === name?.toLowerCase());
+  const command = commandNamed(name?.toLowerCase());
   if (command) return { command, argument };
   if (name && !argument)
     throw new DeskhandError('unknown_command', `There is no command /${name}.`, { name });

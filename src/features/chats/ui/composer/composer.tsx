@@ -1,11 +1,9 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { ArrowUp, Square } from 'lucide-react';
-import { lazy, Suspense, useRef, useState, type ReactElement } from 'react';
+import { useRef, useState, type ReactElement } from 'react';
 import { useMatch, useNavigate } from 'react-router';
 import type { Chat } from '@/core/chat/records';
-import { FolderMenu } from '@/features/folders/ui/folder-menu';
-import { AttachCommits } from '@/features/git/ui/attach-commits';
-import { startNamedSkill } from '@/features/skills/ui/slash';
+import type { Popup } from '@/features/chats/contract';
 import { act, attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';
 import { db, useSettings } from '@/kit/db';
@@ -13,10 +11,11 @@ import { invoke } from '@/kit/engine';
 import { useArrivals } from '@/kit/folders/working-folder';
 import { t } from '@/kit/i18n';
 import type { OpenState } from '@/kit/menu';
+import { deferred, Slot } from '@/kit/slots';
 import { unsentImageIds, useAttaching } from './attach';
 import { unsentAttachmentIds, UnsentAttachments } from './attachments';
 import { useLendCommands } from './command-bridge';
-import { parseCommand, type Popup } from './commands';
+import { parseCommand, startNamedCommand } from './commands';
 import { AttachButton, UnsentImages } from './images';
 import { MessageBox } from './message-box';
 import { ModeMenu } from './mode-menu';
@@ -24,7 +23,7 @@ import { ModelMenu } from './model-menu';
 import { UsageMeter } from './usage-meter';
 import { useUnsent } from './use-unsent';
 
-const ModelPicker = lazy(async () => ({ default: (await import('@/kit/models/model-picker')).ModelPicker }));
+const ModelPicker = deferred(async () => (await import('@/kit/models/model-picker')).ModelPicker);
 
 interface ComposerProps {
   chatId: string;
@@ -50,7 +49,7 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
   function submit(steer = false): void {
     const taken = unsent.take();
     const handle = async (): Promise<void> => {
-      const parsed = (await startNamedSkill(chatId, taken.text)) ? null : parseCommand(taken.text);
+      const parsed = (await startNamedCommand(chatId, taken.text)) ? null : parseCommand(taken.text);
       if (parsed) {
         await parsed.command.run(parsed.argument, { chatId, navigate, open: setPopup, searchModels });
         return;
@@ -88,7 +87,7 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
       <MessageBox chatId={chatId} text={unsent.text} onChange={unsent.setText} onSubmit={submit} />
       <div className="flex gap-0.5 p-1.5 @max-xl:flex-col">
         <div className="flex min-w-0 flex-1 gap-0.5">
-          <FolderMenu chatId={chatId} />
+          <Slot of="chat.composerMenus" chatId={chatId} />
           {settings && (
             <ModeMenu chatId={chatId} mode={chat?.mode ?? settings.defaultMode} {...stateOf('mode')} />
           )}
@@ -104,7 +103,8 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
         </div>
         <div className="flex items-center gap-0.5">
           <UsageMeter chatId={chatId} model={model} />
-          <AttachCommits
+          <Slot
+            of="chat.composerButtons"
             chatId={chatId}
             onPick={(mentions) => unsent.setText(`${unsent.text} ${mentions} `.trimStart())}
           />
@@ -127,16 +127,14 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
           />
         </div>
       </div>
-      <Suspense>
-        {modelQuery !== null && (
-          <ModelPicker
-            current={model}
-            query={modelQuery}
-            onPick={(picked) => invoke('update_chat', { chat_id: chatId, model: picked })}
-            onClose={() => searchModels(null)}
-          />
-        )}
-      </Suspense>
+      {modelQuery !== null && (
+        <ModelPicker
+          current={model}
+          query={modelQuery}
+          onPick={(picked) => invoke('update_chat', { chat_id: chatId, model: picked })}
+          onClose={() => searchModels(null)}
+        />
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { useLiveQuery } from 'dexie-react-hooks';
-import { lazy, Suspense, useState, type ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import { readPath } from '@/core/chat/transcript';
 import { readFacts } from '@/core/models/facts';
 import type { ModelRef } from '@/core/models/records';
@@ -8,10 +8,9 @@ import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
 import { contextLine, costOf, formatTokens } from '@/kit/models/figures';
+import { deferred } from '@/kit/slots';
 
-const UsageDialog = lazy(async () => ({
-  default: (await import('@/features/chats/ui/usage-dialog')).UsageDialog,
-}));
+const UsageDialog = deferred(async () => (await import('@/features/chats/ui/usage-dialog')).UsageDialog);
 
 /** A figure is nearly always in the newest steps, and at most a few notes and messages back. */
 const LOOK_BACK = [2, 16];
@@ -62,9 +61,7 @@ export function UsageMeter({ chatId, model }: { chatId: string; model: ModelRef 
         )}
         {`${percent === null ? t('usage.count', { used: formatTokens(used) }) : `${percent}%`} · ${costOf(totals ?? totalsOf([]))}`}
       </Button>
-      <Suspense>
-        {open && <UsageDialog chatId={chatId} context={context} onClose={() => setOpen(false)} />}
-      </Suspense>
+      {open && <UsageDialog chatId={chatId} context={context} onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -1,11 +1,12 @@
 import { useEffect, useState } from 'react';
 import { toFailure } from '@/base/errors';
-import type { SkillSummary } from '@/features/skills/contract';
-import { describeSkill, useSkillCommands } from '@/features/skills/ui/slash';
+import type { CommandSource } from '@/features/chats/contract';
+import { attempt } from '@/kit/attempt';
 import { bestPaths } from '@/kit/best-paths';
 import { invoke } from '@/kit/engine';
 import { describeFailure, t } from '@/kit/i18n';
-import { COMMANDS } from './commands';
+import { listOf } from '@/kit/slots';
+import { commandNamed } from './commands';
 
 const MAX_FILES = 8;
 
@@ -22,18 +23,34 @@ interface Suggestions {
   note?: string;
 }
 
-function commandSuggestions(typed: string, skills: SkillSummary[]): Suggestion[] {
+type Listed = Awaited<ReturnType<CommandSource['list']>>;
+
+/** The commands that this chat has besides the fixed ones. They are listed afresh each time `wanted` turns true. */
+function useChatCommands(chatId: string, wanted: boolean): Listed {
+  const [listed, setListed] = useState<Listed>([]);
+  useEffect(() => {
+    if (!wanted) return;
+    void attempt(async () =>
+      setListed((await Promise.all(listOf('chat.commandSources').map(({ list }) => list(chatId)))).flat()),
+    );
+  }, [chatId, wanted]);
+  return listed.filter(
+    (one) => !commandNamed(one.name) && listed.find(({ name }) => name === one.name) === one,
+  );
+}
+
+function commandSuggestions(typed: string, ofChat: Listed): Suggestion[] {
   const [, name, argument] = /^\/([\w-]*)(?: +(\S*))?$/.exec(typed.toLowerCase()) ?? [];
   if (name === undefined) return [];
   if (argument !== undefined) {
-    const choices = COMMANDS.find((command) => command.name === name)?.choices ?? [];
+    const choices = commandNamed(name)?.choices ?? [];
     return choices
       .filter((choice) => choice.startsWith(argument))
       .map((label) => ({ label, completed: `/${name} ${label}` }));
   }
   return [
-    ...COMMANDS.map((command) => ({ name: command.name, hint: t(command.description) })),
-    ...skills.map((skill) => ({ name: skill.name, hint: describeSkill(skill) })),
+    ...listOf('chat.commands').map((command) => ({ name: command.name, hint: t(command.description) })),
+    ...ofChat,
   ]
     .filter((command) => command.name.startsWith(name))
     .sort((a, b) => Number(b.name === name) - Number(a.name === name))
@@ -48,7 +65,7 @@ function commandSuggestions(typed: string, skills: SkillSummary[]): Suggestion[]
 export function useSuggestions(chatId: string, typed: string): Suggestions {
   const query = /(?:^|[\s(（，。])@([^\s"]*)$/.exec(typed.slice(-300))?.[1];
   const mentioning = query !== undefined;
-  const skills = useSkillCommands(chatId, /^\/[\w-]*$/.test(typed));
+  const ofChat = useChatCommands(chatId, /^\/[\w-]*$/.test(typed));
   const [files, setFiles] = useState<{ paths: string[]; fault?: string }>();
   useEffect(() => {
     // Listed afresh for each mention, and filtered here for each key.
@@ -66,7 +83,7 @@ export function useSuggestions(chatId: string, typed: string): Suggestions {
     );
   }, [chatId, mentioning]);
 
-  if (query === undefined) return { items: commandSuggestions(typed, skills) };
+  if (query === undefined) return { items: commandSuggestions(typed, ofChat) };
   const start = typed.slice(0, typed.length - query.length);
   const items = bestPaths(files?.paths ?? [], query, MAX_FILES).map((path) => ({
     label: path,

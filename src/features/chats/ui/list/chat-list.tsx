@@ -3,9 +3,9 @@ import { useState, type ReactElement } from 'react';
 import { Link } from 'react-router';
 import { VList } from 'virtua';
 import type { Chat } from '@/core/chat/records';
-import { MirrorLink } from '@/features/backup/ui/mirror-notices';
 import { buttonClass } from '@/kit/button';
 import { t } from '@/kit/i18n';
+import { Slot } from '@/kit/slots';
 import { Loading } from '@/kit/states';
 import { ChatItem } from './chat-item';
 import { useListedChats } from './use-listed-chats';
@@ -63,7 +63,7 @@ export function ChatList(): ReactElement {
           {renderRow}
         </VList>
       )}
-      {Boolean(chats?.length) && <MirrorLink />}
+      {Boolean(chats?.length) && <Slot of="chat.listFooter" />}
     </>
   );
 }

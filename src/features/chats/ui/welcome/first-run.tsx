@@ -1,9 +1,9 @@
 import { clsx } from 'clsx';
 import { Check } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { ModelWays } from '@/features/providers/ui/model-ways';
 import { canPickFolders } from '@/kit/folders/access';
 import { t } from '@/kit/i18n';
+import { Slot } from '@/kit/slots';
 import { FolderButtons } from './folder-buttons';
 
 interface StepProps {
@@ -65,7 +65,7 @@ export function FirstRun({ chatId, model, hasFolder }: FirstRunProps): ReactElem
             title={t('first.model')}
             text={model ? t('first.modelDone', { model }) : undefined}
           >
-            <ModelWays />
+            <Slot of="chat.chooseModel" />
           </Step>
           <Step
             number={2}

@@ -16,7 +16,7 @@ import { Page } from '@/kit/page';
 import { Pane } from '@/kit/states';
 import { useTask } from '@/kit/use-task';
 import { BoundFolder } from './bound-folder';
-import { PROJECT_SECTIONS } from './project-sections';
+import { projectSections } from './project-sections';
 import { reopenProjectFolder } from './reopen-folder';
 
 function Details({ project }: { project: Project }): ReactElement {
@@ -94,7 +94,7 @@ function Details({ project }: { project: Project }): ReactElement {
         value={project.instructions}
         onSave={(instructions) => invoke('set_project_instructions', { id, instructions })}
       />
-      {Object.entries(PROJECT_SECTIONS).map(([name, Part]) => (
+      {projectSections().map(({ name, view: Part }) => (
         <Pane key={name}>
           <Part project={project} />
         </Pane>

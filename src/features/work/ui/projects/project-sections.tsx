@@ -1,17 +1,15 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Lightbulb, MessagesSquare } from 'lucide-react';
-import type { ComponentType, ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { Link } from 'react-router';
 import type { Chat } from '@/core/chat/records';
 import { itemsOf } from '@/core/workspace/draft/items';
 import { Standing, undosOf } from '@/core/workspace/journal/standing';
-import { ProjectKnowledge } from '@/features/knowledge/ui/base-list';
-import { isClosed, tasksWhere, type Project } from '@/features/work/contract';
+import { isClosed, tasksWhere, type Project, type ProjectSection } from '@/features/work/contract';
 import { parseCapture } from '@/features/work/ui/ideas/capture';
 import { IdeaMarks } from '@/features/work/ui/ideas/idea-marks';
 import { TaskRow } from '@/features/work/ui/tasks/task-look';
 import { NO_FILTERS, useTaskView } from '@/features/work/ui/tasks/task-view';
-import { WorkflowRuns } from '@/features/workflows/ui/run-rows';
 import { buttonClass } from '@/kit/button';
 import { db } from '@/kit/db';
 import { DiffList } from '@/kit/diff/file-diff';
@@ -21,6 +19,7 @@ import { Fold } from '@/kit/fold';
 import { formatTime, t } from '@/kit/i18n';
 import { LinkRow, Rows, Section } from '@/kit/page';
 import { PlainText } from '@/kit/plain-text';
+import { listOf } from '@/kit/slots';
 import { StatusDot } from '@/kit/status-dot';
 import { When } from '@/kit/when';
 import { isLive } from '@/store/live';
@@ -150,12 +149,13 @@ function AppliedChanges({ project }: Props): ReactElement {
   );
 }
 
-/** What a project's page gathers, in order. */
-export const PROJECT_SECTIONS: Record<string, ComponentType<Props>> = {
-  Tasks,
-  Chats,
-  Ideas,
-  ProjectKnowledge,
-  WorkflowRuns,
-  AppliedChanges,
-};
+/** The project's own sections, and those that other features add. */
+export function projectSections(): ProjectSection[] {
+  return [
+    { name: 'tasks', view: Tasks },
+    { name: 'chats', view: Chats },
+    { name: 'ideas', view: Ideas },
+    ...listOf('work.projectSections'),
+    { name: 'changes', view: AppliedChanges },
+  ];
+}

@@ -1,17 +1,9 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
-import { liveProjects } from '@/features/work/contract';
+import { liveProjects, type ProjectSelectProps } from '@/features/work/contract';
 import { db } from '@/kit/db';
 import { Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
-
-interface ProjectSelectProps {
-  /** A project's id, or empty. */
-  value: string;
-  /** The label of the empty choice. */
-  none?: string;
-  onChange: (projectId: string) => void;
-}
 
 export function ProjectSelect({
   value,

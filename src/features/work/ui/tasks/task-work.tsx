@@ -3,7 +3,6 @@ import { Bot, Check, CornerUpLeft, MessagesSquare } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link, useNavigate } from 'react-router';
 import { readPath } from '@/core/chat/transcript';
-import { DraftBox } from '@/features/changes/ui/draft-box';
 import { MOVES, type Task } from '@/features/work/contract';
 import { reopenProjectFolder } from '@/features/work/ui/projects/reopen-folder';
 import { act } from '@/kit/attempt';
@@ -14,6 +13,7 @@ import { Textarea } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Markdown } from '@/kit/markdown/markdown';
 import { Section } from '@/kit/page';
+import { Slot } from '@/kit/slots';
 import { StatusDot, useChatStatus } from '@/kit/status-dot';
 import { useTask } from '@/kit/use-task';
 import { useUnsaved } from '@/kit/use-unsaved';
@@ -66,7 +66,7 @@ export function Review({ task: { id, chatId } }: { task: Task }): ReactElement |
           <Markdown text={work.report} />
         </div>
       )}
-      {chatId && work.drafted > 0 && <DraftBox chatId={chatId} />}
+      {chatId && work.drafted > 0 && <Slot of="changes.draft" chatId={chatId} />}
       {chatId && work.drafted === 0 && <p className="text-muted">{t('tasks.nothingToApply')}</p>}
       <Textarea
         rows={2}

@@ -1,0 +1,53 @@
+import { MessagesSquare } from 'lucide-react';
+import { db } from '@/kit/db';
+import { invoke } from '@/kit/engine';
+import type { StringKey } from '@/kit/i18n';
+import { listOf, type Additions } from '@/kit/slots';
+import { readAgenda } from './agenda';
+import { bringIntoView, CHATS, slashCommands } from './palette';
+
+export const later: Additions = {
+  lists: {
+    agenda: [{ rank: 10, read: readAgenda }],
+    paletteCommands: [{ choices: slashCommands }],
+    paletteGroups: [{ ...CHATS, rank: 10 }],
+    'search.kinds': [
+      { rank: 10, kind: 'chat', label: 'search.kind.chat', icon: MessagesSquare, reveal: bringIntoView },
+    ],
+    recordKinds: [{ label: 'kind.chat', nameOf: async (stored, id) => (await stored.chats.get(id))?.title }],
+    'trash.kinds': [
+      {
+        kind: 'chat',
+        label: 'kind.chat',
+        list: async () => (await db.chats.toArray()).filter(({ deletedAt }) => deletedAt !== null),
+        restore: (id) => invoke('restore_chat', { chat_id: id }),
+      },
+    ],
+    shortcuts: [
+      {
+        rank: 10,
+        title: 'shortcuts.message',
+        keys: () => [
+          ['shortcuts.message.send', 'Enter'],
+          ['shortcuts.message.newLine', 'Shift+Enter'],
+          ['shortcuts.message.steer', 'Mod+Enter'],
+          ['shortcuts.message.complete', 'Tab'],
+          ['shortcuts.message.leave', 'Esc'],
+        ],
+      },
+      {
+        rank: 20,
+        title: 'shortcuts.typed',
+        keys: () => [
+          ['shortcuts.typed.mention', '@'],
+          ['shortcuts.typed.shell', '!'],
+          ...listOf('chat.commands').map(({ name, description }): [StringKey, string] => [
+            description,
+            `/${name}`,
+          ]),
+          ['help.skill', '/…'],
+        ],
+      },
+    ],
+  },
+};

@@ -1,0 +1,3 @@
+import type { PageFeature } from '@/kit/slots';
+
+export const editing: PageFeature = { later: () => import('./later') };

@@ -1,0 +1,20 @@
+import type { Additions } from '@/kit/slots';
+
+export const later: Additions = {
+  lists: {
+    shortcuts: [
+      {
+        rank: 40,
+        title: 'shortcuts.files',
+        keys: () => [
+          ['shortcuts.files.entry', '↑ ↓'],
+          ['shortcuts.files.fold', '← →'],
+          ['shortcuts.files.save', 'Mod+S'],
+          ['shortcuts.files.find', 'Mod+F'],
+          ['shortcuts.files.undo', 'Mod+Z'],
+          ['shortcuts.files.redo', 'Mod+Shift+Z'],
+        ],
+      },
+    ],
+  },
+};

@@ -1,0 +1,35 @@
+import { BookOpen } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { deferred, type Additions } from '@/kit/slots';
+import { readAgenda } from './agenda';
+import { citationAt, linkCitations } from './citation-links';
+
+const Citation = deferred(async () => (await import('./citation')).Citation);
+const RecallRow = deferred(async () => (await import('./found-list')).RecallRow);
+
+function render(href: string): ReactElement | null {
+  const citation = citationAt(href);
+  return citation && <Citation {...citation} />;
+}
+
+export const later: Additions = {
+  lists: {
+    agenda: [{ rank: 50, read: readAgenda }],
+    'work.projectSections': [
+      { name: 'knowledge', view: deferred(async () => (await import('./base-list')).ProjectKnowledge) },
+    ],
+    'search.kinds': [{ rank: 40, kind: 'knowledge', label: 'search.kind.knowledge', icon: BookOpen }],
+    markdownLinks: [{ rewrite: linkCitations, render }],
+    'chat.noteRows': [
+      {
+        shows: ({ recall }) => recall !== undefined,
+        view: ({ entry: { recall } }) => recall && <RecallRow recall={recall} />,
+      },
+    ],
+    toolLooks: [
+      { name: 'search_knowledge', icon: BookOpen, about: ['query'] },
+      { name: 'create_knowledge_source', icon: BookOpen, about: ['name'] },
+      { name: 'create_knowledge', icon: BookOpen, about: ['title'] },
+    ],
+  },
+};

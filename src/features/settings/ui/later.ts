@@ -1,0 +1,24 @@
+import { SlidersHorizontal, Wrench } from 'lucide-react';
+import { deferred, type Additions } from '@/kit/slots';
+import { Loading } from '@/kit/states';
+
+export const later: Additions = {
+  lists: {
+    settingsPages: [
+      {
+        rank: 10,
+        name: 'general',
+        label: 'settings.general',
+        icon: SlidersHorizontal,
+        view: deferred(async () => (await import('./general-page')).GeneralPage, Loading),
+      },
+      {
+        rank: 90,
+        name: 'tools',
+        label: 'settings.tools',
+        icon: Wrench,
+        view: deferred(async () => (await import('./tools-page')).ToolsPage, Loading),
+      },
+    ],
+  },
+};

@@ -1,0 +1,23 @@
+import { Workflow } from 'lucide-react';
+import { deferred, type Additions } from '@/kit/slots';
+import { readAgenda } from './agenda';
+
+export const later: Additions = {
+  lists: {
+    agenda: [{ rank: 40, read: readAgenda }],
+    'work.projectSections': [
+      { name: 'workflows', view: deferred(async () => (await import('./run-rows')).WorkflowRuns) },
+    ],
+    toolLooks: [{ name: 'save_workflow', icon: Workflow, about: ['name'] }],
+    shortcuts: [
+      {
+        rank: 60,
+        title: 'shortcuts.canvas',
+        keys: () => [
+          ['shortcuts.canvas.select', 'Enter'],
+          ['shortcuts.canvas.move', '← ↑ ↓ →'],
+        ],
+      },
+    ],
+  },
+};

@@ -1,0 +1,116 @@
+// What features can add to the shell and to the kit's own parts.
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentType, ReactElement } from 'react';
+import type { NavigateFunction } from 'react-router';
+import type { Card } from '@/core/chat/records';
+import type { Db } from '@/store/db';
+import type { StringKey } from './i18n';
+import type { Choice } from './picker';
+
+/** A route, with its icon in the rail. */
+export interface Screen {
+  route: string;
+  /** Where its rail icon leads. */
+  home: string;
+  label: StringKey;
+  icon: LucideIcon;
+  view: ComponentType;
+  /** At the rail's far end. */
+  utility?: boolean;
+  /** On a phone, the others are in a menu. */
+  onPhoneBar?: boolean;
+}
+
+/** It is at `#/settings/<name>`, and gets the rest of the address as `detail`. */
+export interface SettingsPage {
+  name: string;
+  label: StringKey;
+  icon: LucideIcon;
+  view: ComponentType<{ detail?: string }>;
+}
+
+/** A row of Home. */
+export interface AgendaItem {
+  to: string;
+  icon: LucideIcon;
+  title: string;
+  why: string;
+  /** Whether it waits for the user. If not, it is running. */
+  waits: boolean;
+}
+
+/** Where the palette was opened. */
+export interface PalettePlace {
+  navigate: NavigateFunction;
+  pathname: string;
+}
+
+export interface PaletteGroup {
+  heading: StringKey;
+  /** Read through a live query, once for each opening. */
+  choices: (place: PalettePlace) => Promise<Choice[]>;
+  /** Whether it is left out until something has been typed. */
+  needsQuery?: boolean;
+}
+
+export interface ShortcutGroup {
+  title: StringKey;
+  /** `Mod` is Ctrl, or ⌘ on a Mac, and a space parts alternatives. */
+  keys: () => [meaning: StringKey, keys: string][];
+}
+
+/** A tool with a look also has the strings `tool.<name>` and `tool.<name>.done`. Any other gets a plain line. */
+export interface ToolLook {
+  name: string;
+  icon: LucideIcon;
+  /** The arguments that say what a call is about. */
+  about: string[];
+  /** Makes the line's topic of their values. Without it, they are parted by spaces. */
+  topic?: (values: string[]) => string;
+  /** Whether each call has its own line, even beside another call of this tool. */
+  alone?: boolean;
+}
+
+/** A kind of record that an operation's argument can point at. */
+export interface RecordKind {
+  label: StringKey;
+  nameOf: (db: Db, id: string) => Promise<string | undefined>;
+  /** Lets the form of an operation look one up. */
+  finder?: {
+    icon: LucideIcon;
+    fills: (operation: string, field: string) => boolean;
+    list: (db: Db) => Promise<{ id: string; title: string }[]>;
+  };
+}
+
+declare module './slots' {
+  interface Slots {
+    /** Above every screen. */
+    'shell.notices': object;
+    /** For a dialog that must outlive the screen that opened it. */
+    'shell.dialogs': object;
+    'home.sections': object;
+  }
+
+  interface Lists {
+    screens: Screen;
+    settingsPages: SettingsPage;
+    /** `read` runs in a live query. */
+    agenda: { read: () => Promise<AgendaItem[]> };
+    paletteCommands: { choices: (place: PalettePlace) => Choice[] };
+    paletteGroups: PaletteGroup;
+    /** What was typed into the palette, as something new. */
+    paletteCreations: { choices: (typed: string, place: PalettePlace) => Choice[] };
+    shortcuts: ShortcutGroup;
+    toolLooks: ToolLook;
+    /** The figure at the end of a call's line. `describe` gives undefined for the cards of others. */
+    cardFigures: { describe: (card: Card) => string | undefined };
+    recordKinds: RecordKind;
+    /** A record can keep its draft in a chat without messages. `routeOf` gives the screen that a link to it means. */
+    chatOwners: { routeOf: (chatId: string) => Promise<string | undefined> };
+    /** A fenced block of this language is shown by `view` once it is whole. */
+    markdownFences: { language: string; view: ComponentType<{ code: string }> };
+    /** `rewrite` turns a syntax of its own into links, and `render` gives null for the links of others. */
+    markdownLinks: { rewrite: (text: string) => string; render: (href: string) => ReactElement | null };
+  }
+}
