@@ -56,7 +56,7 @@ export const kit = {
     'Each turn that changes the disk is listed here, and can be undone.',
     '每一轮对磁盘的修改都会列在这里，并且可以撤销。',
   ],
-  'changes.conflictTitle': ['Later edits are in the way', '后来的编辑与撤销冲突'],
+  'changes.conflictTitle': ['Later edits are in the way', '与后来的编辑冲突'],
   'changes.conflictText': [
     'These files were edited again where the agent changed them, so nothing has been undone yet. Each diff shows what restoring the old version would do. A file that you leave unticked stays as it is.',
     '这些文件在智能体修改过的位置又被编辑过，因此尚未撤销任何内容。下面的差异显示恢复旧版本会带来的变化。未勾选的文件将保持原样。',

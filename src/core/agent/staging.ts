@@ -12,7 +12,7 @@ import { buildsOn, together } from '@/core/workspace/draft/together';
 import { isSensitive } from '@/core/workspace/guards';
 import { recogniseAll } from '@/core/workspace/journal/disks';
 import { applyChanges, type Applied } from '@/core/workspace/journal/journal';
-import { describeLeft, namesOf } from '@/core/workspace/journal/notes';
+import { describeLeft, describeRewritten, namesOf } from '@/core/workspace/journal/notes';
 import { isFile, type FileChange, type FolderChange, type Trail } from '@/core/workspace/records';
 import { atomically } from '@/store/db';
 import type { Store } from '@/store/store';
@@ -129,7 +129,7 @@ function finished(
   return {
     status: 'done',
     outcome,
-    result: { ...state.result, text: `${state.result.text}\n${where}` },
+    result: { ...state.result, text: `${state.result.text}\n${where}${describeRewritten(changes)}` },
     changes,
   };
 }

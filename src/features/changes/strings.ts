@@ -17,6 +17,16 @@ export const changes = {
     'Kept, since it holds something else: {{names}}',
     '已保留，因为其中还有其他内容：{{names}}',
   ],
+  'changes.lostModes': [
+    'The browser had to write these anew, so they lost their permissions, such as the executable bit: {{names}}',
+    '浏览器只能重新写入以下文件，因此它们丢失了原有权限（例如可执行权限）：{{names}}',
+  ],
+  'changes.redoConflictText': [
+    'These files were edited since the undo, in the same places, so nothing has been redone yet. Each diff shows what writing the agent’s version again would do. A file that you leave unticked stays as it is.',
+    '撤销之后，这些文件的相同位置又被编辑过，因此尚未重做任何内容。下面的差异显示重新写入智能体的版本会带来的变化。未勾选的文件将保持原样。',
+  ],
+  'changes.redoRest': ['Keep these, redo the rest', '保留这些，重做其余'],
+  'changes.redoOverwriting': ['Redo, overwriting ticked files', '重做并覆盖勾选的文件'],
 
   'errors.restore_collides': [
     '{{path}} has changed in the same place since, so nothing was brought back.',

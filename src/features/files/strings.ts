@@ -32,6 +32,17 @@ export const files = {
   'files.renamed': ['Renamed to {{name}}.', '已重命名为 {{name}}。'],
   'files.delete': ['Delete', '删除'],
   'files.deleted': ['Deleted {{name}}.', '已删除 {{name}}。'],
+  'files.ask.rename': ['Rename {{name}}?', '重命名 {{name}}？'],
+  'files.ask.delete': ['Delete {{name}}?', '删除 {{name}}？'],
+  'files.anyway.rename': ['Rename anyway', '仍然重命名'],
+  'files.anyway.delete': ['Delete the rest', '删除其余内容'],
+  'files.losesModes': [
+    'The browser has to write these anew, so they lose their permissions, such as the executable bit: {{names}}',
+    '浏览器只能重新写入以下文件，因此它们会丢失原有权限（例如可执行权限）：{{names}}',
+  ],
+  'files.inPart.rename': ['Moved to {{name}} what could be moved.', '已将可移动的内容移到 {{name}}。'],
+  'files.inPart.delete': ['Deleted what could be deleted of {{name}}.', '已删除 {{name}} 中可删除的内容。'],
+  'files.stillThere': ['Still in place: {{names}}', '仍在原处：{{names}}'],
   'files.unsaved': ['Not saved', '未保存'],
   'files.inDraft': ['In the draft', '草稿中'],
   'files.scriptsOff': [

@@ -3,8 +3,13 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { hasCode } from '@/base/errors';
 import { imageTypeOf } from '@/base/media';
 import { shownBytesOf } from '@/core/workspace/blobs';
-import { losesPermissions } from '@/core/workspace/disk/names';
-import { isDirectoryItem, listedItemsOf, statusOf, type Item } from '@/core/workspace/draft/items';
+import {
+  isDirectoryItem,
+  isRewritten,
+  listedItemsOf,
+  statusOf,
+  type Item,
+} from '@/core/workspace/draft/items';
 import { isDirectoryChange } from '@/core/workspace/draft/together';
 import { isSensitive } from '@/core/workspace/guards';
 import { DIRECTORY, type FileChange } from '@/core/workspace/records';
@@ -12,6 +17,7 @@ import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
 import { Notice } from '@/kit/notice';
+import { pathList } from '@/kit/path-list';
 import { Loading, Pane } from '@/kit/states';
 import { DiffBody, type DiffExtras } from './diff-body';
 import { diffOf } from './diff-lines';
@@ -53,7 +59,6 @@ function FileDiff({
   }, [before, after, encoding]);
   const status = statusOf(item);
   const slash = isDirectoryItem(item) ? '/' : '';
-  const resetsMode = movedFrom && !slash && losesPermissions(movedFrom.path, path);
   const hasBody = !isDirectoryChange(change);
   return (
     <section aria-label={path.slice(1) + slash} className="overflow-clip rounded-lg border bg-canvas">
@@ -80,7 +85,7 @@ function FileDiff({
         {action}
       </div>
       {extras.notice}
-      {resetsMode && <p className="px-3 py-1.5 text-xs text-warn">{t('changes.losesMode')}</p>}
+      {isRewritten(item) && <p className="px-3 py-1.5 text-xs text-warn">{t('changes.losesMode')}</p>}
       {hasBody && diff === undefined && <Loading />}
       {diff === null && <p className="px-3 py-2 text-muted">{t('review.contentGone')}</p>}
       {hasBody && diff?.kind === 'text' && <DiffBody path={path} diff={diff} extras={extras} />}
@@ -102,13 +107,11 @@ function FileDiff({
 
 /** What stays behind when the rest of its directory is moved or deleted. */
 export function LeavesNotice({ paths }: { paths: string[] }): ReactElement {
-  const names = paths.slice(0, FILES_AT_ONCE).map((path) => path.slice(1));
-  const more = paths.length > names.length ? ', …' : '';
   const isUnseen = paths.every((path) => path.endsWith('/'));
   return (
     <Notice
       tone="warn"
-      text={t(isUnseen ? 'changes.left' : 'changes.leaves', { names: names.join(', ') + more })}
+      text={t(isUnseen ? 'changes.left' : 'changes.leaves', { names: pathList(paths, FILES_AT_ONCE) })}
     />
   );
 }

@@ -1,4 +1,5 @@
 import { ancestorsOf, baseName } from '@/base/paths';
+import { losesPermissions } from '@/core/workspace/disk/names';
 import { DIRECTORY, isFile, type FileChange, type Version } from '@/core/workspace/records';
 import { isDirectoryChange } from './together';
 
@@ -44,6 +45,17 @@ export function listedItemsOf(changes: FileChange[]): Item[] {
 
 export function isDirectoryItem({ change }: Item): boolean {
   return (change.after ?? change.before) === DIRECTORY;
+}
+
+/** Whether a renamed file has to be written anew, and so loses its permissions. */
+export function isRewritten({ change, movedFrom }: Item): boolean {
+  return movedFrom !== undefined && isFile(change.after) && losesPermissions(movedFrom.path, change.path);
+}
+
+export function rewrittenAmong(changes: FileChange[]): string[] {
+  return allItemsOf(changes)
+    .filter(isRewritten)
+    .map(({ change }) => change.path);
 }
 
 /** The last part of each item's path, once. A directory's ends in a slash. */

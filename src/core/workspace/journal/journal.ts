@@ -70,7 +70,19 @@ async function finish(store: FileStore, disks: Disks, set: ChangeSet): Promise<A
     else for (const one of sets) await putChangeSet(db, { ...one, size: await sizeOf(db, one.files) });
     // A directory that has to stay leaves the draft too, or it would wait there for ever.
     const settled = [...files, ...set.files.filter(({ path }) => left?.includes(path))];
-    await rebaseDraft(store, set.chatId, set.copies ? files.filter(({ rest }) => rest) : settled);
+    // So does a name that a file only had in between, which the journal now remembers.
+    const planned = new Set(set.files.map(({ path }) => path));
+    const passed = [
+      ...Map.groupBy(
+        shares.flatMap((share) => share.files),
+        ({ path }) => path,
+      ),
+    ].flatMap(([path, [first]]) => (first && !planned.has(path) ? [{ ...first, after: first.before }] : []));
+    await rebaseDraft(
+      store,
+      set.chatId,
+      set.copies ? files.filter(({ rest }) => rest) : [...settled, ...passed],
+    );
     await noteWritten(store, { ...set, shares }, { files, left });
   });
   await trimJournal(db, store.now());

@@ -1,4 +1,4 @@
-import { itemsOf } from '@/core/workspace/draft/items';
+import { itemsOf, rewrittenAmong } from '@/core/workspace/draft/items';
 import { followSeen } from '@/core/workspace/draft/seen';
 import { DIRECTORY, OWN_FILES, type ChangeSet, type FileChange } from '@/core/workspace/records';
 import type { Store } from '@/store/store';
@@ -30,6 +30,12 @@ export function describeLeaves(names: string): string {
 export function describeLeft(left: string[] = []): string {
   if (left.length === 0) return '';
   return ` Not removed, since something else is in it, perhaps a link or a name that the browser does not show: ${someOf(left)}`;
+}
+
+export function describeRewritten(files: FileChange[]): string {
+  const paths = rewrittenAmong(files);
+  if (paths.length === 0) return '';
+  return ` The browser cannot keep the permissions, such as the executable bit, of: ${someOf(paths)}`;
 }
 
 /** The chats that have the changes which an undo took back: the one that made them, and its forks. */

@@ -36,6 +36,16 @@ export interface UndoPlan {
   contents: Contents;
 }
 
+/**
+ * The paths that these changes leave as they found them, such as a file that was made and deleted again, with
+ * that version. Whatever is there now is someone else's, and nothing has to be written to it.
+ */
+function passingAmong(files: JournalFile[]): [path: string, version: Version][] {
+  return [...Map.groupBy(files, ({ path }) => path)]
+    .filter(([, own]) => own.every(({ before }, index) => before === own.at(index - 1)?.after))
+    .map(([path, own]) => [path, own[0]?.before ?? null]);
+}
+
 /** Takes back one change at a time, newest first: the user may have edited a file between two of them. */
 async function takeBack(
   merger: Merger,
@@ -141,7 +151,10 @@ export async function planUndo(
   const merger = new Merger(store.db);
   const paths = [...new Set(all.map(({ path }) => path))];
   const versions = await Promise.all(paths.map((path) => versionOn(disks.at(path), path, merger.contents)));
-  const onDisk = new Map(paths.map((path, index) => [path, versions[index] ?? null]));
+  const onDisk = new Map([
+    ...paths.map((path, index) => [path, versions[index] ?? null] as const),
+    ...passingAmong(all),
+  ]);
 
   const kept = new Set(keep);
   const blocked: string[] = [];

@@ -82,9 +82,12 @@ export async function findFiles(
   if ((await workspace.stat(root))?.kind === 'file') return [root];
   const files = await walkFiles(workspace, root, { includeIgnored });
   if (!glob) return files;
-  const matches = picomatch(glob, { dot: true });
+  // An accent can be stored as one character or two, and typed as the other.
+  const matches = picomatch(glob.normalize(), { dot: true });
   // As in ripgrep, a glob without a slash is about the name alone.
-  return files.filter((path) => matches(glob.includes('/') ? relativeTo(root, path) : baseName(path)));
+  return files.filter((path) =>
+    matches((glob.includes('/') ? relativeTo(root, path) : baseName(path)).normalize()),
+  );
 }
 
 export function compilePattern({ pattern, ignoreCase }: Pick<TextQuery, 'pattern' | 'ignoreCase'>): RegExp {

@@ -4,9 +4,10 @@ import { ancestorsOf } from '@/base/paths';
 import { chatInput, fileChangeInput } from '@/core/operations/inputs';
 import { defineUserOperation, type Context } from '@/core/operations/operation';
 import { storeContents } from '@/core/workspace/blobs';
+import { rewrittenAmong } from '@/core/workspace/draft/items';
 import { recogniseAll } from '@/core/workspace/journal/disks';
 import { applyChanges, type Application } from '@/core/workspace/journal/journal';
-import { standingOf, type Fate, type Standing } from '@/core/workspace/journal/standing';
+import { inOrder, standingOf, type Fate, type Standing } from '@/core/workspace/journal/standing';
 import { planUndo, type Target } from '@/core/workspace/journal/undo';
 import type { ChangeSet, FileChange } from '@/core/workspace/records';
 import { sameChange } from './shown';
@@ -30,6 +31,8 @@ interface Outcome {
   conflicts: FileChange[];
   /** Paths that stay as they are, since something that came later is in them or in their way. */
   stayed: string[];
+  /** Renamed files that the browser had to write anew, without their permissions. */
+  rewritten: string[];
 }
 
 function withFate(standing: Standing, sets: ChangeSet[], ...fates: Fate[]): Target[] {
@@ -55,7 +58,20 @@ function toUndo(standing: Standing, { turn_id: wanted, since }: Request): Target
       files: files.filter(({ path, before }) => before === null && above.has(path)),
     }))
     .filter(({ files }) => files.length > 0);
-  return [...picked, ...leftOver].sort((a, b) => made.indexOf(a.set) - made.indexOf(b.set));
+  const all = [...picked, ...leftOver, ...picked.flatMap(({ set }) => madeByRedos(standing, set))];
+  return all.sort((a, b) => inOrder(a.set, b.set));
+}
+
+/** The directories that redos had to make for a change set's files, since another turn's had gone. */
+function madeByRedos(standing: Standing, made: ChangeSet): Target[] {
+  return standing.undosOf(made).flatMap((undo) =>
+    withFate(standing, standing.undosOf(undo), 'standing', 'stays')
+      .map(({ set, files }) => ({
+        set,
+        files: files.filter(({ path }) => !undo.files.some((file) => file.path === path)),
+      }))
+      .filter(({ files }) => files.length > 0),
+  );
 }
 
 /** A redo takes back one undo: the newest that still holds, or that turn's share of it. */
@@ -114,11 +130,11 @@ async function takeBack(origin: 'revert' | 'redo', input: Request, context: Cont
   }
 
   try {
-    const { failure, left = [] } = await applyChanges(context, plan);
+    const { files, failure, left = [] } = await applyChanges(context, plan);
     if (failure) throw fromFailure(failure);
-    return { conflicts: [], stayed: [...blocked, ...left] };
+    return { conflicts: [], stayed: [...blocked, ...left], rewritten: rewrittenAmong(files) };
   } catch (error) {
-    if (error instanceof Conflicts) return { conflicts: error.files, stayed: [] };
+    if (error instanceof Conflicts) return { conflicts: error.files, stayed: [], rewritten: [] };
     throw error;
   }
 }

@@ -7,6 +7,7 @@ import { Dialog } from '@/kit/dialog';
 import { invoke } from '@/kit/engine';
 import { Checkbox } from '@/kit/field';
 import { t } from '@/kit/i18n';
+import { pathList } from '@/kit/path-list';
 import { deferred } from '@/kit/slots';
 import { Loading, Pane } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
@@ -27,22 +28,16 @@ export async function undoTurn(
   request: InputOf<'undo_turn'>,
   operation: Collision['operation'] = 'undo_turn',
 ): Promise<void> {
-  const { conflicts, stayed } = await invoke(operation, request);
-  if (stayed.length > 0)
-    showToast({
-      text: t('changes.stayed', {
-        names: stayed
-          .slice(0, 8)
-          .map((path) => path.slice(1))
-          .join(', '),
-      }),
-    });
+  const { conflicts, stayed, rewritten } = await invoke(operation, request);
+  if (stayed.length > 0) showToast({ text: t('changes.stayed', { names: pathList(stayed) }) });
+  if (rewritten.length > 0) showToast({ text: t('changes.lostModes', { names: pathList(rewritten) }) });
   useCollision.setState({ collision: conflicts.length > 0 ? { operation, request, conflicts } : null });
 }
 
 function CollisionDialog({ operation, request, conflicts }: Collision): ReactElement {
   const [restored, setRestored] = useState<FileChange[]>([]);
   const [busy, start] = useTask();
+  const act = operation === 'undo_turn' ? 'undo' : 'redo';
   const close = (): void => useCollision.setState({ collision: null });
   const overwrite = conflicts.filter((file) => restored.includes(file));
   const keep = [
@@ -57,13 +52,13 @@ function CollisionDialog({ operation, request, conflicts }: Collision): ReactEle
         disabled={busy}
         onClick={() => start(() => undoTurn({ ...request, keep, overwrite }, operation))}
       >
-        {t(overwrite.length > 0 ? 'changes.undoOverwriting' : 'changes.undoRest')}
+        {t(overwrite.length > 0 ? `changes.${act}Overwriting` : `changes.${act}Rest`)}
       </Button>
     </>
   );
   return (
     <Dialog wide title={t('changes.conflictTitle')} actions={actions} onClose={close}>
-      <p className="text-muted">{t('changes.conflictText')}</p>
+      <p className="text-muted">{t(act === 'undo' ? 'changes.conflictText' : 'changes.redoConflictText')}</p>
       <Pane>
         <DiffList
           changes={conflicts}

@@ -26,6 +26,8 @@ export const forkChat = defineUserOperation({
 
     const chatId = newId();
     const ids = new Map(steps.map(({ entry }) => [entry.id, newId()]));
+    // What briefs a turn comes before its message, and must not bring along the files of a turn that is left out.
+    const turnIds = new Map(ids);
     const copyOf = (id: string): string => ids.get(id) ?? found(ids.set(id, newId()).get(id), 'entry');
     const entries = steps.map(({ entry }): Entry => ({
       ...entry,
@@ -62,7 +64,7 @@ export const forkChat = defineUserOperation({
     const successors = await db.entries.where({ chatId: sourceId, depth: last.depth + 1 }).toArray();
     const later = last.id === source.leafId ? [] : successors.filter(({ parentId }) => parentId === last.id);
     const until = Math.min(...later.map(({ createdAt }) => createdAt));
-    await forkFiles(context, { sourceId, chatId, until, turnIds: ids });
+    await forkFiles(context, { sourceId, chatId, until, turnIds });
     return chatId;
   },
 });

@@ -68,8 +68,10 @@ export class CommandFiles {
     const path = await this.spell(given);
     const entry = this.written.get(path);
     if (!this.isUntouched(path) || segmentsOf(path).length < 2) return isBytes(entry) ? entry : null;
-    this.looked.add(path);
-    return this.workspace.read(path);
+    const bytes = await this.workspace.read(path);
+    // Finding nothing is no reading: `>>` would make again a file that the user has deleted.
+    if (bytes) this.looked.add(path);
+    return bytes;
   }
 
   /** Python and Node read through the handles of `open`, and say afterwards which files those were. */

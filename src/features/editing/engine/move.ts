@@ -102,13 +102,8 @@ export const renameFile = defineOperation({
       await workspace.write(targetOf(file), bytes, { renamedFrom: file, informed: true });
     }
     const stays = await clearAway(workspace, selection);
-    const rewritten = selection.files.map(targetOf).filter((path) => losesPermissions(from, path));
-    const modes =
-      rewritten.length > 0
-        ? `\nThe browser cannot keep the permissions, such as the executable bit, of: ${someOf(rewritten.map((path) => workspace.show(path)))}`
-        : '';
     return {
-      text: `Renamed ${workspace.show(from)} to ${workspace.show(to)}${countOf(selection)}.${stays}${modes}`,
+      text: `Renamed ${workspace.show(from)} to ${workspace.show(to)}${countOf(selection)}.${stays}`,
     };
   },
 });
@@ -138,7 +133,7 @@ export const previewMove = defineUserOperation({
   risk: 'read',
   async run(request, context) {
     const workspace = await context.workspace();
-    const from = workspace.resolve(request.path);
+    const from = await workspace.spell(workspace.resolve(request.path));
     const { files, leaves } = await select(workspace, from);
     const to = request.new_path && workspace.resolve(request.new_path);
     const rewritten = to ? files.filter((file) => losesPermissions(from, to + file.slice(from.length))) : [];

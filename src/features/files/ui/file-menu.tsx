@@ -6,20 +6,42 @@ import { OWN_FILES } from '@/core/workspace/records';
 import { attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';
 import { chooseFiles } from '@/kit/choose-files';
+import { db } from '@/kit/db';
 import { download } from '@/kit/download';
 import { invoke } from '@/kit/engine';
 import { Field, Input } from '@/kit/field';
 import { FormDialog } from '@/kit/form-dialog';
 import { t } from '@/kit/i18n';
 import { Menu, MenuItem } from '@/kit/menu';
+import { pathList } from '@/kit/path-list';
 import { actionOf } from '@/kit/slots';
 import { showToast } from '@/kit/toasts';
+import { MoveWarning, type Warning } from './move-warning';
 import { trueBytes } from './true-bytes';
 
 function offerUndo(text: string, turnId: string): void {
   const run = (): void =>
     void attempt(() => actionOf('changes.undo')({ chat_id: OWN_FILES, turn_id: turnId }));
   showToast({ text, action: { label: t('changes.undo'), run } });
+}
+
+/** A directory can turn out to hold something that no listing shows, so the journal is asked what stayed. */
+async function reportMove(
+  act: Warning['act'],
+  name: string,
+  turnId: string,
+  leaves: string[],
+): Promise<void> {
+  const { left = [] } = (await db.changeSets.get(turnId)) ?? {};
+  const sentences = [
+    leaves.length > 0 && t('files.stillThere', { names: pathList(leaves) }),
+    left.length > 0 && t('changes.left', { names: pathList(left.map((path) => `${path}/`)) }),
+  ].filter(Boolean);
+  const whole = act === 'rename' ? 'files.renamed' : 'files.deleted';
+  offerUndo(
+    [t(sentences.length > 0 ? `files.inPart.${act}` : whole, { name }), ...sentences].join(' '),
+    turnId,
+  );
 }
 
 async function upload(path: string): Promise<void> {
@@ -71,17 +93,26 @@ interface FileMenuProps {
 
 export function FileMenu({ chatId, path, isDirectory, drafted, onOpen }: FileMenuProps): ReactElement {
   const [naming, setNaming] = useState<'rename' | 'newFile' | null>(null);
+  const [warning, setWarning] = useState<Warning>();
   const name = baseName(path);
-  async function onName(typed: string): Promise<void> {
-    if (naming === 'rename') {
-      const turnId = await invoke('move_path', { path, new_path: childOf(parentOf(path), typed) }, OWN_FILES);
-      return offerUndo(t('files.renamed', { name: typed }), turnId);
+  async function renameOrDelete(newName?: string): Promise<void> {
+    const to = newName && childOf(parentOf(path), newName);
+    const act = to ? 'rename' : 'delete';
+    const { leaves, rewritten } = await invoke('preview_move', { path, new_path: to }, OWN_FILES);
+    async function goOn(): Promise<void> {
+      const turnId = await (to
+        ? invoke('move_path', { path, new_path: to }, OWN_FILES)
+        : invoke('remove_path', { path }, OWN_FILES));
+      await reportMove(act, newName ?? name, turnId, leaves);
     }
+    if (leaves.length + rewritten.length === 0) return goOn();
+    setWarning({ act, name, leaves, rewritten, goOn });
+  }
+  async function onName(typed: string): Promise<void> {
+    if (naming === 'rename') return renameOrDelete(typed);
     await invoke('upload_files', { path, files: [{ name: typed, content: new Blob() }] }, OWN_FILES);
     onOpen(childOf(path, typed));
   }
-  const remove = async (): Promise<void> =>
-    offerUndo(t('files.deleted', { name }), await invoke('remove_path', { path }, OWN_FILES));
   return (
     <>
       <Menu
@@ -114,10 +145,16 @@ export function FileMenu({ chatId, path, isDirectory, drafted, onOpen }: FileMen
         {segmentsOf(path).length > 1 && !drafted && (
           <>
             <MenuItem icon={Pencil} label={t('files.rename')} onClick={() => setNaming('rename')} />
-            <MenuItem danger icon={Trash2} label={t('files.delete')} onClick={() => attempt(remove)} />
+            <MenuItem
+              danger
+              icon={Trash2}
+              label={t('files.delete')}
+              onClick={() => attempt(renameOrDelete)}
+            />
           </>
         )}
       </Menu>
+      {warning && <MoveWarning {...warning} onClose={() => setWarning(undefined)} />}
       {naming && (
         <NameDialog
           title={t(`files.${naming}`)}
