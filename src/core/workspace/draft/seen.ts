@@ -1,6 +1,7 @@
 import { DeskhandError } from '@/base/errors';
 import { OWN_FILES, type SeenFile, type Version } from '@/core/workspace/records';
 import type { Store } from '@/store/store';
+import { hasTwoForms } from './spelling';
 
 /** Stands for a version that is no longer on record. It equals none, so the file has to be read again. */
 const FORGOTTEN = 'forgotten';
@@ -89,18 +90,28 @@ export class Seen {
     return this.noted.get(path) ?? this.store.db.seen.get([this.chatId, path]);
   }
 
+  /** `last`, for a file that is not there. No listing says any more how its accents were composed. */
+  async lastOfAbsent(path: string): Promise<Sighting | undefined> {
+    const exact = await this.last(path);
+    if (exact || !hasTwoForms(path)) return exact;
+    const rows = await this.store.db.seen.where({ chatId: this.chatId }).toArray();
+    const alike = rows.find((row) => row.path.normalize() === path.normalize());
+    return alike && this.last(alike.path);
+  }
+
   mark(path: string, version: Version, byCommand?: boolean): void {
     if (this.chatId !== OWN_FILES) this.noted.set(path, { path, version, byCommand });
   }
 
   /** Stored at once, since the read that found nothing ends in an error, which commits nothing. */
   async markAbsent(path: string): Promise<void> {
-    if (await this.last(path)) await recordSeen(this.store, this.chatId, [{ path, version: null }]);
+    const seen = await this.lastOfAbsent(path);
+    if (seen) await recordSeen(this.store, this.chatId, [{ path: seen.path, version: null }]);
   }
 
   /** Refuses a write from an outdated picture of the file. True if it is outdated, and the write is informed. */
   async check(write: Omit<Write, 'after'>): Promise<boolean> {
-    const seen = await this.last(write.path);
+    const seen = await (write.current === null ? this.lastOfAbsent(write.path) : this.last(write.path));
     if (!seen || seen.version === write.current || (write.current === null && seen.byCommand)) return false;
     if (write.informed) return true;
     throw staleRead(write, seen.version);

@@ -1,7 +1,7 @@
 import type { DirectoryEntry } from '@/base/entries';
 import { childOf, isInside, segmentsOf } from '@/base/paths';
 
-const hasTwoForms = (text: string): boolean => text.normalize('NFC') !== text.normalize('NFD');
+export const hasTwoForms = (text: string): boolean => text.normalize('NFC') !== text.normalize('NFD');
 
 /** `é` is one character or two, and a lookup of one form misses a name that is stored in the other. */
 export class Speller {

@@ -260,5 +260,7 @@ describe.each([
     expect(await write(onDisk, 'x')).toContain('changed since you read it');
     fs.rmSync(folder.path(onDisk));
     expect(await write(typed, 'x')).toContain('deleted since you read it');
+    await tool('read_file', { path: typed });
+    expect(await write(typed, 'x')).toContain('Applied');
   });
 });
