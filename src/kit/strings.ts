@@ -1,18 +1,21 @@
 /** The words of the kit, and those that several features share. */
 export const kit = {
-  'changes.none': ['No changes are waiting', '没有待处理的修改'],
-  'changes.noneHint': [
-    'What the agent changes stays here until it is applied to the disk.',
-    '智能体的修改在写入磁盘之前会保留在这里。',
+  'call.effects': ['Done outside the draft', '在草稿之外完成的操作'],
+  'call.effectDone': ['Done · {{tool}}: {{report}}', '已完成 · {{tool}}：{{report}}'],
+  'call.effectUnknown': [
+    '{{tool}}: it had begun, and may or may not have had its effect.',
+    '{{tool}}：已经开始，无法确定是否已生效。',
   ],
-  'changes.pending_one': ['{{count}} file, not on the disk yet', '{{count}} 个文件尚未写入磁盘'],
-  'changes.pending_other': ['{{count}} files, not on the disk yet', '{{count}} 个文件尚未写入磁盘'],
-  'changes.applyAll': ['Apply all', '全部应用'],
-  'changes.applyFile': ['Apply this file', '应用此文件'],
-  'changes.discardAll': ['Discard all', '全部放弃'],
-  'changes.discardFile': ['Discard this file', '放弃此文件'],
-  'changes.discards': ['Discarded', '已放弃的修改'],
-  'changes.bringBack': ['Bring back', '找回'],
+  'preview.empty': ['This file has no text.', '此文件没有文字。'],
+  'picker.search': ['Search by name', '按名称搜索'],
+  'picker.matches': ['Matches', '匹配项'],
+  'picker.none': [
+    'No model matches. You can type any name in the provider’s settings.',
+    '没有匹配的模型。可在服务商设置中直接输入名称。',
+  ],
+  'picker.more': ['{{count}} more. Type to narrow the list.', '还有 {{count}} 个，输入文字以缩小范围。'],
+  'projects.reading': ['Reading the folder…', '正在读取文件夹…'],
+
   'changes.nowDirectory': ['Now a directory', '变为目录'],
   'changes.nowFile': ['Now a file', '变为文件'],
   'changes.losesMode': [
@@ -31,11 +34,6 @@ export const kit = {
     'The browser shows neither symbolic links nor some names. Any of those stay where they are, with their directory.',
     '浏览器不显示符号链接和某些名称。如有这类内容，它们会连同所在目录留在原处。',
   ],
-  'changes.stayed': [
-    'Left as they are, since something that came later is in them or in their way: {{names}}',
-    '以下内容保持原样，因为之后添加的内容在其中或占用了其位置：{{names}}',
-  ],
-  'changes.inPart': ['Not all was written. {{cause}}', '未能全部写入。{{cause}}'],
   'changes.created': ['New', '新建'],
   'changes.deleted': ['Deleted', '删除'],
   'changes.renamed': ['Renamed', '重命名'],
@@ -51,19 +49,6 @@ export const kit = {
   'changes.moreFiles_one': ['Show {{count}} more file', '显示更多（还有 {{count}} 个文件）'],
   'changes.moreFiles_other': ['Show more ({{count}} files left)', '显示更多（还有 {{count}} 个文件）'],
   'changes.undo': ['Undo', '撤销'],
-  'changes.noHistory': ['Nothing has been written yet', '尚未写入任何内容'],
-  'changes.noHistoryHint': [
-    'Each turn that changes the disk is listed here, and can be undone.',
-    '每一轮对磁盘的修改都会列在这里，并且可以撤销。',
-  ],
-  'changes.conflictTitle': ['Later edits are in the way', '与后来的编辑冲突'],
-  'changes.conflictText': [
-    'These files were edited again where the agent changed them, so nothing has been undone yet. Each diff shows what restoring the old version would do. A file that you leave unticked stays as it is.',
-    '这些文件在智能体修改过的位置又被编辑过，因此尚未撤销任何内容。下面的差异显示恢复旧版本会带来的变化。未勾选的文件将保持原样。',
-  ],
-  'changes.restoreAnyway': ['Restore anyway', '仍然恢复'],
-  'changes.undoRest': ['Keep these, undo the rest', '保留这些，撤销其余'],
-  'changes.undoOverwriting': ['Undo, overwriting ticked files', '撤销并覆盖勾选的文件'],
 
   'folders.sayWhich': ['Choose the folder…', '选择文件夹…'],
   'folders.whichIs': ['Which folder is “{{folder}}”?', '哪个文件夹是“{{folder}}”？'],
@@ -88,7 +73,6 @@ export const kit = {
   ],
   'folders.deny': ['Deny', '不允许'],
   'folders.none': ['No folders yet', '还没有文件夹'],
-  'folders.readOnly': ['Read-only', '只读'],
 
   'chats.new': ['New chat', '新对话'],
   'chats.restore': ['Restore', '恢复'],
@@ -129,8 +113,6 @@ export const kit = {
   'preview.more': ['Show more', '显示更多'],
 
   'allowed.hide': ['Hide again', '重新隐藏'],
-
-  'git.toBranch': ['Commit to a new branch', '提交到新分支'],
 
   'usage.tokens': ['{{input}} in, {{output}} out', '输入 {{input}}，输出 {{output}}'],
   'usage.cached': ['{{percent}}% cached', '缓存命中 {{percent}}%'],
@@ -185,28 +167,15 @@ export const kit = {
   'facts.pricesUnknown': ['price unknown', '价格未知'],
 
   'review.hunk': ['Change {{number}} of {{total}}', '第 {{number}} 处，共 {{total}} 处'],
-  'review.saveToDraft': ['Save to the draft', '保存到草稿'],
   'review.commentOn': ['Comment on line {{line}}', '评论第 {{line}} 行'],
   'review.commentOnOld': ['Comment on removed line {{line}}', '评论已删除的第 {{line}} 行'],
   'review.contentGone': ['This version is no longer stored.', '此版本已不再保存。'],
 
-  'nav.files': ['Files', '文件'],
   'nav.chats': ['Chats', '对话'],
   'nav.settings': ['Settings', '设置'],
   'nav.openList': ['Open the list', '打开列表'],
-  'nav.projects': ['Projects', '项目'],
-  'nav.tasks': ['Tasks', '任务'],
-  'nav.ideas': ['Ideas', '想法'],
-  'nav.tools': ['Tools', '工具'],
-  'nav.workflows': ['Workflows', '工作流'],
 
   'files.save': ['Save', '保存'],
-  'files.revert': ['Drop my edits', '放弃我的编辑'],
-  'files.binary': ['This is not a text file', '这不是文本文件'],
-  'files.notUtf8': [
-    'This file is not UTF-8. Saving it here would damage it, so it is read-only.',
-    '此文件不是 UTF-8 编码，在这里保存会损坏内容，因此为只读。',
-  ],
 
   'editor.find': ['Find', '查找'],
   'editor.replaceWith': ['Replace with', '替换为'],

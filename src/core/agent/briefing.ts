@@ -11,7 +11,11 @@ import systemPrompt from './system-prompt.md?raw';
 
 export type SegmentBody = Extract<EntryBody, { kind: 'segment' }>;
 
-export function newSegment({ catalogue }: Runtime, situation: Situation, small = false): SegmentBody {
+export function newSegment(
+  { catalogue }: Pick<Runtime, 'catalogue'>,
+  situation: Situation,
+  small = false,
+): SegmentBody {
   const tools = [...catalogue.values()]
     .filter(({ name, reach }) => reach === 'core' && (!small || ESSENTIAL_TOOLS.includes(name)))
     .map(toolSpecOf);

@@ -11,7 +11,15 @@ import { ApprovalNeeded } from './approval';
 import { auditInput } from './audit';
 import type { AuditRow, Caller } from './audit-records';
 import { forbidsRerun, isLasting, leftNothing, logEffect, notRunAgain, type EffectLog } from './effects';
-import { NEEDS, type Context, type Need, type Operation, type Result, type Runtime } from './operation';
+import {
+  NEEDS,
+  type Context,
+  type Lendable,
+  type Need,
+  type Operation,
+  type Result,
+  type Runtime,
+} from './operation';
 import { denied, policyOf } from './policy';
 
 export interface Invocation {
@@ -83,10 +91,18 @@ function afterEffect(error: unknown, isDone: boolean): DeskhandError {
 }
 
 /** The runtime without what the operation has not asked for. */
-function lend(runtime: Runtime, { needs = [] }: Operation): Runtime {
+function lend(runtime: Lendable, { needs = [] }: Operation): Lendable {
   const wanted = new Set<string>(needs.flatMap((need) => NEEDS[need]));
-  const withheld = new Set<string>(NEEDS.everything.filter((part) => !wanted.has(part)));
-  return Object.fromEntries(Object.entries(runtime).filter(([part]) => !withheld.has(part))) as Runtime;
+  const withheld = new Set<string>(
+    Object.values(NEEDS)
+      .flat()
+      .filter((part) => !wanted.has(part)),
+  );
+  return Object.fromEntries(Object.entries(runtime).filter(([part]) => !withheld.has(part))) as Lendable;
+}
+
+export function invokerAs(runtime: Runtime, signal = new AbortController().signal): Lendable['invokeAs'] {
+  return (caller, call) => invoke(runtime, { ...call, id: runtime.newId(), caller, signal });
 }
 
 /** The one way to run an operation: validate, apply policy, run, bound the output, and audit. */
@@ -164,7 +180,7 @@ export async function invoke(
         ? runtime.readDocument
         : async (...request) => secrets.coverText(await runtime.readDocument(...request), 'file');
     const context: Context<Need> = {
-      ...lend({ ...runtime, readDocument }, operation),
+      ...lend({ ...runtime, readDocument, invokeAs: invokerAs(runtime, signal) }, operation),
       invocationId: id,
       caller,
       env: invocation.env,

@@ -47,6 +47,14 @@ export interface FeatureHooks extends MountHooks {
   watch?: (runtime: Runtime, onError: (error: unknown) => void) => unknown;
 }
 
+export interface Lendable extends Runtime {
+  /** Runs an operation for another caller, as a call of its own. One with a `refusal` is only audited. */
+  invokeAs: (
+    caller: Caller,
+    call: { name: string; input: unknown; refusal?: Error },
+  ) => Promise<Result<unknown>>;
+}
+
 /** The parts of the runtime that an operation gets only if it lists them in `needs`. */
 export const NEEDS = {
   keys: ['keyring'],
@@ -55,7 +63,8 @@ export const NEEDS = {
   search: ['searcher'],
   documents: ['readDocument'],
   catalogue: ['catalogue'],
-  /** To run an agent, or to invoke for another caller. */
+  otherCallers: ['invokeAs'],
+  /** To run what a watcher runs. */
   everything: [
     'callModel',
     'keyring',
@@ -67,11 +76,11 @@ export const NEEDS = {
     'broadcast',
     'giveWay',
   ],
-} as const satisfies Record<string, (keyof Runtime)[]>;
+} as const satisfies Record<string, (keyof Lendable)[]>;
 
 export type Need = keyof typeof NEEDS;
 
-export type Context<Needs extends Need = never> = BaseContext & Pick<Runtime, (typeof NEEDS)[Needs][number]>;
+export type Context<Needs extends Need = never> = BaseContext & Pick<Lendable, (typeof NEEDS)[Needs][number]>;
 
 interface BaseContext extends FileStore {
   hooks: Runtime['hooks'];
@@ -143,12 +152,20 @@ export interface EngineFeature {
 
 export type Catalogue = ReadonlyMap<string, Operation>;
 
+/** A method may take a wider context than it is declared with. As properties, these may not exceed `needs`. */
+interface WithinNeeds<Needs extends Need> {
+  needsApproval?: (input: never, context: Context<Needs>) => unknown;
+  run: (input: never, context: Context<Needs>) => unknown;
+}
+
 export function defineOperation<
   const Name extends string,
   Input extends z.ZodType,
   Value = undefined,
   Needs extends Need = never,
->(operation: Operation<Name, Input, Value, Needs>): Operation<Name, Input, Value, Needs> {
+>(
+  operation: Operation<Name, Input, Value, Needs> & WithinNeeds<NoInfer<Needs>>,
+): Operation<Name, Input, Value, Needs> {
   return operation;
 }
 
@@ -163,7 +180,7 @@ export function defineUserOperation<
     Operation<Name, Input, unknown, Needs>,
     'needs' | 'name' | 'description' | 'input' | 'risk' | 'atomic' | 'covers'
   > & {
-    run(input: z.output<Input>, context: Context<NoInfer<Needs>>): Promise<Value>;
+    run: (input: z.output<Input>, context: Context<NoInfer<Needs>>) => Promise<Value>;
   },
 ): Operation<Name, Input, Value, Needs> {
   return {

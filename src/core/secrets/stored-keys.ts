@@ -4,13 +4,15 @@ import { readableSecrets, type Keyring } from './vault';
 
 export interface KeySource {
   db: Db;
-  /** Without it, keys that are under a passphrase stay unknown. */
+  /** Without this or `secrets`, keys that are under a passphrase stay unknown. */
   keyring?: Keyring;
+  /** An operation's context has these even when it is not lent the keyring. */
+  secrets?: { keys: string[] };
 }
 
 /** The keys that the user stored for providers, MCP servers and web search. */
-export async function storedKeys({ db, keyring }: KeySource): Promise<string[]> {
-  return keysIn(await readableSecrets(db, keyring));
+export async function storedKeys({ db, keyring, secrets }: KeySource): Promise<string[]> {
+  return secrets?.keys ?? keysIn(await readableSecrets(db, keyring));
 }
 
 export function keysIn(secrets: string[]): string[] {

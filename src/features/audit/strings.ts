@@ -24,7 +24,6 @@ export const audit = {
   'audit.anyOutcome': ['Any outcome', '全部结果'],
 
   'caller.user': ['You', '你'],
-  'caller.workflow': ['Workflow', '工作流'],
   'caller.mcp': ['MCP client', 'MCP 客户端'],
   'caller.agent': ['Agent', '智能体'],
 

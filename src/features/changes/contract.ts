@@ -34,6 +34,8 @@ declare module '@/kit/slots' {
     'changes.history': { chatId: string };
     /** What one turn wrote to the disk, with its Undo. */
     'changes.turn': { chatId: string; turnId: string; sets: ChangeSet[] };
+    /** Between a draft's buttons and its diffs: in the Changes panel, a task in review and a run's delivery. */
+    'changes.aboutDraft': { chatId: string };
     /** Beside Apply all, wherever a draft is reviewed. */
     'changes.buttons': { chatId: string };
   }

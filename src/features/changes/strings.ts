@@ -1,4 +1,42 @@
 export const changes = {
+  'shortcuts.diff': ['Changes', '修改面板'],
+  'shortcuts.diff.line': ['Go from line to line', '在各行间移动'],
+  'shortcuts.diff.comment': ['Comment on the line', '评论此行'],
+  'home.draft': ['Changes to review', '有修改待审阅'],
+  'command.undo': ['Undo the latest turn’s changes to files', '撤销最近一轮对文件的修改'],
+  'panel.history': ['History', '历史'],
+  'changes.none': ['No changes are waiting', '没有待处理的修改'],
+  'changes.noneHint': [
+    'What the agent changes stays here until it is applied to the disk.',
+    '智能体的修改在写入磁盘之前会保留在这里。',
+  ],
+  'changes.pending_one': ['{{count}} file, not on the disk yet', '{{count}} 个文件尚未写入磁盘'],
+  'changes.pending_other': ['{{count}} files, not on the disk yet', '{{count}} 个文件尚未写入磁盘'],
+  'changes.applyAll': ['Apply all', '全部应用'],
+  'changes.applyFile': ['Apply this file', '应用此文件'],
+  'changes.discardAll': ['Discard all', '全部放弃'],
+  'changes.discardFile': ['Discard this file', '放弃此文件'],
+  'changes.discards': ['Discarded', '已放弃的修改'],
+  'changes.bringBack': ['Bring back', '找回'],
+  'changes.stayed': [
+    'Left as they are, since something that came later is in them or in their way: {{names}}',
+    '以下内容保持原样，因为之后添加的内容在其中或占用了其位置：{{names}}',
+  ],
+  'changes.inPart': ['Not all was written. {{cause}}', '未能全部写入。{{cause}}'],
+  'changes.noHistory': ['Nothing has been written yet', '尚未写入任何内容'],
+  'changes.noHistoryHint': [
+    'Each turn that changes the disk is listed here, and can be undone.',
+    '每一轮对磁盘的修改都会列在这里，并且可以撤销。',
+  ],
+  'changes.conflictTitle': ['Later edits are in the way', '与后来的编辑冲突'],
+  'changes.conflictText': [
+    'These files were edited again where the agent changed them, so nothing has been undone yet. Each diff shows what restoring the old version would do. A file that you leave unticked stays as it is.',
+    '这些文件在智能体修改过的位置又被编辑过，因此尚未撤销任何内容。下面的差异显示恢复旧版本会带来的变化。未勾选的文件将保持原样。',
+  ],
+  'changes.restoreAnyway': ['Restore anyway', '仍然恢复'],
+  'changes.undoRest': ['Keep these, undo the rest', '保留这些，撤销其余'],
+  'changes.undoOverwriting': ['Undo, overwriting ticked files', '撤销并覆盖勾选的文件'],
+
   'changes.discarded.files': ['Discarded: {{names}}', '已放弃：{{names}}'],
   'changes.discarded.hunk': ['Discarded one change in {{names}}', '已放弃 {{names}} 中的一处修改'],
   'changes.discarded.rewind': ['Rewound: {{names}}', '已回退：{{names}}'],
@@ -73,8 +111,4 @@ export const changes = {
     '日志只保留最近 {{megabytes}} MB 的修改，这些修改已超出范围。',
   ],
   'review.ownEdit': ['Your edit', '你的编辑'],
-
-  'edit.leaving': ['Your edits are not saved.', '你的编辑尚未保存。'],
-  'edit.later': ['Keep for later', '留待稍后'],
-  'edit.goOn': ['Keep editing', '继续编辑'],
 } as const;

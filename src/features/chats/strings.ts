@@ -1,4 +1,48 @@
 export const chats = {
+  'welcome.title': ['Welcome to Deskhand', '欢迎使用 Deskhand'],
+  'search.kind.chat': ['Chats', '对话'],
+  'first.tagline': [
+    'An agent for your own folders. You see each change before it reaches the disk.',
+    '在你自己的文件夹里工作的智能体。每处修改写入磁盘前，你都能先看到。',
+  ],
+  'first.model': ['Connect a model', '连接模型'],
+  'first.modelDone': ['Using {{model}}.', '正在使用 {{model}}。'],
+  'first.folderDone': ['Chosen. The menu below can change it.', '已选好，可在下方的菜单中更换。'],
+  'first.ask': ['Ask for something', '提出需求'],
+  'first.askHint': ['A few first prompts will appear here.', '完成后，这里会给出几条入门提示。'],
+  'shortcuts.message': ['In the message field', '消息输入框'],
+  'shortcuts.message.send': ['Send, or queue while the agent works', '发送；智能体工作时则加入队列'],
+  'shortcuts.message.newLine': ['New line', '换行'],
+  'shortcuts.message.steer': ['Steer the next step while the agent works', '智能体工作时，引导它的下一步'],
+  'shortcuts.message.complete': ['Take the suggestion', '采用建议'],
+  'shortcuts.message.leave': ['Go to the waiting card, or the conversation', '转到等待处理的卡片或对话记录'],
+  'shortcuts.typed': ['In a message', '消息中的命令'],
+  'shortcuts.typed.mention': ['Attach a file from the working folder', '附上工作文件夹中的文件'],
+  'shortcuts.typed.shell': ['Run a shell command yourself', '自己运行一条 shell 命令'],
+  'help.skill': ['Use a skill. Type / to see them', '使用技能。输入 / 可查看列表'],
+  'first.prompt.own.explain': ['Explain what is in this folder.', '介绍一下这个文件夹里有什么。'],
+  'first.prompt.own.find': [
+    'Find the TODO and FIXME notes, and say which matter most.',
+    '找出所有 TODO 和 FIXME，并说明哪些最要紧。',
+  ],
+  'first.prompt.own.change': [
+    'Check the README against the files, and correct it.',
+    '对照文件检查 README，并改正过时之处。',
+  ],
+  'first.prompt.sample.explain': ['Explain this project.', '介绍一下这个项目。'],
+  'first.prompt.sample.find': [
+    'Find the bug that the tests point to, and fix it.',
+    '找出测试暴露的缺陷并修复。',
+  ],
+  'first.prompt.sample.change': [
+    'Add free shipping for orders of 50.00 or more.',
+    '为满 50.00 的订单加上免运费。',
+  ],
+  'attachments.label': ['Attached files', '已添加的文件'],
+  'attachments.remove': ['Remove {{name}}', '移除 {{name}}'],
+  'folders.dropHere': ['Drop a folder to work on it', '松开即可使用此文件夹'],
+  'images.dropHere': ['Drop to attach', '松开以添加'],
+
   'chats.none': ['Your chats will be listed here.', '你的对话会显示在这里。'],
   'chats.pinned': ['Pinned', '已置顶'],
   'chats.recent': ['Recent', '最近'],
@@ -123,9 +167,7 @@ export const chats = {
     'Set the mode: read-only, ask, review or auto',
     '设置模式：read-only、ask、review 或 auto',
   ],
-  'command.undo': ['Undo the latest turn’s changes to files', '撤销最近一轮对文件的修改'],
   'command.help': ['List keys and commands', '查看快捷键和命令'],
-  'command.export': ['Export this chat: md, json, html or docx', '导出此对话：md、json、html 或 docx'],
   'command.compact': ['Go on from a summary, with an optional focus', '压缩为摘要后继续，可指定重点'],
   'command.clear': ['Have the model start afresh in this chat', '让模型在此对话中重新开始'],
   'command.fork': ['Fork to a new chat', '分叉为新对话'],
@@ -135,13 +177,8 @@ export const chats = {
   'panel.expand': ['Fill the window', '铺满窗口'],
   'panel.shrink': ['Show the chat again', '重新显示对话'],
   'panel.changes': ['Changes', '修改'],
-  'panel.history': ['History', '历史'],
-  'panel.files': ['Files', '文件'],
-  'panel.plan': ['Plan', '计划'],
 
   'tool.read_attachment': ['Read on in an attachment', '继续读取附件'],
-  'tool.git_show': ['git show', '查看 git 提交'],
-  'tool.workingFolder': ['the working folder', '工作文件夹'],
   'tool.about': ['{{tool}}: {{names}}', '{{tool}}：{{names}}'],
 
   'errors.too_many_attachments': [
@@ -162,8 +199,6 @@ export const chats = {
 
   'allowed.allow': ['Let the agent use {{path}}', '允许智能体使用 {{path}}'],
   'allowed.now': ['Allowed. Ask the agent to try again.', '已允许。请让智能体重试。'],
-
-  'knowledge.extract': ['Extract knowledge', '提取知识'],
 
   'segment.cleared': [
     'Context cleared. The model sees nothing above this line.',
@@ -263,17 +298,6 @@ export const chats = {
   'effort.medium': ['Medium', '中'],
   'effort.high': ['High', '高'],
 
-  'card.exitCode': ['exit code {{code}}', '退出码 {{code}}'],
-  'card.lines': ['lines {{from}}–{{to}} of {{total}}', '第 {{from}}–{{to}} 行，共 {{total}} 行'],
-  'card.wholeFile_one': ['{{count}} line', '{{count}} 行'],
-  'card.wholeFile_other': ['{{count}} lines', '{{count}} 行'],
-  'card.entries_one': ['{{count}} entry', '{{count}} 项'],
-  'card.entries_other': ['{{count}} entries', '{{count}} 项'],
-  'card.matches_one': ['{{count}} match', '{{count}} 处匹配'],
-  'card.matches_other': ['{{count}} matches', '{{count}} 处匹配'],
-
-  'sandbox.source': ['Command and output', '命令与输出'],
-
   'settings.providers': ['Providers', '服务商'],
 
   'common.rename': ['Rename', '重命名'],
@@ -286,14 +310,6 @@ export const chats = {
   'call.rejected': ['Rejected', '已拒绝'],
   'call.stopped': ['Stopped', '已停止'],
   'call.failed': ['Failed', '失败'],
-  'call.effects': ['Done outside the draft', '在草稿之外完成的操作'],
-  'call.effectDone': ['Done · {{tool}}: {{report}}', '已完成 · {{tool}}：{{report}}'],
-  'call.effectUnknown': [
-    '{{tool}}: it had begun, and may or may not have had its effect.',
-    '{{tool}}：已经开始，无法确定是否已生效。',
-  ],
   'call.cut': ['Output cut', '输出已截断'],
   'call.reason': ['Your reason: {{reason}}', '你给出的原因：{{reason}}'],
-
-  'delegate.finished': ['Reported', '已汇报'],
 } as const;

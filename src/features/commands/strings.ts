@@ -1,4 +1,8 @@
 export const commands = {
+  'settings.sandbox': ['Sandbox', '沙箱'],
+  'card.exitCode': ['exit code {{code}}', '退出码 {{code}}'],
+  'sandbox.source': ['Command and output', '命令与输出'],
+
   'tool.run_command': ['Run a command', '运行命令'],
   'tool.run_command.done_one': ['Ran {{names}}', '已运行 {{names}}'],
   'tool.run_command.done_other': ['Ran {{count}} commands: {{names}}', '已运行 {{count}} 条命令：{{names}}'],

@@ -1,4 +1,8 @@
 export const diagrams = {
+  'shortcuts.diagram': ['Architecture diagram', '架构图'],
+  'shortcuts.diagram.move': ['Pan, or move the part', '平移，或移动组件'],
+  'shortcuts.diagram.open': ['Open the part’s file', '打开组件的文件'],
+
   'diagram.label': ['Diagram', '图表'],
   'diagram.invalid': ['This diagram cannot be drawn.\n{{cause}}', '无法绘制此图表。\n{{cause}}'],
   'diagram.source': ['Source', '源代码'],

@@ -7,8 +7,4 @@ export const documents = {
   'tool.create_pptx.done': ['Made {{names}}', '已生成 {{names}}'],
 
   'preview.download': ['Download the original', '下载原文件'],
-  'preview.empty': ['This file has no text.', '此文件没有文字。'],
-
-  'attachments.label': ['Attached files', '已添加的文件'],
-  'attachments.remove': ['Remove {{name}}', '移除 {{name}}'],
 } as const;

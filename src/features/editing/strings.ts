@@ -1,4 +1,13 @@
 export const editing = {
+  'tool.workingFolder': ['the working folder', '工作文件夹'],
+  'card.lines': ['lines {{from}}–{{to}} of {{total}}', '第 {{from}}–{{to}} 行，共 {{total}} 行'],
+  'card.wholeFile_one': ['{{count}} line', '{{count}} 行'],
+  'card.wholeFile_other': ['{{count}} lines', '{{count}} 行'],
+  'card.entries_one': ['{{count}} entry', '{{count}} 项'],
+  'card.entries_other': ['{{count}} entries', '{{count}} 项'],
+  'card.matches_one': ['{{count}} match', '{{count}} 处匹配'],
+  'card.matches_other': ['{{count}} matches', '{{count}} 处匹配'],
+
   'errors.nothing_movable': [
     'All that is in that directory is hidden, is .git, or has a name that the browser blocks: {{names}}',
     '该目录中的所有内容都已被隐藏、是 .git，或其名称被浏览器禁用：{{names}}',

@@ -1,4 +1,24 @@
 export const files = {
+  'shortcuts.files': ['Files and the editor', '文件和编辑器'],
+  'shortcuts.files.entry': ['Go from file to file', '在文件间移动'],
+  'shortcuts.files.fold': ['Close or open a directory', '收起或展开目录'],
+  'shortcuts.files.save': ['Save the file', '保存文件'],
+  'shortcuts.files.find': ['Find and replace in the file', '在文件中查找和替换'],
+  'shortcuts.files.undo': ['Undo typing', '撤销输入'],
+  'shortcuts.files.redo': ['Redo typing', '重做输入'],
+  'edit.leaving': ['Your edits are not saved.', '你的编辑尚未保存。'],
+  'edit.later': ['Keep for later', '留待稍后'],
+  'edit.goOn': ['Keep editing', '继续编辑'],
+  'panel.files': ['Files', '文件'],
+  'review.saveToDraft': ['Save to the draft', '保存到草稿'],
+  'nav.files': ['Files', '文件'],
+  'files.revert': ['Drop my edits', '放弃我的编辑'],
+  'files.binary': ['This is not a text file', '这不是文本文件'],
+  'files.notUtf8': [
+    'This file is not UTF-8. Saving it here would damage it, so it is read-only.',
+    '此文件不是 UTF-8 编码，在这里保存会损坏内容，因此为只读。',
+  ],
+
   'files.folders': ['Folders', '文件夹'],
   'files.noFolders': [
     'No folder is granted yet. Drop one on a chat.',

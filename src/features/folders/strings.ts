@@ -1,4 +1,6 @@
 export const folders = {
+  'settings.folders': ['Folders', '文件夹'],
+
   'errors.folder_is_mirror': [
     '“{{folder}}” belongs to the mirror, so it cannot be granted.',
     '“{{folder}}”属于镜像，不能授权给智能体。',
@@ -19,7 +21,6 @@ export const folders = {
   ],
   'folders.sample': ['Try the sample project', '试用示例项目'],
   'folders.download': ['Download as ZIP', '下载为 ZIP'],
-  'folders.dropHere': ['Drop a folder to work on it', '松开即可使用此文件夹'],
   'folders.makeReadOnly': ['Make it read-only', '设为只读'],
   'folders.makeWritable': ['Allow changes to it', '允许修改'],
   'folders.grantAlways': ['Grant it to every chat', '授权给所有对话'],
@@ -64,6 +65,4 @@ export const folders = {
   ],
   'allowed.path': ['Path of a file, such as .env.test', '文件路径，例如 .env.test'],
   'allowed.add': ['Allow file', '允许文件'],
-
-  'images.dropHere': ['Drop to attach', '松开以添加'],
 } as const;

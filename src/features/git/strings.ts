@@ -1,4 +1,8 @@
 export const git = {
+  'settings.git': ['Git', 'Git'],
+  'git.toBranch': ['Commit to a new branch', '提交到新分支'],
+  'tool.git_show': ['git show', '查看 git 提交'],
+
   'tool.git_status': ['git status', '查看 git 状态'],
   'tool.git_diff': ['git diff', '查看 git 差异'],
   'tool.git_log': ['git log', '查看 git 历史'],

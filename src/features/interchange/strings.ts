@@ -1,4 +1,6 @@
 export const interchange = {
+  'command.export': ['Export this chat: md, json, html or docx', '导出此对话：md、json、html 或 docx'],
+
   'export.label': ['Export this chat', '导出此对话'],
   'export.md': ['Markdown', 'Markdown'],
   'export.json': ['JSON, with every branch', 'JSON（含所有分支）'],

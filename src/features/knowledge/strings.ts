@@ -1,4 +1,9 @@
 export const knowledge = {
+  'search.kind.knowledge': ['Knowledge', '知识'],
+  'home.compiling': ['Reading a source', '正在处理来源'],
+  'home.jobStopped': ['Needs a retry', '需要重试'],
+  'knowledge.extract': ['Extract knowledge', '提取知识'],
+
   'nav.knowledge': ['Knowledge', '知识'],
 
   'knowledge.empty': ['No knowledge base yet', '还没有知识库'],

@@ -1,4 +1,6 @@
 export const mcp = {
+  'settings.mcp': ['MCP', 'MCP'],
+
   'mcp.servers': ['Servers that Deskhand uses', 'Deskhand 使用的服务器'],
   'mcp.servers.hint': [
     'Their tools join the agent’s. Each asks before it runs, until you allow it in Tool permissions, and asks again if the server changes it.',

@@ -1,4 +1,6 @@
 export const memory = {
+  'settings.memory': ['Memory', '记忆'],
+
   'memory.intro': [
     'What the agent knows in every chat. It can propose changes, and only you can approve them.',
     '智能体在每个对话中都知道的内容。它可以提议修改，但只有你能批准。',

@@ -1,4 +1,26 @@
 export const providers = {
+  'settings.models': ['Models and spending', '模型与开销'],
+  'first.other': ['Another…', '其他…'],
+  'first.way.key': ['Paste a key', '粘贴密钥'],
+  'first.way.key.hint': ['OpenAI, Anthropic, DeepSeek and more', 'OpenAI、Anthropic、DeepSeek 等'],
+  'first.way.key.text': [
+    'Whose key is it? It stays in this browser, and goes only to that provider.',
+    '这是哪家服务商的密钥？密钥只保存在此浏览器中，也只会发给该服务商。',
+  ],
+  'first.way.signIn': ['Sign in', '登录'],
+  'first.way.signIn.hint': ['With an OpenRouter account', '使用 OpenRouter 账号'],
+  'first.way.signIn.text': [
+    'OpenRouter serves the models of many makers, and bills you for what you use. It gives this browser a key, and then you pick a model.',
+    'OpenRouter 提供多家厂商的模型，并按用量向你收费。登录后它会为此浏览器生成密钥，随后由你选择模型。',
+  ],
+  'first.way.server': ['Use a local server', '使用本地服务'],
+  'first.way.server.hint': ['Ollama, LM Studio, llama.cpp or vLLM', 'Ollama、LM Studio、llama.cpp 或 vLLM'],
+  'first.way.server.text': [
+    'Start it with a model that can call tools, then choose it here.',
+    '先用支持工具调用的模型启动服务，再在这里选择它。',
+  ],
+  'first.way.device.hint': ['No key, works offline. Small and slow', '无需密钥，可离线；模型小且较慢'],
+
   'welcome.needsModel': [
     'Connect a model with your own key, or one that runs on your machine. The key and your chats stay in this browser.',
     '用你自己的密钥连接模型，或连接本机运行的模型。密钥和对话都只保存在此浏览器中。',
@@ -65,14 +87,6 @@ export const providers = {
   'format.chat-completions': ['Chat Completions', 'Chat Completions 格式'],
   'format.responses': ['OpenAI Responses', 'OpenAI Responses 格式'],
   'format.anthropic': ['Anthropic Messages', 'Anthropic Messages 格式'],
-
-  'picker.search': ['Search by name', '按名称搜索'],
-  'picker.matches': ['Matches', '匹配项'],
-  'picker.none': [
-    'No model matches. You can type any name in the provider’s settings.',
-    '没有匹配的模型。可在服务商设置中直接输入名称。',
-  ],
-  'picker.more': ['{{count}} more. Type to narrow the list.', '还有 {{count}} 个，输入文字以缩小范围。'],
 
   'facts.unknown': ['Unknown', '未知'],
   'facts.hint': [

@@ -1,4 +1,7 @@
 export const settings = {
+  'settings.general': ['General', '通用'],
+  'settings.tools': ['Tool permissions', '工具权限'],
+
   'errors.never_allowed': [
     '{{path}} is part of .git or of a mirror, and stays hidden.',
     '{{path}} 属于 .git 或镜像，将始终隐藏。',

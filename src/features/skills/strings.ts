@@ -1,4 +1,6 @@
 export const skills = {
+  'settings.skills': ['Skills', '技能'],
+
   'skills.intro': [
     'A skill teaches the agent one kind of task. It sees the names and descriptions, and loads the rest when needed. A chat also has the skills in .agents/skills and .claude/skills of its folders.',
     '技能教会智能体完成某一类任务。它只看到名称和描述，需要时才加载其余内容。对话还可使用其文件夹中 .agents/skills 和 .claude/skills 下的技能。',

@@ -1,4 +1,6 @@
 export const tools = {
+  'nav.tools': ['Tools', '工具'],
+
   'errors.nested_use_tool': ['The model named no tool to run.', '模型没有指定要运行的工具。'],
   'errors.bad_json': ['{{name}} is not valid JSON. {{cause}}', '{{name}} 不是有效的 JSON。{{cause}}'],
 

@@ -1,5 +1,4 @@
 export const trash = {
-  'nav.sections': ['Sections', '导航'],
   'nav.trash': ['Trash', '回收站'],
 
   'errors.purge_busy': [
@@ -7,15 +6,6 @@ export const trash = {
     '有对话仍在停止或写入文件夹，请稍后再试。',
   ],
 
-  'trash.move': ['Move to the trash', '移到回收站'],
-  'trash.moved': ['Moved “{{title}}” to the trash.', '已将“{{title}}”移到回收站。'],
-  'trash.isHere': ['This is in the trash', '此内容在回收站中'],
-  'trash.gone': ['There is nothing here', '找不到此内容'],
-  'trash.goneHint': ['It was erased, or the address is wrong.', '它已被彻底删除，或地址有误。'],
-  'trash.lostFolder': [
-    'Restored without its folder, which another project has bound since.',
-    '已恢复，但其文件夹已被另一个项目绑定。',
-  ],
   'trash.none': ['The trash is empty', '回收站是空的'],
   'trash.noneHint': [
     'Deleted chats, projects, ideas and tasks stay here until you erase them.',

@@ -1,4 +1,6 @@
 export const web = {
+  'settings.web': ['Web', '网络'],
+
   'web.intro': [
     'The agent asks before it reaches a site for the first time in a chat, and before any request that could change something. It sends no cookies.',
     '在每个对话中首次访问某个网站前，以及发送任何可能产生更改的请求前，智能体都会先询问。它不会发送 Cookie。',

@@ -230,6 +230,8 @@ declare module '@/base/error-codes' {
 declare module '@/kit/slots' {
   interface Slots {
     'work.projectSelect': ProjectSelectProps;
+    /** Under the agent's report on a task in review, whether or not it has a draft. */
+    'work.review': { task: Task };
   }
 
   interface Lists {

@@ -1,4 +1,29 @@
 export const work = {
+  'search.kind.task': ['Tasks', '任务'],
+  'search.kind.idea': ['Ideas', '想法'],
+  'shortcuts.board': ['Task board', '任务看板'],
+  'shortcuts.board.card': ['Go from card to card', '在卡片间移动'],
+  'shortcuts.board.status': ['Change the status', '更改状态'],
+  'shortcuts.board.order': ['Change the order', '调整顺序'],
+  'home.evaluating': ['Being evaluated', '评估中'],
+  'palette.newIdea': ['New idea: {{title}}', '新建想法：{{title}}'],
+  'palette.newTask': ['New task: {{title}}', '新建任务：{{title}}'],
+  'palette.newProject': ['New project: {{title}}', '新建项目：{{title}}'],
+  'panel.plan': ['Plan', '计划'],
+  'trash.move': ['Move to the trash', '移到回收站'],
+  'trash.moved': ['Moved “{{title}}” to the trash.', '已将“{{title}}”移到回收站。'],
+  'trash.isHere': ['This is in the trash', '此内容在回收站中'],
+  'trash.gone': ['There is nothing here', '找不到此内容'],
+  'trash.goneHint': ['It was erased, or the address is wrong.', '它已被彻底删除，或地址有误。'],
+  'trash.lostFolder': [
+    'Restored without its folder, which another project has bound since.',
+    '已恢复，但其文件夹已被另一个项目绑定。',
+  ],
+  'folders.readOnly': ['Read-only', '只读'],
+  'nav.projects': ['Projects', '项目'],
+  'nav.tasks': ['Tasks', '任务'],
+  'nav.ideas': ['Ideas', '想法'],
+
   'tool.task_manager': ['Work on the plan', '处理计划'],
   'tool.create_task': ['Add a task', '添加任务'],
   'tool.update_task': ['Edit a task', '编辑任务'],
@@ -101,7 +126,6 @@ export const work = {
     'Drop the project’s folder here. Its chats and tasks will work in it.',
     '把项目的文件夹拖到这里，项目的对话和任务都会在其中工作。',
   ],
-  'projects.reading': ['Reading the folder…', '正在读取文件夹…'],
   'projects.rescan': ['Scan again', '重新扫描'],
   'projects.unbind': ['Unbind the folder', '解除绑定'],
   'projects.packages_one': ['{{count}} package', '{{count}} 个包'],
@@ -259,8 +283,6 @@ export const work = {
   'plan.add': ['Add a step', '添加步骤'],
   'plan.step': ['Step', '步骤'],
   'plan.progress': ['{{done}} of {{total}} finished', '已完成 {{done}} / {{total}}'],
-
-  'delegate.parent': ['Parent chat', '上级对话'],
 
   'common.clearFilters': ['Clear the filters', '清除筛选'],
 } as const;

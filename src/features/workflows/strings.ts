@@ -1,4 +1,10 @@
 export const workflows = {
+  'shortcuts.canvas': ['Workflow canvas', '工作流画布'],
+  'shortcuts.canvas.select': ['Select the node', '选中节点'],
+  'shortcuts.canvas.move': ['Move the selected node', '移动选中的节点'],
+  'caller.workflow': ['Workflow', '工作流'],
+  'nav.workflows': ['Workflows', '工作流'],
+
   'workflow.intro': [
     'A workflow is a fixed series of steps: prompts, agents, scripts and your own decisions. Whatever it changes stays in a draft until you deliver it. You can also ask the agent to write one.',
     '工作流是一组固定的步骤：提示、智能体、脚本以及你的决定。它所做的修改都保留在草稿中，直到你确认交付。你也可以让智能体来编写工作流。',

@@ -1,6 +1,7 @@
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { catalogue } from '@/app/engine/catalogue';
+import { invokerAs } from '@/core/operations/invoke';
 import { callExposed, exposedTools } from '@/features/mcp/engine/exposed';
 import { mcpOperationsIn } from '@/features/mcp/engine/servers';
 import { startEngine } from '../../support/engine';
@@ -32,7 +33,12 @@ test('the relay’s built-in tool list is the catalogue’s', async () => {
 test('another agent is held to the exposed set, to read-only and to the user’s policy, and is audited', async () => {
   const { runtime, user, db } = await startEngine();
   const outside = async (name: string, input = {}, readOnly = false) =>
-    (await callExposed(runtime, { client: 'Other', name, input, readOnly })).content[0].text;
+    (
+      await callExposed(
+        { ...runtime, invokeAs: invokerAs(runtime) },
+        { client: 'Other', name, input, readOnly },
+      )
+    ).content[0].text;
   for (const name of [
     'delete_task',
     'purge_trash',
@@ -115,7 +121,12 @@ test('an MCP tool asks by default, gets its headers, and asks again once its def
 test('another agent reads knowledge and drafts it from real quotes, but cannot approve or replace any', async () => {
   const { runtime, db, user } = await startEngine();
   const use = async (name: string, input: object) =>
-    (await callExposed(runtime, { client: 'Other', name, input, readOnly: false })).content[0].text;
+    (
+      await callExposed(
+        { ...runtime, invokeAs: invokerAs(runtime) },
+        { client: 'Other', name, input, readOnly: false },
+      )
+    ).content[0].text;
   const project = await user('create_project', { name: 'Shop' });
   const base = await user('create_knowledge_base', { name: 'Notes', project_id: project.id });
   const source = { base_id: base, name: 'Deploys', text: 'Deploys go out on Tuesdays.' };

@@ -11,6 +11,7 @@ import { t } from '@/kit/i18n';
 import { ScreenHeader } from '@/kit/layout';
 import { MAIN, TOOLBAR } from '@/kit/page';
 import { hasWords, wordsOf } from '@/kit/picker';
+import { listOf } from '@/kit/slots';
 import { EmptyState, Loading } from '@/kit/states';
 import { auditCsv } from './audit-csv';
 import { COLUMNS, OUTCOMES, Row } from './audit-row';
@@ -18,7 +19,6 @@ import { COLUMNS, OUTCOMES, Row } from './audit-row';
 const PAGE_SIZE = 100;
 
 const RISKS: Risk[] = ['read', 'edit', 'sandbox', 'record', 'destructive', 'external'];
-const CALLERS: Caller['kind'][] = ['user', 'agent', 'workflow', 'mcp'];
 
 /** An empty value lets everything through. */
 interface Filter {
@@ -82,7 +82,7 @@ export function AuditScreen(): ReactElement {
         <Select<Filter['caller']>
           aria-label={t('audit.caller')}
           value={filter.caller}
-          options={['', ...CALLERS]}
+          options={['', 'user', 'agent', ...listOf('audit.callers').map(({ kind }) => kind), 'mcp']}
           labelOf={(kind) => t(kind ? `caller.${kind}` : 'audit.anyCaller')}
           onChange={(caller) => narrow({ caller })}
         />

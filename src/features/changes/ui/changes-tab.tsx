@@ -104,6 +104,7 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
           <WhichFolderNotice chatId={chatId} failure={toFailure(folderUnknown(stranger))} />
         </div>
       )}
+      <Slot of="changes.aboutDraft" chatId={chatId} />
       <div className="flex min-h-0 flex-1 @max-4xl:flex-col">
         {draft.length > 1 && <ChangeTree draft={draft} selected={selected ? picked : null} onSelect={pick} />}
         <div ref={diffs} tabIndex={0} className="min-w-0 flex-1 scroll-pt-10 overflow-y-auto px-3 *:my-3">

@@ -2,11 +2,12 @@ import { DeskhandError, hasCode } from '@/base/errors';
 import { clip, isBinary, linesOf } from '@/base/text';
 import type { Mention } from '@/core/chat/records';
 import { readingOf } from '@/core/documents/reading';
-import { invoke } from '@/core/operations/invoke';
 import type { Context } from '@/core/operations/operation';
 import type { Workspace } from '@/core/workspace/workspace';
 
 const MAX_MENTIONS = 20;
+
+type MentionContext = Context<'documents' | 'otherCallers'>;
 
 function mentionedPaths(text: string): string[] {
   const written = [...text.matchAll(/(?<=^|[\s(（，。])@(?:"([^"\n]+)"|([^\s，。；：！？、）]+))/gu)];
@@ -17,17 +18,10 @@ async function readCommit(
   chatId: string,
   written: string,
   limit: number,
-  context: Context<'everything'>,
+  context: MentionContext,
 ): Promise<Mention> {
-  const { newId, signal } = context;
   const input = { revision: written.slice('commit:'.length) };
-  const { text } = await invoke(context, {
-    id: newId(),
-    name: 'git_show',
-    input,
-    caller: { kind: 'user', chatId },
-    signal,
-  });
+  const { text } = await context.invokeAs({ kind: 'user', chatId }, { name: 'git_show', input });
   return {
     path: written,
     text: text.length > limit ? `${clip(text, limit)}\n[Cut. Read on with git show.]` : text,
@@ -38,7 +32,7 @@ async function readMention(
   workspace: Workspace,
   written: string,
   limit: number,
-  context: Context<'everything'>,
+  context: MentionContext,
 ): Promise<Mention[]> {
   if (/^commit:[\da-f]+$/.test(written)) return [await readCommit(workspace.chatId, written, limit, context)];
   const path = workspace.resolve(written);
@@ -69,7 +63,7 @@ export async function readMentions(
   workspace: Workspace,
   text: string,
   limit: number,
-  context: Context<'everything'>,
+  context: MentionContext,
 ): Promise<Mention[]> {
   const paths = mentionedPaths(text).slice(0, MAX_MENTIONS);
   const mentions = await Promise.all(

@@ -41,7 +41,7 @@ const sendMessage = defineUserOperation({
       'The message is empty.',
     ),
   risk: 'record',
-  needs: ['everything'],
+  needs: ['documents', 'otherCallers'],
   covers: ['text'],
   async run(
     { chat_id: chatId, text, image_ids: imageIds, attachment_ids: fileIds, steer, replaces },
@@ -83,7 +83,7 @@ const updateQueuedMessage = defineUserOperation({
   description: 'Reword a message that waits, or let it steer the turn under way.',
   input: z.object({ id: z.string(), text: messageText.min(1).optional(), steer: z.boolean().optional() }),
   risk: 'record',
-  needs: ['everything'],
+  needs: ['documents', 'otherCallers'],
   covers: ['text'],
   async run({ id, text, steer }, context) {
     const { db } = context;

@@ -55,7 +55,7 @@ const importModel = defineUserOperation({
   description: "Copy a GGUF model into the browser's storage, to run it on this device.",
   input: z.object({ file: z.file() }),
   risk: 'record',
-  needs: ['everything'],
+  needs: ['sandbox'],
   async run({ file }, context) {
     assertSize(file.size);
     await assertGguf(file);

@@ -7,19 +7,27 @@ import { llamaProgram, weightsOf } from '@/core/models/device/storage';
 import type { ModelFile } from '@/core/models/records';
 import type { Runtime } from '@/core/operations/operation';
 import { atomically } from '@/store/db';
+import type { Store } from '@/store/store';
 import { assertGguf } from './checks';
 import { listModel } from './listing';
 import { assertPublished, deleteWeights, download, storeWeights } from './transfer';
+
+type Installer = Store & Pick<Runtime, 'sandbox'>;
 
 /** After these the stored bytes are of no use. After any other, a download goes on from them. */
 const SPOILED: ErrorCode[] = ['not_gguf', 'download_wrong', 'device_too_large', 'copy_interrupted'];
 
 /** All that loads on first use. With a model on the device, nothing else needs the network. */
-export async function keepForOffline({ sandbox }: Runtime): Promise<void> {
+export async function keepForOffline({ sandbox }: Installer): Promise<void> {
   await Promise.all([llamaProgram(), sandbox.download()]);
 }
 
-async function install(runtime: Runtime, file: ModelFile, signal: AbortSignal, picked?: File): Promise<void> {
+async function install(
+  runtime: Installer,
+  file: ModelFile,
+  signal: AbortSignal,
+  picked?: File,
+): Promise<void> {
   const { db } = runtime;
   if (file.status === 'fetching') {
     if (picked) await storeWeights(runtime, file.id, picked.stream(), { from: 0, signal });
@@ -42,7 +50,7 @@ async function install(runtime: Runtime, file: ModelFile, signal: AbortSignal, p
  * Takes a model's file from its stored state to a resting one: ready, failed or gone. The caller holds its
  * lock. Starting, taking over from a closed tab and cleaning up are all this.
  */
-export async function settle(runtime: Runtime, id: string, picked?: File): Promise<void> {
+export async function settle(runtime: Installer, id: string, picked?: File): Promise<void> {
   const { db } = runtime;
   const read = async (): Promise<ModelFile | undefined> =>
     (await readModelFiles(db)).find((file) => file.id === id);

@@ -79,5 +79,6 @@ export const readFile = defineOperation({
   risk: 'read',
   repeatable: true,
   reach: 'core',
+  needs: ['documents'],
   run: readLines,
 });

@@ -6,10 +6,9 @@ import { newSegment } from '@/core/agent/briefing';
 import { noteBranchPoints } from '@/core/chat/branch-points';
 import { saveChat } from '@/core/chat/chats';
 import { parseArguments } from '@/core/operations/call-request';
-import type { Runtime } from '@/core/operations/operation';
+import type { Context } from '@/core/operations/operation';
 import type { Report } from '@/core/operations/progress';
 import { coverValue } from '@/core/secrets/cover-value';
-import { KnownSecrets } from '@/core/secrets/known-secrets';
 import { atomically } from '@/store/db';
 import { readChatGpt } from './chatgpt';
 import { readClaude } from './claude';
@@ -87,11 +86,11 @@ async function* readExport(file: ZippedFile, skip: Skip, report: Report): AsyncG
 }
 
 async function store(
-  runtime: Runtime,
+  context: Context<'catalogue'>,
   foreign: ForeignChat,
   records: Records,
 ): Promise<'added' | 'extended' | 'unchanged'> {
-  const { db } = runtime;
+  const { db } = context;
   const { chatId, entries, calls, leaf } = records;
   const earlier = await db.chats.get(chatId);
   const present = new Set(
@@ -104,13 +103,13 @@ async function store(
   if (earlier) {
     // A chat that the user has continued here stays on that branch.
     if (entries.some(({ id }) => id === earlier.leafId))
-      await saveChat(runtime, chatId, { leafId: leaf.id, activeAt: leaf.createdAt });
+      await saveChat(context, chatId, { leafId: leaf.id, activeAt: leaf.createdAt });
     return 'extended';
   }
   const firstWords = entries.find((entry) => entry.kind === 'user')?.text ?? '';
   const title =
     clip(foreign.title?.trim() || clip(firstWords.trim(), 60), 200).replace(/\s+/g, ' ') || foreign.source;
-  await saveChat(runtime, chatId, {
+  await saveChat(context, chatId, {
     title,
     leafId: leaf.id,
     mode: 'ask',
@@ -137,11 +136,15 @@ async function sourcesIn(file: File): Promise<ZippedFile[]> {
 }
 
 /** Each chat is stored whole or not at all. A file that fails is reported, and the others go on. */
-export async function importChats(runtime: Runtime, files: File[], report: Report): Promise<ImportReport> {
+export async function importChats(
+  context: Context<'catalogue'>,
+  files: File[],
+  report: Report,
+): Promise<ImportReport> {
   const result: ImportReport = { added: 0, extended: 0, unchanged: 0, skipped: {}, failures: [] };
   const skip: Skip = (kind) => void (result.skipped[kind] = (result.skipped[kind] ?? 0) + 1);
-  const segment = newSegment(runtime, {});
-  const secrets = await KnownSecrets.open(runtime);
+  const segment = newSegment(context, {});
+  const { secrets } = context;
   const failed = (name: string) => (error: unknown) => {
     if (!hasCode(error, 'unknown_chat_format', 'damaged_file', 'bad_zip', 'file_too_large')) throw error;
     result.failures.push({ name, failure: toFailure(error) });
@@ -155,15 +158,15 @@ export async function importChats(runtime: Runtime, files: File[], report: Repor
     for await (const foreign of /\.json$/i.test(file.name)
       ? readExport(file, skip, reportPart)
       : readLog(file, skip)) {
-      const records = await coverValue(secrets, toRecords(foreign, segment, runtime.now(), skip), 'user');
+      const records = await coverValue(secrets, toRecords(foreign, segment, context.now(), skip), 'user');
       foreign.title &&= await secrets.coverText(foreign.title, 'user');
       if (!records) {
         skip('empty');
         continue;
       }
-      await atomically(runtime.db, async () => {
-        result[await store(runtime, foreign, records)]++;
-        await noteBranchPoints(runtime.db, records.chatId, { afterLeaf: true });
+      await atomically(context.db, async () => {
+        result[await store(context, foreign, records)]++;
+        await noteBranchPoints(context.db, records.chatId, { afterLeaf: true });
       });
     }
   }

@@ -64,7 +64,7 @@ const importChats = defineUserOperation({
   description: 'Import data exports of ChatGPT and Claude, and logs of Claude Code, Codex and pi.',
   input: z.object({ files: z.array(z.instanceof(File)).min(1) }),
   risk: 'record',
-  needs: ['everything'],
+  needs: ['catalogue'],
   async run({ files }, context) {
     const { importChats: importAll } = await import('./import-chats');
     return withProgress(context, (report) => importAll(context, files, report));

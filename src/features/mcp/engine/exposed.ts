@@ -1,6 +1,5 @@
 import { DeskhandError, hasCode, toFailure } from '@/base/errors';
-import { invoke } from '@/core/operations/invoke';
-import type { Catalogue, Runtime } from '@/core/operations/operation';
+import type { Catalogue, Lendable } from '@/core/operations/operation';
 import { toolSpecOf } from '@/core/operations/tool-spec';
 
 export interface ExposedTool {
@@ -42,25 +41,25 @@ export function refusal(text: string): ExposedResult {
 
 /** Runs a call of another agent, under the user's policy and in the audit. What is refused is audited too. */
 export async function callExposed(
-  runtime: Runtime,
+  { catalogue, invokeAs }: Pick<Lendable, 'catalogue' | 'invokeAs'>,
   { client, name, input, readOnly }: ExposedCall,
 ): Promise<ExposedResult> {
   const refuse = (why: string): DeskhandError =>
     new DeskhandError('mcp_not_offered', `${why}: do this in Deskhand.`, { name });
-  const isRead = runtime.catalogue.get(name)?.risk === 'read';
+  const isRead = catalogue.get(name)?.risk === 'read';
   try {
-    const { text } = await invoke(runtime, {
-      id: runtime.newId(),
-      name,
-      input,
-      caller: { kind: 'mcp', client },
-      signal: new AbortController().signal,
-      refusal: !runtime.catalogue.get(name)?.exposed
-        ? refuse(`${name} is not offered to other agents`)
-        : readOnly && !isRead
-          ? refuse('This connection is read-only')
-          : undefined,
-    });
+    const { text } = await invokeAs(
+      { kind: 'mcp', client },
+      {
+        name,
+        input,
+        refusal: !catalogue.get(name)?.exposed
+          ? refuse(`${name} is not offered to other agents`)
+          : readOnly && !isRead
+            ? refuse('This connection is read-only')
+            : undefined,
+      },
+    );
     return { content: [{ type: 'text', text }] };
   } catch (error) {
     return refusal(

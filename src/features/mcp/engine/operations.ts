@@ -42,7 +42,7 @@ const callFromWebMcp = defineUserOperation({
   description: "Pass on a call that the browser's own agent made through WebMCP.",
   input: z.object({ name: z.string(), input: z.unknown() }),
   risk: 'read',
-  needs: ['everything'],
+  needs: ['catalogue', 'otherCallers'],
   run: async (call, context) =>
     (await readDevice(context.db, 'exposure'))?.webMcp
       ? callExposed(context, { ...call, client: 'WebMCP', readOnly: false })

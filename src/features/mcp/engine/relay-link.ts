@@ -1,6 +1,7 @@
 import { liveQuery, type Subscription } from 'dexie';
 import { z } from 'zod';
 import { parseArguments } from '@/core/operations/call-request';
+import { invokerAs } from '@/core/operations/invoke';
 import type { Runtime } from '@/core/operations/operation';
 import { hashOf } from '@/core/workspace/blobs';
 import { pairingCode } from '@/features/mcp/contract';
@@ -27,7 +28,8 @@ async function answer(
   const { db } = runtime;
   const id = await hashOf(new TextEncoder().encode(token));
   const pairing = await db.pairings.get(id);
-  if (pairing?.confirmed) return callExposed(runtime, { ...call, client: pairing.client });
+  if (pairing?.confirmed)
+    return callExposed({ ...runtime, invokeAs: invokerAs(runtime) }, { ...call, client: pairing.client });
   if (!pairing && (await db.pairings.where({ confirmed: 0 }).count()) < MAX_UNCONFIRMED) {
     await db.pairings.put({ id, client: call.client, confirmed: 0, updatedAt: runtime.now() });
   }

@@ -89,10 +89,9 @@ export function SkillsPage(): ReactElement {
   const [skills, setSkills] = useState<SkillSummary[]>();
   const stored = useLiveQuery(() => db.skills.toArray());
   const settings = useSettings();
-  const disabled = settings && (settings.disabledSkills ?? []);
   useEffect(() => {
-    if (stored && disabled) void attempt(() => invoke('list_skills', {}).then(setSkills));
-  }, [stored, disabled]);
+    if (stored && settings) void attempt(() => invoke('list_skills', {}).then(setSkills));
+  }, [stored, settings]);
   if (editing) return <SkillEditor editing={editing} onChange={edit} />;
   return (
     <>

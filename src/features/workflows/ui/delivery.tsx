@@ -46,6 +46,7 @@ export function Delivery({ asked, message }: { asked: Asked; message: string }):
           </Button>
         ))}
       </div>
+      {files.length > 0 && <Slot of="changes.aboutDraft" chatId={runId} />}
       <DiffList changes={files} />
       {branching && (
         <Slot

@@ -8,6 +8,7 @@ export const later: Additions = {
     'work.projectSections': [
       { name: 'workflows', view: deferred(async () => (await import('./run-rows')).WorkflowRuns) },
     ],
+    'audit.callers': [{ kind: 'workflow' }],
     toolLooks: [{ name: 'save_workflow', icon: Workflow, about: ['name'] }],
     shortcuts: [
       {

@@ -56,6 +56,17 @@ test('the keys in a file that the agent edited are in no backup or mirror, and s
   expect(Buffer.from(await bytesOf(engine.db, engine.version)).toString()).toBe(CONFIG);
 });
 
+test('a key that is under a passphrase is covered by operations that are not lent the keyring', async () => {
+  const engine = await start();
+  const { user, db, chatId } = engine;
+  await user('set_passphrase', { passphrase: 'correct horse' });
+  await db.chats.update(chatId, { title: `About ${PROVIDER_KEY}` });
+  const baseId = await user('create_knowledge_base', { name: 'Notes' });
+  await user('add_source', { base_id: baseId, name: 'a.md', content: `Use ${PROVIDER_KEY} here.` });
+  expect((await db.sources.toArray())[0].text).toMatch(PLACEHOLDER);
+  expect(await backupText(engine)).not.toContain(PROVIDER_KEY);
+});
+
 test.each(['backup', 'mirror'])(
   'from a %s, another device gets a version only once it knows its secrets',
   async (way) => {

@@ -49,7 +49,8 @@ export function AgentControls({ task }: { task: Task }): ReactElement {
 }
 
 /** What the user needs to decide on a task in review: the agent's report, its diff, and both ways on. */
-export function Review({ task: { id, chatId } }: { task: Task }): ReactElement | null {
+export function Review({ task }: { task: Task }): ReactElement | null {
+  const { id, chatId } = task;
   const [typed, setComment] = useUnsaved(`${id}:review`);
   const comment = typed ?? '';
   const [busy, start] = useTask();
@@ -66,6 +67,7 @@ export function Review({ task: { id, chatId } }: { task: Task }): ReactElement |
           <Markdown text={work.report} />
         </div>
       )}
+      <Slot of="work.review" task={task} />
       {chatId && work.drafted > 0 && <Slot of="changes.draft" chatId={chatId} />}
       {chatId && work.drafted === 0 && <p className="text-muted">{t('tasks.nothingToApply')}</p>}
       <Textarea
