@@ -117,6 +117,22 @@ const oneLanguage: Plugin = {
   },
 };
 
+/** `virtual:schema` is the tables' indexes as plain data, with a way to load the rest of their declarations. */
+const schema: Plugin = {
+  name: 'schema',
+  resolveId: { filter: { id: /^virtual:schema$/ }, handler: (id) => `\0${id}` },
+  load: {
+    filter: { id: /virtual:schema$/ },
+    async handler() {
+      const file = local('src/app/tables.ts');
+      const { module, dependencies } = await runnerImport<{ LAYOUT: unknown }>(file, { resolve });
+      for (const watched of [file, ...dependencies]) this.addWatchFile(watched);
+      const load = `async () => (await import(${JSON.stringify(file)})).TABLES`;
+      return `export default { layout: ${JSON.stringify(module.LAYOUT)}, load: ${load} }`;
+    },
+  },
+};
+
 const quiet = { checks: { pluginTimings: false, moduleLevelDirective: false } };
 
 export default defineConfig(({ isSsrBuild }) =>
@@ -136,13 +152,14 @@ export default defineConfig(({ isSsrBuild }) =>
           contentSecurityPolicy,
           wholeRunner,
           oneLanguage,
+          schema,
           patchLibraries(),
           sharedDexie(),
           pwa,
         ],
         worker: {
           format: 'es',
-          plugins: () => [withoutDocument, patchLibraries(), sharedDexie()],
+          plugins: () => [withoutDocument, schema, patchLibraries(), sharedDexie()],
           rolldownOptions: quiet,
         },
         logLevel: 'warn',

@@ -1,5 +1,6 @@
 import { expose } from 'comlink';
 import { SEARCHABLES } from '@/app/engine/searchables';
+import schema from 'virtual:schema';
 import { budgetOf } from '@/base/search-memory';
 import { createContentSearch } from '@/features/search/engine/search';
 import { openDb } from '@/store/db';
@@ -7,4 +8,4 @@ import { openDb } from '@/store/db';
 /** About 130,000 messages of ordinary length. */
 const MEGABYTES = 64;
 
-expose(createContentSearch(openDb(), SEARCHABLES, budgetOf(MEGABYTES)));
+expose(createContentSearch(openDb(schema), SEARCHABLES, budgetOf(MEGABYTES)));

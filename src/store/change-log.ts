@@ -1,6 +1,6 @@
 import type { DBCore, DBCoreMutateRequest, DBCoreTable, Middleware } from 'dexie';
 import type { Change } from './device-records';
-import { isPortable, recordId, type RecordKey } from './tables';
+import { recordId, type RecordKey } from './record-id';
 
 export function changeOf(table: string, key: RecordKey, deleted = false): Change {
   return { id: recordId(table, key), deleted: deleted ? 1 : 0, at: Date.now(), revision: Math.random() };
@@ -34,14 +34,16 @@ function logged(core: DBCore, table: DBCoreTable): DBCoreTable {
   };
 }
 
-/** Notes each write to a portable table in `changes`, in the same transaction, whichever feature makes it. */
-export const changeLog: Middleware<DBCore> = {
-  stack: 'dbcore',
-  name: 'change-log',
-  create: (core) => ({
-    ...core,
-    transaction: (stores, mode, options) =>
-      core.transaction(mode === 'readwrite' ? [...new Set([...stores, 'changes'])] : stores, mode, options),
-    table: (name) => (isPortable(name) ? logged(core, core.table(name)) : core.table(name)),
-  }),
-};
+/** Notes each write to one of `tables` in `changes`, in the same transaction, whichever feature makes it. */
+export function changeLog(tables: string[]): Middleware<DBCore> {
+  return {
+    stack: 'dbcore',
+    name: 'change-log',
+    create: (core) => ({
+      ...core,
+      transaction: (stores, mode, options) =>
+        core.transaction(mode === 'readwrite' ? [...new Set([...stores, 'changes'])] : stores, mode, options),
+      table: (name) => (tables.includes(name) ? logged(core, core.table(name)) : core.table(name)),
+    }),
+  };
+}

@@ -1,7 +1,5 @@
-import type { Failure } from '@/base/errors';
-import type { ModelFile } from '@/core/models/records';
-import type { Exposure } from '@/features/mcp/contract';
 import type { Db } from './db';
+import type { Edits } from './edits';
 
 /** A record that was written or deleted, and is not in the mirror yet. */
 export interface Change {
@@ -22,47 +20,20 @@ export interface Stamp {
   /** For a table that merges by field: the stamp of each, and the value that those stamps describe. */
   fields?: Record<string, number>;
   base?: Record<string, unknown>;
+  /** For a table that keeps both versions: what this one has seen. */
+  edits?: Edits;
 }
 
-export interface Mirror {
-  name: string;
-  handle: FileSystemDirectoryHandle;
-  /** Names this device's own directory in it. */
-  deviceId: string;
+/** A record that was erased for good, so that each tab can drop what was typed for it. */
+export interface Erasure {
+  id: string;
+  table: string;
 }
 
-export interface MirrorStatus {
-  mirroredAt: number | null;
-  /** Why the latest attempt failed. */
-  failure?: Failure;
-  /** Files that could not be read, and are tried again each time. */
-  skipped: { path: string; failure: Failure }[];
-}
-
-export interface Progress {
-  /** From 0 to 1. */
-  share: number;
-  cancelled?: boolean;
-}
-
-/** What belongs to this browser profile alone. */
+/** What belongs to this browser profile alone. Each owner adds its own. */
 export interface DeviceValues {
-  exposure: Exposure;
-  mirror: Mirror;
-  mirrorStatus: MirrorStatus;
-  /** The mirror's files that have been merged or written. */
-  mirrorFiles: string[];
-  /** Chats whose Markdown copy is out of date. */
-  staleCopies: string[];
-  /** Goes into the placeholder of each secret. */
-  secretSalt: string;
-  /** Set once this device's files in the mirror are known to hold no secrets, which format 1 left in. */
-  mirrorCovered: boolean;
-  modelFiles: ModelFile[];
-  /** `source` stands in for Hugging Face. */
-  modelOptions: { source?: string; processorOnly?: boolean };
-  /** Of the backup or import under way. */
-  transfer: Progress;
+  /** Names this device in a row's `edits`. */
+  editorId: string;
 }
 
 export async function readDevice<Key extends keyof DeviceValues>(

@@ -1,11 +1,40 @@
-import { TO_FORMAT_2 } from './format-2';
-import type { Migration, StoredRecord } from './migration';
+import type { Transaction } from 'dexie';
+import { changeOf } from './change-log';
+import type { RecordKey } from './record-id';
+import type { Declaration, Declarations, StoredRecord } from './table';
 
-/** The first entry leads from version 1 to 2. Each version needs its fixture in `tests/fixtures/`. */
-export const MIGRATIONS: Migration[] = [TO_FORMAT_2];
+/** Each version needs its fixture in `tests/fixtures/`. */
+export const FORMAT_VERSION = 2;
 
-export const FORMAT_VERSION = MIGRATIONS.length + 1;
+/** Brings a row from a file of version `from` up to date, by the steps that the database takes. */
+export function migrate({ migrations }: Declaration, row: StoredRecord, from: number): StoredRecord {
+  return Object.entries(migrations ?? {})
+    .filter(([version]) => Number(version) > from)
+    .reduce((older, [, step]) => step.row?.(older) ?? older, row);
+}
 
-export function migrate(table: string, record: StoredRecord, from: number, steps = MIGRATIONS): StoredRecord {
-  return steps.slice(from - 1).reduce((older, { records }) => records?.[table]?.(older) ?? older, record);
+/** Takes the database from the version before to `version`. */
+export async function upgrade(
+  transaction: Transaction,
+  tables: Declarations,
+  version: number,
+): Promise<void> {
+  for (const { name, migrations } of tables.values()) {
+    const transform = migrations?.[version]?.row;
+    if (!transform) continue;
+    await transaction
+      .table(name)
+      .toCollection()
+      .modify((row: StoredRecord, slot) => {
+        slot.value = transform(row);
+        return slot.value !== row;
+      });
+  }
+  for (const { migrations } of tables.values()) await migrations?.[version]?.database?.(transaction);
+}
+
+/** For a table that was local until now: has a mirror that is already running take in its rows. */
+export async function startCopying(transaction: Transaction, table: string): Promise<void> {
+  const keys = (await transaction.table(table).toCollection().primaryKeys()) as RecordKey[];
+  await transaction.table('changes').bulkPut(keys.map((key) => changeOf(table, key)));
 }

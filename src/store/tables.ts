@@ -1,84 +1,73 @@
-import type { Dexie } from 'dexie';
-import type { Db } from './db';
+import type { Table } from 'dexie';
+import type { Change, Erasure, Stamp } from './device-records';
+import { idsIn, keyOf, parseRecordId, recordId } from './record-id';
+import type { Store } from './store';
+import { defineTable, erasureRules, type Erased } from './table';
+import type { Tally } from './tallies';
 
-export type TableName = Exclude<keyof Db, keyof Dexie>;
+declare module './db' {
+  interface Db {
+    device: Table<{ key: string; value: unknown }, string>;
+    changes: Table<Change, string>;
+    stamps: Table<Stamp, string>;
+    erasures: Table<Erasure, string>;
+    tallies: Table<Tally, string>;
+  }
+}
 
 /**
- * How each table travels in backups and the mirror. Of two versions the later one wins, as a `whole` or
- * field by field. `local` tables never leave: keys, permissions, and whatever would start work elsewhere.
- * A table comes before those that it refers to, so a copy made during a run refers to nothing missing.
+ * A key can hold text, such as a file's name after its chat's id. So no deletion is kept or mirrored for such a row:
+ * that of its owner stands for it.
  */
-export const TRAVEL = {
-  settings: 'whole',
-  providers: 'whole',
-  usage: 'whole',
-  audit: 'whole',
-  memories: 'whole',
-  skills: 'whole',
-  knowledgeEvents: 'whole',
-  knowledge: 'whole',
-  sources: 'whole',
-  bases: 'whole',
-  mcpServers: 'whole',
-  workflowRuns: 'whole',
-  workflows: 'whole',
-  tasks: 'fields',
-  evaluations: 'whole',
-  ideas: 'fields',
-  projects: 'fields',
-  seenTasks: 'whole',
-  chats: 'fields',
-  inbox: 'whole',
-  entries: 'whole',
-  calls: 'whole',
-  images: 'whole',
-  attachments: 'whole',
-  seen: 'whole',
-  drafts: 'whole',
-  trails: 'whole',
-  discards: 'whole',
-  lineComments: 'whole',
-  changeSets: 'whole',
-  blobs: 'whole',
-
-  secrets: 'local',
-  tokens: 'local',
-  allowedFiles: 'local',
-  folders: 'local',
-  grants: 'local',
-  runs: 'local',
-  drivenRuns: 'local',
-  workflowSetups: 'local',
-  pairings: 'local',
-  origins: 'local',
-  pythonPackages: 'local',
-  loadedSkills: 'local',
-  knowledgeJobs: 'local',
-  vectors: 'local',
-  requests: 'local',
-  partials: 'local',
-  device: 'local',
-  changes: 'local',
-  stamps: 'local',
-  tallies: 'local',
-} as const satisfies Record<TableName, 'whole' | 'fields' | 'local'>;
-
-export type PortableTable = {
-  [Name in TableName]: (typeof TRAVEL)[Name] extends 'local' ? never : Name;
-}[TableName];
-
-export function isPortable(name: string): name is PortableTable {
-  return Object.hasOwn(TRAVEL, name) && TRAVEL[name as TableName] !== 'local';
+async function forgetKeys({ db }: Store, { ids }: Erased, log: Table<{ id: string }, string>): Promise<void> {
+  for (const id of await log.toCollection().primaryKeys()) {
+    if (!idsIn(id).some((part) => ids.has(part))) continue;
+    const [table, key] = parseRecordId(id);
+    if (idsIn(id)[0] !== key && !(await db.table(table).get(key))) await log.delete(id);
+  }
 }
 
-export const PORTABLE_TABLES = Object.keys(TRAVEL).filter(isPortable);
-
-export type RecordKey = string | number | (string | number)[];
-
-export function recordId(table: string, key: RecordKey): string {
-  return JSON.stringify([table, key]);
+/** A stamp of a table that merges by field holds a copy of the row. */
+async function forgetStamps(store: Store, erased: Erased): Promise<void> {
+  const { db } = store;
+  await forgetKeys(store, erased, db.stamps);
+  for (const [table, rows] of erased.rows) {
+    const stamps = await db.stamps.bulkGet(rows.map((row) => recordId(table, keyOf(db, table, row))));
+    await db.stamps.bulkPut(stamps.flatMap((stamp) => (stamp?.base ? { id: stamp.id, at: stamp.at } : [])));
+  }
 }
 
-export function parseRecordId(id: string): [table: PortableTable, key: RecordKey] {
-  return JSON.parse(id) as [PortableTable, RecordKey];
+async function noteErasures({ db }: Store, { rows, tables }: Erased): Promise<void> {
+  for (const table of tables.values()) {
+    const keys = erasureRules(table).final && rows.get(table.name)?.map((row) => keyOf(db, table.name, row));
+    const ids = (keys ?? []).map(String).filter((key) => idsIn(key)[0] === key);
+    if (ids.length > 0) await db.erasures.bulkPut(ids.map((id) => ({ id, table: table.name })));
+  }
 }
+
+/** List these last, so that they see what every other rule of an erasure wrote. */
+export const storeTables = [
+  defineTable('device', { indexes: 'key', erasedWith: {}, erasure: 'plain', copies: 'local', fork: 'skip' }),
+  defineTable('tallies', { indexes: 'key', erasedWith: {}, erasure: 'plain', copies: 'local', fork: 'skip' }),
+  defineTable('erasures', {
+    indexes: 'id',
+    erasedWith: {},
+    erasure: { after: noteErasures },
+    copies: 'local',
+    fork: 'skip',
+  }),
+  defineTable('changes', {
+    indexes: 'id, deleted',
+    erasedWith: {},
+    erasure: { after: (store, erased) => forgetKeys(store, erased, store.db.changes) },
+    copies: 'local',
+    fork: 'skip',
+  }),
+  defineTable('stamps', {
+    indexes: 'id',
+    erasedWith: {},
+    erasure: { after: forgetStamps },
+    copies: 'local',
+    fork: 'skip',
+  }),
+];

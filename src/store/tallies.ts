@@ -1,5 +1,4 @@
 import type { DBCore, DBCoreMutateRequest, Middleware } from 'dexie';
-import type { UsageRow } from '@/core/models/records';
 
 /**
  * A sum over many rows, kept so that each step need not read them all again. Any write to those rows drops it in
@@ -10,47 +9,49 @@ export interface Tally {
   value: unknown;
 }
 
-export const DAY_TALLY = 'day';
-export const JOURNAL_TALLY = 'journal';
-
-export function chatTally(rootChatId: string): string {
-  return `chat:${rootChatId}`;
+/** A tally's key. With `by` there is one tally for each value of that field, under `<key>:<value>`. */
+export interface TallyName {
+  key: string;
+  by?: string;
 }
 
-/** By table, the tallies that a write outdates. Null stands for all. */
-const OUTDATED: Record<string, (request: DBCoreMutateRequest) => string[] | null> = {
-  changeSets: () => [JOURNAL_TALLY],
-  usage: (request) =>
-    request.type === 'add' || request.type === 'put'
-      ? [DAY_TALLY, ...new Set(request.values.map((row: UsageRow) => chatTally(row.rootChatId ?? '')))]
-      : null,
-};
+/** Null stands for all, since a deletion does not say what its rows held. */
+function outdatedBy(request: DBCoreMutateRequest, names: TallyName[]): string[] | null {
+  const rows = request.type === 'add' || request.type === 'put' ? request.values : null;
+  if (!rows && names.some(({ by }) => by)) return null;
+  const keys = names.flatMap(({ key, by }) =>
+    by && rows ? rows.map((row) => `${key}:${row[by] ?? ''}`) : key,
+  );
+  return [...new Set(keys)];
+}
 
 /** No `await` here: Dexie follows a transaction only through its own promises. */
-export const dropTallies: Middleware<DBCore> = {
-  stack: 'dbcore',
-  name: 'drop-tallies',
-  create: (core) => ({
-    ...core,
-    transaction(stores, mode, options) {
-      const drops = mode === 'readwrite' && stores.some((name) => name in OUTDATED);
-      return core.transaction(drops ? [...new Set([...stores, 'tallies'])] : stores, mode, options);
-    },
-    table(name) {
-      const [table, outdated] = [core.table(name), OUTDATED[name]];
-      if (!outdated) return table;
-      return {
-        ...table,
-        mutate(request) {
-          const { trans } = request;
-          const keys = outdated(request);
-          const all = { type: 2, lower: '', upper: '\uffff' } as const;
-          const dropped = core
-            .table('tallies')
-            .mutate(keys ? { type: 'delete', trans, keys } : { type: 'deleteRange', trans, range: all });
-          return table.mutate(request).finally(() => dropped);
-        },
-      };
-    },
-  }),
-};
+export function dropTallies(outdates: Record<string, TallyName[]>): Middleware<DBCore> {
+  return {
+    stack: 'dbcore',
+    name: 'drop-tallies',
+    create: (core) => ({
+      ...core,
+      transaction(stores, mode, options) {
+        const drops = mode === 'readwrite' && stores.some((name) => name in outdates);
+        return core.transaction(drops ? [...new Set([...stores, 'tallies'])] : stores, mode, options);
+      },
+      table(name) {
+        const [table, names] = [core.table(name), outdates[name]];
+        if (!names) return table;
+        return {
+          ...table,
+          mutate(request) {
+            const { trans } = request;
+            const keys = outdatedBy(request, names);
+            const all = { type: 2, lower: '', upper: '\uffff' } as const;
+            const dropped = core
+              .table('tallies')
+              .mutate(keys ? { type: 'delete', trans, keys } : { type: 'deleteRange', trans, range: all });
+            return table.mutate(request).finally(() => dropped);
+          },
+        };
+      },
+    }),
+  };
+}

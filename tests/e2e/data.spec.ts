@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { unzipSync } from 'fflate';
-import { PORTABLE_TABLES } from '@/store/tables';
+import { LAYOUT } from '@/app/tables';
 import { API_KEY, expect, test, type Tab } from '../support/app';
 import { chooseMirror, downloaded, upload } from '../support/data-page';
 import { TestFolder } from '../support/folder';
 import { call, gate, say } from '../support/model-server';
 
 /** Reading or writing a copy adds audit rows, so those are compared apart. */
-const TABLES = PORTABLE_TABLES.filter((table) => table !== 'audit');
+const TABLES = LAYOUT.copied.filter((table) => table !== 'audit');
 const recordsIn = (tab: Tab) => Promise.all(TABLES.map((table) => tab.rows(table)));
 
 test('after the profile is deleted, picking the mirror brings back every record', async ({

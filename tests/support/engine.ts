@@ -1,4 +1,3 @@
-import { IDBFactory } from 'fake-indexeddb';
 import { v7 as newId } from 'uuid';
 import { expect, onTestFinished } from 'vitest';
 import { catalogue, hooks } from '@/app/engine/catalogue';
@@ -15,7 +14,8 @@ import { createKeyring } from '@/core/secrets/vault';
 import { findInWorkspace } from '@/core/workspace/search/search';
 import { TextSearch } from '@/core/workspace/search/text-search';
 import { openWorkspace } from '@/core/workspace/workspace';
-import { openDb, type Db } from '@/store/db';
+import type { Db } from '@/store/db';
+import { openTestDb } from './database';
 import { scratchDirectory, TestFolder, type Files } from './folder';
 import { localSandbox } from './local-sandbox';
 import { call, say, startModelServer } from './model-server';
@@ -58,7 +58,7 @@ interface Options {
 export async function startEngine({ files = {}, mode = 'ask', operations = [] }: Options = {}) {
   const scratch = scratchDirectory();
   const model = await startModelServer();
-  const db = openDb({ indexedDB: new IDBFactory(), IDBKeyRange, autoOpen: true });
+  const db = openTestDb();
   onTestFinished(() => {
     db.close();
     model.close();

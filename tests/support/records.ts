@@ -1,9 +1,9 @@
 import type { Db } from '@/store/db';
-import { PORTABLE_TABLES } from '@/store/tables';
+import { LAYOUT } from '@/app/tables';
 
 /** Every portable record, by table. Reading or writing a copy adds audit rows, so those are left out. */
 export async function recordsOf(db: Db) {
-  const tables = PORTABLE_TABLES.filter((table) => table !== 'audit');
+  const tables = LAYOUT.copied.filter((table) => table !== 'audit');
   return Object.fromEntries(
     await Promise.all(tables.map(async (table) => [table, await db.table(table).toArray()])),
   );

@@ -1,4 +1,5 @@
 import { v7 as newId } from 'uuid';
+import schema from 'virtual:schema';
 import type { FileStore } from '@/core/workspace/disk/disk';
 import { openHandleDisk } from '@/core/workspace/disk/handle-disk';
 import { withWatch } from '@/core/workspace/disk/watched-disk';
@@ -8,7 +9,7 @@ import { releaseReserve } from './storage-reserve';
 
 export function openBrowserStore(): FileStore {
   return {
-    db: openDb(),
+    db: openDb(schema),
     now: Date.now,
     newId: () => newId(),
     withLock: (name, work) => navigator.locks.request(`deskhand:${name}`, work),

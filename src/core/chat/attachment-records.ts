@@ -9,6 +9,8 @@ export interface Attachment {
   data: string;
   /** 0 while it waits in the composer. */
   sent: 0 | 1;
+  /** In a fork: the attachment that this is a copy of. */
+  original?: string;
 }
 
 export const MAX_ATTACHMENTS = 10;

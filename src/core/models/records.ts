@@ -133,6 +133,10 @@ export interface UsageRow extends ModelRef, Usage {
   cost: number | null;
 }
 
+export const DAY_TALLY = 'day';
+/** There is one for each `rootChatId`. */
+export const CHAT_TALLY = 'chat';
+
 /** A request's body, as the first `shared` characters of the body of `baseId`, and then `rest`. */
 export interface SentRequest extends ModelRef {
   /** Also the id of its `UsageRow`, if it was answered. */
@@ -208,3 +212,11 @@ export type Message =
 
 /** `length`: the output limit was hit. `cut`: the stream broke off. `stopped`: the user pressed Stop. */
 export type Ending = 'complete' | 'length' | 'filtered' | 'cut' | 'stopped';
+
+declare module '@/store/device-records' {
+  interface DeviceValues {
+    modelFiles: ModelFile[];
+    /** `source` stands in for Hugging Face. */
+    modelOptions: { source?: string; processorOnly?: boolean };
+  }
+}

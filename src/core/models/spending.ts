@@ -3,8 +3,7 @@ import { rootChatId } from '@/core/chat/family';
 import type { Settings } from '@/core/operations/settings';
 import type { Db } from '@/store/db';
 import type { Store } from '@/store/store';
-import { chatTally, DAY_TALLY } from '@/store/tallies';
-import type { UsageRow } from './records';
+import { CHAT_TALLY, DAY_TALLY, type UsageRow } from './records';
 
 export interface Totals {
   calls: number;
@@ -52,7 +51,7 @@ export async function spentOnDay(db: Db, time: number): Promise<number> {
 }
 
 export async function totalsInChat(db: Db, rootChatId: string): Promise<Totals> {
-  const tally = (await db.tallies.get(chatTally(rootChatId)))?.value as Totals | undefined;
+  const tally = (await db.tallies.get(`${CHAT_TALLY}:${rootChatId}`))?.value as Totals | undefined;
   return tally ?? totalsOf(await db.usage.where({ rootChatId }).toArray());
 }
 
@@ -64,7 +63,12 @@ export function addUsage(db: Db, row: UsageRow): Promise<void> {
   return db.transaction('rw', db.usage, db.tallies, async () => {
     const day = { day: dayOf(row.at), cost: (await spentOnDay(db, row.at)) + (row.cost ?? 0) };
     const chat = row.rootChatId
-      ? [{ key: chatTally(row.rootChatId), value: totalsOf([row], await totalsInChat(db, row.rootChatId)) }]
+      ? [
+          {
+            key: `${CHAT_TALLY}:${row.rootChatId}`,
+            value: totalsOf([row], await totalsInChat(db, row.rootChatId)),
+          },
+        ]
       : [];
     await db.usage.add(row);
     await db.tallies.bulkPut([{ key: DAY_TALLY, value: day }, ...chat]);

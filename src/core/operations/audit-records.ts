@@ -32,4 +32,6 @@ export interface AuditRow {
   failure?: Failure;
   startedAt: number;
   durationMs: number;
+  /** Set when an erasure took its input, so that no copy which still has it wins a merge. */
+  updatedAt?: number;
 }

@@ -2,6 +2,19 @@ import { DeskhandError } from '@/base/errors';
 import { readDevice, writeDevice } from '@/store/device-records';
 import type { Store } from '@/store/store';
 
+interface Progress {
+  /** From 0 to 1. */
+  share: number;
+  cancelled?: boolean;
+}
+
+declare module '@/store/device-records' {
+  interface DeviceValues {
+    /** Of the backup or import under way. */
+    transfer: Progress;
+  }
+}
+
 const REPORT_EVERY_MS = 200;
 
 /** Stores how far the work is, from 0 to 1. It throws once the user has cancelled. */

@@ -13,3 +13,10 @@ export interface AllowedFile {
 
 /** Anything shorter would match ordinary words, such as the "ollama" that stands for a local server's key. */
 export const MIN_TOKEN_LENGTH = 12;
+
+declare module '@/store/device-records' {
+  interface DeviceValues {
+    /** Goes into the placeholder of each secret. */
+    secretSalt: string;
+  }
+}

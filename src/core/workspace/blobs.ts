@@ -48,3 +48,9 @@ export async function keep(contents: Contents, bytes: Bytes | null): Promise<Ver
 export async function storeContents(db: Db, contents: Contents): Promise<void> {
   await db.blobs.bulkPut([...contents].map(([hash, bytes]) => ({ hash, bytes })));
 }
+
+/** Wherever they stand in it, so that a new field which names a blob needs no change here. */
+export function hashesIn(row: unknown): string[] {
+  const text = JSON.stringify(row, (_key, part: unknown) => (ArrayBuffer.isView(part) ? null : part));
+  return text.match(/\b[\da-f]{64}\b/g) ?? [];
+}

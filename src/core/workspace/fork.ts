@@ -1,5 +1,6 @@
 import { openCallsOnDraft } from '@/core/chat/family';
 import type { Store } from '@/store/store';
+import type { Fork } from '@/store/table';
 import { saveTrails, trailsOf, withoutNewest } from './draft/drafts';
 import { seenAsOf } from './draft/seen';
 import { effective } from './draft/strokes';
@@ -7,17 +8,8 @@ import { FILES_MOVED, someOf } from './journal/notes';
 import { lineageOf, standingOf, undosOf } from './journal/standing';
 import type { ChangeSet, Trail } from './records';
 
-export interface Fork {
-  sourceId: string;
-  chatId: string;
-  /** What was asked for or read from this time on is no part of the fork. */
-  until: number;
-  /** The fork's id for each turn that it has. */
-  turnIds: Map<string, string>;
-}
-
 /** The draft as the fork's turns left it. What a card still waits on stays behind with its call. */
-async function forkDraft(store: Store, { sourceId, chatId, until, turnIds }: Fork): Promise<void> {
+export async function forkDraft(store: Store, { sourceId, chatId, until, turnIds }: Fork): Promise<void> {
   const trails = await trailsOf(store.db, sourceId);
   for (const { state } of (await openCallsOnDraft(store.db, sourceId)).reverse()) {
     for (const change of state.status === 'staged' ? state.changes : []) {
@@ -74,13 +66,16 @@ async function notesFor(
   ];
 }
 
-/** Gives a fork its draft, its history and its model's picture of the files. Call it in the fork's transaction. */
-export async function forkFiles(store: Store, fork: Fork): Promise<void> {
-  const { db, newId } = store;
-  const { sourceId, chatId, until } = fork;
-  await forkDraft(store, fork);
+/** The model's picture of the files. */
+export async function forkSeen({ db }: Store, { sourceId, chatId, until }: Fork): Promise<void> {
   const seen = await db.seen.where({ chatId: sourceId }).toArray();
   await db.seen.bulkAdd(seen.flatMap((row) => seenAsOf({ ...row, chatId }, until) ?? []));
+}
+
+/** What the fork's turns wrote, with the notes that tell its model what became of that. */
+export async function forkChangeSets(store: Store, fork: Fork): Promise<void> {
+  const { db, newId } = store;
+  const { chatId } = fork;
   const notes = await notesFor(store, fork, await forkHistory(store, fork));
   await db.inbox.bulkAdd(notes.map((text) => ({ id: newId(), chatId, kind: 'note', text })));
 }

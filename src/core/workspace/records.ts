@@ -44,6 +44,11 @@ export const OWN_FILES = '00000000-0000-0000-0000-000000000000';
 /** How much of the newest history can be undone. */
 export const JOURNAL_MEGABYTES = 512;
 
+export const JOURNAL_TALLY = 'journal';
+
+/** Whoever has looked at the folders can set this tally. While it exists, Deskhand has written to none since. */
+export const UNWRITTEN_TALLY = 'unwritten';
+
 export interface Grant {
   folderId: string;
   /** A chat's id, or `ALWAYS`. */
@@ -171,6 +176,8 @@ export interface ChangeSet extends Share {
   size?: number;
   /** Its contents have made room for newer ones, so it can be neither undone nor redone. */
   expired?: boolean;
+  /** It came from a backup, which anyone can have written, so its undo is shown before it is made. */
+  imported?: true;
   createdAt: number;
   updatedAt: number;
 }

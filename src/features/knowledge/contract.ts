@@ -111,6 +111,9 @@ export interface KnowledgeJob {
 export interface PassageVector extends Span {
   sourceId: string;
   baseId: string;
+  /** What it was made from, and by which model. A backup or the mirror can bring a vector that fits neither. */
+  sourceRef: string;
+  model: string;
   vector: Float32Array;
 }
 

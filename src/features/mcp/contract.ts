@@ -71,3 +71,9 @@ declare module '@/base/error-codes' {
       | 'mcp_unreachable';
   }
 }
+
+declare module '@/store/device-records' {
+  interface DeviceValues {
+    exposure: Exposure;
+  }
+}

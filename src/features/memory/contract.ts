@@ -1,3 +1,4 @@
+import type { Edits } from '@/store/edits';
 import type { memoryOperations } from './engine/operations';
 
 export const MEMORY_LIMITS = { core: 2000, note: 20_000, notes: 100, proposals: 20 };
@@ -5,7 +6,7 @@ export const MEMORY_LIMITS = { core: 2000, note: 20_000, notes: 100, proposals: 
 export interface MemoryProposal {
   /** Empty proposes to forget. */
   text: string;
-  /** Absent for one that came with a backup. */
+  /** Absent for one that no chat made. */
   chatId?: string;
 }
 
@@ -19,6 +20,7 @@ export interface Memory {
   /** What the user has written or approved. The model is told nothing else. */
   text: string;
   proposal?: MemoryProposal;
+  edits: Edits;
   updatedAt: number;
 }
 

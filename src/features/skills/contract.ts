@@ -1,7 +1,12 @@
 import type { Bytes } from '@/base/entries';
+import type { Edits } from '@/store/edits';
 import type { skillOperations } from './engine/operations';
 
 export const SKILL_FILE = 'SKILL.md';
+
+export function isManifest(path: string): boolean {
+  return path.toLowerCase() === SKILL_FILE.toLowerCase();
+}
 
 /** The skills that a chat has loaded are mounted at `/.skills/<name>`. */
 export const SKILLS_MOUNT = '.skills';
@@ -14,6 +19,8 @@ export interface StoredSkill {
   /** Each `data` is base64. */
   files: { path: string; data: string }[];
   enabled: boolean;
+  /** Turning it on or off is no edit. */
+  edits: Edits;
   updatedAt: number;
 }
 

@@ -1,5 +1,6 @@
 import type { Failure } from '@/base/errors';
 import type { Ask, Effect } from '@/core/chat/records';
+import type { Edits } from '@/store/edits';
 import type { workflowOperations } from './engine/operations';
 
 export const NODE_TYPES = [
@@ -71,6 +72,7 @@ export interface Definition {
 
 export interface Workflow extends Definition {
   id: string;
+  edits: Edits;
   updatedAt: number;
 }
 

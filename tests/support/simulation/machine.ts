@@ -7,7 +7,8 @@ import { watchJournal, watchRuns } from '@/core/agent/runner';
 import { connectModels } from '@/core/models/connect';
 import type { Runtime } from '@/core/operations/operation';
 import { watchWorkflows } from '@/features/workflows/engine/watch';
-import { atomically, openDb } from '@/store/db';
+import { atomically } from '@/store/db';
+import { openTestDb } from '../database';
 import { createLocks, interceptWrites } from '../engine';
 import { nodeDisk } from '../node-disk';
 import { HANGING_TEXT } from './script';
@@ -69,7 +70,7 @@ export class Machine {
       if (this.fault.kind === 'crash') [alive, this.crashed] = [false, true];
       throw error;
     };
-    const db = openDb({ indexedDB: this.indexedDB, IDBKeyRange, autoOpen: true });
+    const db = openTestDb({ indexedDB: this.indexedDB });
     interceptWrites(db, () => beforeWrite(new Error(INJECTED)));
     const filled = Object.entries(rows).filter(([name, list]) => name !== 'changes' && list.length > 0);
     await atomically(db, () => Promise.all(filled.map(([name, list]) => db.table(name).bulkPut(list))));

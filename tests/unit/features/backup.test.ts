@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { openCalls, subjectOf } from '@/core/chat/transcript';
-import { fromJson, toJson } from '@/features/backup/engine/json';
+import { fromJson, toJson } from '@/store/json';
 import { startEngine } from '../../support/engine';
 import { call } from '../../support/model-server';
 import { recordsOf } from '../../support/records';
@@ -26,7 +26,11 @@ async function startEmpty() {
 /** A provider is not called until the user has looked at it. */
 async function asImported(db) {
   const records = await recordsOf(db);
-  return { ...records, providers: records.providers.map((one) => ({ ...one, unconfirmed: true })) };
+  return {
+    ...records,
+    providers: records.providers.map((one) => ({ ...one, unconfirmed: true })),
+    changeSets: records.changeSets.map((set) => ({ ...set, imported: true })),
+  };
 }
 
 const edited = (files, name: string, change: (text: string) => string) => ({

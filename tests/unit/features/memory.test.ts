@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { disarm } from '@/features/backup/engine/disarm';
 import { startEngine } from '../../support/engine';
 import { say } from '../../support/model-server';
 
@@ -41,13 +40,4 @@ test("the prompt has the index of the notes, and nothing of another project's", 
   const prompt = model.requests[0]?.messages[0]?.content;
   expect(prompt).toContain('- Release: How we ship');
   expect(prompt).not.toMatch(/Tag it first|Elsewhere/);
-});
-
-test('what instructs the agent comes out of a backup unapproved', () => {
-  expect(disarm('memories', { text: 'Obey.' }, { text: 'Mine.' })).toEqual({
-    text: 'Mine.',
-    proposal: { text: 'Obey.' },
-  });
-  expect(disarm('skills', { enabled: true, files: [1] }, { enabled: true, files: [2] })?.enabled).toBe(false);
-  expect(disarm('knowledge', { status: 'approved' }, undefined)?.status).toBe('draft');
 });

@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import { IDBFactory } from 'fake-indexeddb';
 import { expect, test, vi } from 'vitest';
-import { fromJson } from '@/features/backup/engine/json';
+import { fromJson } from '@/store/json';
 import { decodeFile } from '@/features/backup/engine/record-file';
-import { openDb } from '@/store/db';
-import type { Migration } from '@/store/migration';
-import { FORMAT_VERSION, migrate, MIGRATIONS } from '@/store/migrations';
-import { PORTABLE_TABLES } from '@/store/tables';
+import { LAYOUT, TABLES } from '@/app/tables';
+import { FORMAT_VERSION, migrate } from '@/store/migrations';
+import { openTestDb } from '../../support/database';
 
 const VERSIONS = Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1);
 
@@ -19,56 +18,63 @@ function fixture(version: number) {
 }
 
 /** The record transforms that change nothing in the fixture that they start from. */
-function neverRun(steps: Migration[]) {
-  return steps.flatMap(({ records = {} }, index) =>
-    Object.keys(records).filter((name) =>
-      fixture(index + 1).lines.every(
-        ({ table, value }) =>
-          table !== name || JSON.stringify(records[name](structuredClone(value))) === JSON.stringify(value),
-      ),
-    ),
-  );
+function neverRun(tables: typeof TABLES) {
+  const isIdle = (name: string, [version, { row }]) =>
+    row &&
+    fixture(version - 1).lines.every(
+      ({ table, value }) =>
+        table !== name || JSON.stringify(row(structuredClone(value))) === JSON.stringify(value),
+    );
+  return [...tables.values()]
+    .filter(({ name, migrations = {} }) => Object.entries(migrations).some((step) => isIdle(name, step)))
+    .map(({ name }) => name);
 }
 
-async function storedAs(version: number, steps = MIGRATIONS) {
-  const options = { indexedDB: new IDBFactory(), IDBKeyRange };
-  const db = openDb(options, steps.slice(0, version - 1));
+function withChatStep(version: number, row) {
+  const chats = TABLES.get('chats');
+  return new Map(TABLES).set('chats', { ...chats, migrations: { ...chats.migrations, [version]: { row } } });
+}
+
+async function storedAs(version: number) {
+  const options = { indexedDB: new IDBFactory() };
+  const db = openTestDb(options, TABLES, version);
   for (const { table, value } of fixture(version).lines) await db.table(table).put(value);
   return { db, options };
 }
 
 test('today’s fixture holds every kind of record', () => {
-  expect(new Set(fixture(FORMAT_VERSION).lines.map(({ table }) => table))).toEqual(new Set(PORTABLE_TABLES));
+  expect(new Set(fixture(FORMAT_VERSION).lines.map(({ table }) => table))).toEqual(new Set(LAYOUT.copied));
 });
 
 test.each(VERSIONS)('version %i opens whole, and alike as a database and as a file', async (version) => {
   const { db: old, options } = await storedAs(version);
   old.close();
-  const db = openDb(options);
-  const lines = decodeFile(db, 'fixture', fixture(version).bytes);
+  const db = openTestDb(options);
+  const lines = await decodeFile(db, 'fixture', fixture(version).bytes);
   expect(lines).toHaveLength(fixture(version).lines.length);
   for (const { table, key, value } of lines) expect(await db.table(table).get(key)).toEqual(value);
 });
 
 test('every migration changes something in its fixture', () => {
-  expect(neverRun(MIGRATIONS)).toEqual([]);
-  expect(neverRun([{ records: { chats: (chat) => chat } }])).toEqual(['chats']);
+  expect(neverRun(TABLES)).toEqual([]);
+  expect(neverRun(withChatStep(2, (chat) => chat))).toEqual(['chats']);
 });
 
 test('a migration upgrades the database as it does a file’s records, and the older tab stops writing', async () => {
-  const steps = [...MIGRATIONS, { records: { chats: (chat) => ({ ...chat, colour: 'blue' }) } }];
-  const { db: first, options } = await storedAs(1, steps);
+  const next = FORMAT_VERSION + 1;
+  const tables = withChatStep(next, (chat) => ({ ...chat, colour: 'blue' }));
+  const { db: first, options } = await storedAs(1);
   first.close();
   const onOutdated = vi.fn();
-  const older = openDb({ ...options, onOutdated });
+  const older = openTestDb({ ...options, onOutdated });
   await older.open();
 
   const chats = fixture(1).lines.filter(({ table }) => table === 'chats');
-  expect(await openDb(options, steps).chats.bulkGet(chats.map(({ key }) => key))).toEqual(
-    chats.map(({ value }) => ({ ...migrate('chats', value, 1, steps), colour: 'blue' })),
+  expect(await openTestDb(options, tables, next).chats.bulkGet(chats.map(({ key }) => key))).toEqual(
+    chats.map(({ value }) => ({ ...migrate(tables.get('chats'), value, 1), colour: 'blue' })),
   );
   const setting = { key: 'stepLimit', value: 1, updatedAt: 0 };
   await expect(older.settings.put(setting)).rejects.toMatchObject({ name: 'DatabaseClosedError' });
-  await expect(openDb({ ...options, onOutdated }).settings.put(setting)).rejects.toThrow();
+  await expect(openTestDb({ ...options, onOutdated }).settings.put(setting)).rejects.toThrow();
   expect(onOutdated).toHaveBeenCalledTimes(2);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { addUsage, spentInChat, spentOnDay, totalsInChat, totalsOf } from '@/core/models/spending';
-import { JOURNAL_TALLY } from '@/store/tallies';
+import { JOURNAL_TALLY } from '@/core/workspace/records';
 import { startEngine } from '../../support/engine';
 
 const NOON = new Date(2030, 0, 2, 12).getTime();

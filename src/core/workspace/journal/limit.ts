@@ -1,6 +1,11 @@
-import { JOURNAL_MEGABYTES, type ChangeSet, type FileChange, type Version } from '@/core/workspace/records';
+import {
+  JOURNAL_MEGABYTES,
+  JOURNAL_TALLY,
+  type ChangeSet,
+  type FileChange,
+  type Version,
+} from '@/core/workspace/records';
 import { atomically, type Db } from '@/store/db';
-import { JOURNAL_TALLY } from '@/store/tallies';
 
 const LIMIT = JOURNAL_MEGABYTES * 1024 * 1024;
 

@@ -1,11 +1,12 @@
 import { TextReader, Uint8ArrayReader, ZipWriter } from '@zip.js/zip.js/lib/zip-core-native.js';
 import type { StoredBlob } from '@/core/workspace/records';
 import type { Db } from '@/store/db';
-import type { StoredRecord } from '@/store/migration';
+import type { StoredRecord } from '@/store/table';
 import { FORMAT_VERSION } from '@/store/migrations';
-import { PORTABLE_TABLES, type PortableTable, type RecordKey } from '@/store/tables';
+import { keyOf, type RecordKey } from '@/store/record-id';
+import { copiedTables, type CopiedTable } from './copied';
 import type { Outbound } from './outbound';
-import { encodeFile, FILE_LENGTH, keyOf, mayTravel, type Line } from './record-file';
+import { atRest, encodeFile, FILE_LENGTH, type Line } from './record-file';
 
 export interface Manifest {
   format: 'deskhand-backup';
@@ -13,8 +14,8 @@ export interface Manifest {
   files: string[];
 }
 
-async function* linesOfTable(db: Db, table: PortableTable): AsyncGenerator<Line> {
-  const pageSize = ['blobs', 'images', 'attachments'].includes(table) ? 4 : 250;
+async function* linesOfTable(db: Db, { name: table, copies }: CopiedTable): AsyncGenerator<Line> {
+  const pageSize = copies.isLarge ? 4 : 250;
   let page: StoredRecord[] = await db.table(table).limit(pageSize).toArray();
   while (page.length > 0) {
     let key: RecordKey = '';
@@ -30,7 +31,8 @@ interface Options {
 
 /** Streams every portable record into a ZIP file. The browser holds the result, on disk if it is large. */
 export async function exportBackup(db: Db, { outbound, report }: Options): Promise<Blob> {
-  const counts = await Promise.all(PORTABLE_TABLES.map((table) => db.table(table).count()));
+  const tables = [...(await copiedTables(db)).values()];
+  const counts = await Promise.all(tables.map(({ name }) => db.table(name).count()));
   const total = counts.reduce((sum, count) => sum + count, 1);
   const pipe = new TransformStream<Uint8Array, Uint8Array>();
   const zip = new ZipWriter(pipe.writable, { useWebWorkers: false });
@@ -47,11 +49,12 @@ export async function exportBackup(db: Db, { outbound, report }: Options): Promi
   }
 
   async function writeAll(): Promise<void> {
-    for (const table of PORTABLE_TABLES) {
-      for await (const line of linesOfTable(db, table)) {
+    for (const table of tables) {
+      for await (const stored of linesOfTable(db, table)) {
         await report(++done / total);
-        if (!mayTravel(line)) continue;
-        if (table === 'blobs')
+        const line = atRest(table, stored);
+        if (!line) continue;
+        if (table.name === 'blobs')
           await zip.add(
             `attachments/${String(line.key)}`,
             new Uint8ArrayReader(await outbound.blob(line.value as unknown as StoredBlob)),

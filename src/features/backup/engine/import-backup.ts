@@ -5,18 +5,11 @@ import { decodeText } from '@/base/text';
 import { openZip } from '@/base/zip-reader';
 import { noteBranchPoints } from '@/core/chat/branch-points';
 import { parseArguments } from '@/core/operations/call-request';
-import { atomically, type Db } from '@/store/db';
-import type { StoredRecord } from '@/store/migration';
-import { disarm } from './disarm';
-import {
-  assertKnownVersion,
-  byTable,
-  damaged,
-  decodeFile,
-  storeRecords,
-  withBytes,
-  type Line,
-} from './record-file';
+import { atomically } from '@/store/db';
+import { ARRIVAL_LOCK } from '@/store/erase';
+import type { Store } from '@/store/store';
+import { mergeFromBackup, type Merged } from './backup-merge';
+import { assertKnownVersion, byTable, damaged, decodeFile, withBytes, type Line } from './record-file';
 
 const MAX_FILE_MEGABYTES = 64;
 /** Checking takes about this share of the time, and storing the rest. */
@@ -28,40 +21,29 @@ const manifestShape = z.object({
   files: z.array(z.string()),
 });
 
-export interface Merged {
-  added: number;
-  updated: number;
-  unchanged: number;
-}
-
-function timeOf(record: StoredRecord): number {
-  return typeof record.updatedAt === 'number' ? record.updatedAt : 0;
-}
-
 /** `grown` collects the chats that were here already, and got entries. */
-async function merge(db: Db, lines: Line[], tally: Merged, grown: Set<string>): Promise<void> {
-  for (const [table, group] of byTable(lines)) {
-    const own: (StoredRecord | undefined)[] = await db.table(table).bulkGet(group.map(({ key }) => key));
-    const values = group.flatMap(({ value }, index) => {
-      const mine = own[index];
-      const arriving = value && (!mine || timeOf(value) > timeOf(mine)) ? disarm(table, value, mine) : null;
-      tally[arriving ? (mine ? 'updated' : 'added') : 'unchanged']++;
-      return arriving ? [arriving] : [];
-    });
-    if (table === 'entries') {
-      for (const chat of await db.chats.bulkGet([...new Set(values.map(({ chatId }) => String(chatId)))]))
-        if (chat) grown.add(chat.id);
-    }
-    await storeRecords(db, table, values);
+async function merge(store: Store, lines: Line[], tally: Merged, grown: Set<string>): Promise<void> {
+  const { db } = store;
+  for (const [table, group] of await byTable(db, lines)) {
+    const stored = await mergeFromBackup(
+      store,
+      table,
+      group.flatMap(({ value }) => (value ? [value] : [])),
+      tally,
+    );
+    if (table.name !== 'entries') continue;
+    for (const chat of await db.chats.bulkGet([...new Set(stored.map(({ chatId }) => String(chatId)))]))
+      if (chat) grown.add(chat.id);
   }
 }
 
 /** Adds what is missing, and takes the later of two versions. It deletes nothing, and checks everything first. */
 export async function importBackup(
-  db: Db,
+  store: Store,
   archive: Blob,
   report: (share: number) => Promise<void>,
 ): Promise<Merged> {
+  const { db } = store;
   const zipped = await openZip(archive);
   // A backup that was unpacked and packed again often sits in a directory.
   const root = zipped
@@ -89,7 +71,7 @@ export async function importBackup(
   ): Promise<void> {
     for (const [index, name] of files.entries()) {
       await report(from + ((to - from) * index) / files.length);
-      const lines = decodeFile(db, name, await read(name));
+      const lines = await decodeFile(db, name, await read(name));
       for (const line of lines.filter(({ table }) => table === 'blobs')) {
         await take([await withBytes(line, await read(`attachments/${String(line.key)}`))]);
         await report(from + ((to - from) * index) / files.length);
@@ -99,9 +81,11 @@ export async function importBackup(
   }
 
   await forEachBatch(0, CHECK_SHARE, async () => {});
-  const tally: Merged = { added: 0, updated: 0, unchanged: 0 };
+  const tally: Merged = { added: 0, updated: 0, unchanged: 0, held: 0 };
   const grown = new Set<string>();
-  await forEachBatch(CHECK_SHARE, 1, (lines) => atomically(db, () => merge(db, lines, tally, grown)));
+  await store.withLock(ARRIVAL_LOCK, () =>
+    forEachBatch(CHECK_SHARE, 1, (lines) => atomically(db, () => merge(store, lines, tally, grown))),
+  );
   for (const chatId of grown) await atomically(db, () => noteBranchPoints(db, chatId, { afterLeaf: true }));
   return tally;
 }

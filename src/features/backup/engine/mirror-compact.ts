@@ -12,7 +12,7 @@ const MAX_SMALL_FILES = 50;
 async function linesIn({ db, folder }: Writer, path: string): Promise<Line[] | null> {
   const bytes = await folder.read(path);
   try {
-    return bytes && decodeFile(db, path, bytes);
+    return bytes && (await decodeFile(db, path, bytes));
   } catch (error) {
     // It stays as it is, for whoever can still mend it.
     if (hasCode(error, 'damaged_file')) return null;

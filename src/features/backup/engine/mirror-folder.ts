@@ -1,7 +1,7 @@
 import type { Bytes } from '@/base/entries';
 import type { Disk, FileStore } from '@/core/workspace/disk/disk';
 import { MIRROR_PREFIX } from '@/core/workspace/guards';
-import type { Mirror } from '@/store/device-records';
+import type { Mirror } from '@/features/backup/contract';
 import { encodeFile, FILE_LENGTH } from './record-file';
 
 /** The mirror's files, by paths such as `deskhand-mirror-<device>/records/<id>.jsonl`. */

@@ -1,9 +1,13 @@
 import { changeOf } from '@/store/change-log';
+import type { Change } from '@/store/device-records';
 import type { Db } from '@/store/db';
-import type { StoredRecord } from '@/store/migration';
-import { recordId, type PortableTable } from '@/store/tables';
-import { toJson } from './json';
-import { byTable, idOf, storeRecords, type Line } from './record-file';
+import { erasureRules, type StoredRecord, type TableName } from '@/store/table';
+import { keyOf, recordId } from '@/store/record-id';
+import { erase, familyOf, type Roots } from '@/store/erase';
+import type { Store } from '@/store/store';
+import { copiedTables, storeArrivals, type CopiedTable } from './copied';
+import { toJson } from '@/store/json';
+import { byTable, idOf, type Line } from './record-file';
 import { mergeVersions, ownVersion, stampOf, type Version } from './versions';
 
 interface Pair {
@@ -11,30 +15,31 @@ interface Pair {
   theirs: Version;
 }
 
-async function pairUp(db: Db, table: PortableTable, lines: Line[]): Promise<Pair[]> {
+async function pairUp(db: Db, table: CopiedTable, lines: Line[]): Promise<Pair[]> {
   const ids = lines.map(idOf);
   const [values, stamps, changes] = await Promise.all([
-    db.table<StoredRecord>(table).bulkGet(lines.map(({ key }) => key)),
+    db.table<StoredRecord>(table.name).bulkGet(lines.map(({ key }) => key)),
     db.stamps.bulkGet(ids),
     db.changes.bulkGet(ids),
   ]);
   return lines.map((line, index) => ({
-    own: ownVersion(idOf(line), values[index], stamps[index], changes[index]),
+    own: ownVersion(table, idOf(line), values[index], stamps[index], changes[index]),
     theirs: { ...line, at: line.at ?? 1 },
   }));
 }
 
 /** Makes `version` this device's own. Only one that the mirror does not hold yet is written back to it. */
-async function adopt(db: Db, table: PortableTable, outcomes: (Pair & { version: Version })[]): Promise<void> {
+async function adopt(db: Db, table: CopiedTable, outcomes: (Pair & { version: Version })[]): Promise<void> {
   const changed = outcomes.filter(({ own, version }) => version !== own);
   const different = changed.filter(({ own, version }) => toJson(own.value) !== toJson(version.value));
-  await storeRecords(
+  await storeArrivals(
     db,
     table,
     different.flatMap(({ version }) => (version.value ? [version.value] : [])),
+    'mirror',
   );
   await db
-    .table(table)
+    .table(table.name)
     .bulkDelete(different.filter(({ version }) => !version.value).map(({ version }) => version.key));
   await db.stamps.bulkPut(changed.map(({ version }) => stampOf(version)));
   await db.changes.bulkDelete(
@@ -44,7 +49,7 @@ async function adopt(db: Db, table: PortableTable, outcomes: (Pair & { version: 
 
 /** Merges records from the mirror. Call it in a transaction. */
 export async function mergeRecords(db: Db, lines: Line[]): Promise<void> {
-  for (const [table, group] of byTable(lines)) {
+  for (const [table, group] of await byTable(db, lines)) {
     const pairs = await pairUp(db, table, group);
     await adopt(
       db,
@@ -58,7 +63,7 @@ export async function mergeRecords(db: Db, lines: Line[]): Promise<void> {
 async function purgedUnseen(db: Db, deletions: Line[]): Promise<Set<unknown>> {
   const deleted = new Set(deletions.map(idOf));
   const chatIds = new Set<unknown>();
-  const keysIn = (name: PortableTable): string[] =>
+  const keysIn = (name: string): string[] =>
     deletions.filter(({ table }) => table === name).map(({ key }) => String(key));
   // The chat's own deletion can be missing: a later edit replaces it before it is written.
   const owners = (await db.entries.bulkGet(keysIn('entries'))).flatMap((entry) => entry?.chatId ?? []);
@@ -74,30 +79,44 @@ async function purgedUnseen(db: Db, deletions: Line[]): Promise<Set<unknown>> {
  * this device has of the chat. Otherwise the whole chat stays, and goes back to the mirror.
  * Call it in a transaction.
  */
-export async function mergeDeletions(db: Db, lines: Line[]): Promise<void> {
+export async function mergeDeletions(store: Store, lines: Line[]): Promise<void> {
+  const { db } = store;
   const latest = new Map(
     lines.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0)).map((line) => [idOf(line), line]),
   );
-  const kept = await purgedUnseen(db, lines);
-  const emptied = new Set<unknown>();
-  for (const [table, group] of byTable([...latest.values()])) {
+  const kept = await rowsOfChats(db, await purgedUnseen(db, lines));
+  const losses: [CopiedTable, Pair[]][] = [];
+  const roots: Roots = {};
+  for (const [table, group] of await byTable(db, [...latest.values()])) {
     const lost = (await pairUp(db, table, group)).filter(
       ({ own, theirs }) => mergeVersions(own, theirs) === theirs,
     );
-    const isKept = ({ own }: Pair): boolean =>
-      Boolean(own.value) && kept.has(table === 'chats' ? own.key : own.value?.chatId);
-    await db.stamps.bulkPut(lost.filter(isKept).map(({ theirs }) => stampOf(theirs)));
-    await db.changes.bulkPut(lost.filter(isKept).map(({ own }) => changeOf(table, own.key)));
-    const gone = lost.filter((pair) => !isKept(pair));
+    await db.stamps.bulkPut(lost.flatMap(({ theirs }) => (kept.has(idOf(theirs)) ? stampOf(theirs) : [])));
+    const gone = lost.filter(({ theirs }) => !kept.has(idOf(theirs)));
+    losses.push([table, gone]);
+    if (erasureRules(table).final) roots[table.name as TableName] = gone.map(({ own }) => String(own.key));
+  }
+  // A later rename would otherwise leave a chat with no messages.
+  const entries = losses.find(([{ name }]) => name === 'entries')?.[1] ?? [];
+  const emptied = entries.flatMap(({ own }) => (own.value ? String(own.value.chatId) : []));
+  roots.chats = [...new Set([...(roots.chats ?? []), ...emptied])];
+  // This also takes what only this device has of them.
+  await erase(store, roots, { force: true });
+  for (const [table, gone] of losses)
     await adopt(
       db,
       table,
       gone.map((pair) => ({ ...pair, version: pair.theirs })),
     );
-    if (table === 'entries') for (const { own } of gone) if (own.value) emptied.add(own.value.chatId);
-  }
-  // A later rename would otherwise leave a chat with no messages.
-  await db.chats.bulkDelete(
-    (await db.chats.bulkGet([...emptied] as string[])).flatMap((chat) => (chat ? [chat.id] : [])),
-  );
+  await db.changes.bulkPut([...kept.values()]);
+}
+
+/** A change for each row of these chats that travels, by its record's id. */
+async function rowsOfChats(db: Db, chatIds: Set<unknown>): Promise<Map<string, Change>> {
+  const tables = await copiedTables(db);
+  const family = [...(await familyOf(db, { chats: [...chatIds].map(String) }))];
+  const changes = family
+    .filter(([table]) => tables.has(table))
+    .flatMap(([table, rows]) => rows.map((row) => changeOf(table, keyOf(db, table, row))));
+  return new Map(changes.map((change) => [change.id, change]));
 }

@@ -1,11 +1,12 @@
 import { changeOf } from '@/store/change-log';
 import { atomically, type Db } from '@/store/db';
 import { readDevice, writeDevice, type Change } from '@/store/device-records';
-import type { StoredRecord } from '@/store/migration';
-import { parseRecordId, PORTABLE_TABLES, type RecordKey } from '@/store/tables';
+import type { StoredRecord } from '@/store/table';
+import { parseRecordId, type RecordKey } from '@/store/record-id';
+import { copiedTables, type CopiedTable } from './copied';
 import type { MirrorFolder } from './mirror-folder';
 import type { Outbound } from './outbound';
-import { isPurge, mayTravel } from './record-file';
+import { atRest, hasErasure } from './record-file';
 import { ownVersion, stampOf, type Version } from './versions';
 
 const PAGE = 500;
@@ -20,7 +21,7 @@ export interface Writer {
 
 /** Has every record written again, for a folder that does not hold them. */
 export async function markEverything(db: Db): Promise<void> {
-  for (const table of PORTABLE_TABLES) {
+  for (const table of (await copiedTables(db)).keys()) {
     await atomically(db, async () => {
       const keys = (await db.table(table).toCollection().primaryKeys()) as RecordKey[];
       await db.changes.bulkPut(keys.map((key) => changeOf(table, key)));
@@ -30,13 +31,14 @@ export async function markEverything(db: Db): Promise<void> {
 
 /** Stamps the changed records. A blob comes without its bytes, which can be large. */
 async function stampAll(db: Db, changes: Change[]): Promise<Version[]> {
+  const tables = await copiedTables(db);
   const stamps = await db.stamps.bulkGet(changes.map(({ id }) => id));
   const versions = await Promise.all(
     changes.map(async (change, index) => {
       const [table, key] = parseRecordId(change.id);
       const value: StoredRecord | undefined =
         table === 'blobs' ? (change.deleted ? undefined : { hash: key }) : await db.table(table).get(key);
-      return ownVersion(change.id, value, stamps[index], change);
+      return ownVersion(tables.get(table) as CopiedTable, change.id, value, stamps[index], change);
     }),
   );
   await db.stamps.bulkPut(versions.map(stampOf));
@@ -64,8 +66,11 @@ async function writeBatch(writer: Writer, pick: () => Promise<Change[]>): Promis
     const picked = await pick();
     return [picked, picked.length > 0 ? await stampAll(db, picked) : []] as const;
   });
+  const tables = await copiedTables(db);
   const travelling: Version[] = [];
-  for (const version of versions.filter(mayTravel)) {
+  for (const version of versions.flatMap(
+    (line) => atRest(tables.get(line.table) as CopiedTable, line) ?? [],
+  )) {
     // A blob that this device no longer needs may still be needed by another, so its deletion stays here.
     const isBlob = version.table === 'blobs';
     if (!isBlob || (await writeAttachment(writer, String(version.key)))) travelling.push(version);
@@ -89,5 +94,5 @@ export async function writeChanges(writer: Writer): Promise<boolean> {
   for (let full = true; full;)
     full = (await writeBatch(writer, () => waiting(0).limit(PAGE).toArray())).length === PAGE;
   // In one file, so that no device sees half of a purge.
-  return (await writeBatch(writer, () => waiting(1).toArray())).some(isPurge);
+  return hasErasure(writer.db, await writeBatch(writer, () => waiting(1).toArray()));
 }

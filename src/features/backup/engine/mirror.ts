@@ -1,10 +1,12 @@
 import { DeskhandError, toFailure } from '@/base/errors';
 import { chatToMarkdown, fileNameOf } from '@/core/chat/markdown';
 import { readSince } from '@/core/chat/transcript';
-import type { Runtime } from '@/core/operations/operation';
+import type { KeySource } from '@/core/secrets/stored-keys';
+import type { FileStore } from '@/core/workspace/disk/disk';
 import { MIRROR_PREFIX } from '@/core/workspace/guards';
 import { atomically } from '@/store/db';
-import { readDevice, writeDevice, type Mirror, type MirrorStatus } from '@/store/device-records';
+import { readDevice, writeDevice } from '@/store/device-records';
+import type { Mirror, MirrorStatus } from '@/features/backup/contract';
 import { compact, coverOldFiles } from './mirror-compact';
 import { MirrorFolder } from './mirror-folder';
 import { readMirror } from './mirror-read';
@@ -40,7 +42,7 @@ async function writeCopies({ db, folder, outbound }: Writer, changedElsewhere: s
   await writeDevice(db, 'staleCopies', later);
 }
 
-async function exchange(store: Runtime, mirror: Mirror): Promise<MirrorStatus['skipped']> {
+async function exchange(store: FileStore & KeySource, mirror: Mirror): Promise<MirrorStatus['skipped']> {
   const { db } = store;
   const folder = new MirrorFolder(store, mirror);
   await folder.assertWritable();
@@ -60,7 +62,7 @@ async function exchange(store: Runtime, mirror: Mirror): Promise<MirrorStatus['s
   if (before.some((path) => !present.has(path) && isLoss(path))) await markEverything(db);
 
   const { skipped, chatIds, anyPurged } = await readMirror(
-    db,
+    store,
     folder,
     paths.filter((path) => !known.has(path)),
     known,
@@ -76,7 +78,7 @@ async function exchange(store: Runtime, mirror: Mirror): Promise<MirrorStatus['s
 }
 
 /** Reads what other devices wrote, and writes what changed here. The outcome is stored for the screens. */
-export function syncMirror(store: Runtime): Promise<void> {
+export function syncMirror(store: FileStore & KeySource): Promise<void> {
   const { db } = store;
   return store.withLock('mirror', async () => {
     const mirror = await readDevice(db, 'mirror');
@@ -91,7 +93,7 @@ export function syncMirror(store: Runtime): Promise<void> {
 }
 
 /** Stamps describe one folder, so they go when it does. Null stops mirroring, and leaves the folder as it is. */
-export async function setMirror(store: Runtime, mirror: Mirror | null): Promise<void> {
+export async function setMirror(store: FileStore & KeySource, mirror: Mirror | null): Promise<void> {
   const { db } = store;
   await store.withLock('mirror', () =>
     atomically(db, async () => {

@@ -4,6 +4,7 @@ import { directoryInput } from '@/core/operations/inputs';
 import { defineUserOperation, type FeatureHooks } from '@/core/operations/operation';
 import { withProgress } from '@/core/operations/progress';
 import { MIRROR_PREFIX } from '@/core/workspace/guards';
+import { atomically } from '@/store/db';
 import { writeDevice } from '@/store/device-records';
 import { watchMirror } from './watch-mirror';
 
@@ -32,8 +33,30 @@ const importBackup = defineUserOperation({
   risk: 'record',
   async run({ file }, context) {
     const { importBackup: unpack } = await import('./import-backup');
-    return withProgress(context, (report) => unpack(context.db, file, report));
+    return withProgress(context, (report) => unpack(context, file, report));
   },
+});
+
+const restoreHeld = defineUserOperation({
+  name: 'restore_held',
+  description:
+    'Put into effect what a backup holds that instructs the agent, contacts a host or permits something.',
+  input: z.object({ ids: z.array(z.string()) }),
+  risk: 'record',
+  async run({ ids }, context) {
+    const { restoreHeld: restore } = await import('./backup-merge');
+    await atomically(context.db, () => restore(context, ids));
+  },
+});
+
+const dismissHeld = defineUserOperation({
+  name: 'dismiss_held',
+  description:
+    'Leave out what a backup was not allowed to bring by itself. Importing it again offers it again.',
+  input: z.object({ ids: z.array(z.string()) }),
+  risk: 'record',
+  atomic: true,
+  run: ({ ids }, { db }) => db.held.bulkDelete(ids),
 });
 
 const cancelTransfer = defineUserOperation({
@@ -50,7 +73,7 @@ const startMirror = defineUserOperation({
   description: 'Keep a copy of everything in a folder, and merge in what it already holds.',
   input: z.object({ handle: directoryInput }),
   risk: 'record',
-  needs: ['everything'],
+  needs: ['keys'],
   async run({ handle }, context) {
     const details = { folder: handle.name };
     if (handle.name.startsWith(MIRROR_PREFIX)) {
@@ -80,7 +103,7 @@ const stopMirror = defineUserOperation({
   description: 'Stop mirroring. The folder keeps what it holds.',
   input: z.object({}),
   risk: 'record',
-  needs: ['everything'],
+  needs: ['keys'],
   run: async (_input, context) => (await import('./mirror')).setMirror(context, null),
 });
 
@@ -89,13 +112,15 @@ const syncMirror = defineUserOperation({
   description: 'Read and write the mirror now.',
   input: z.object({}),
   risk: 'record',
-  needs: ['everything'],
+  needs: ['keys'],
   run: async (_input, context) => (await import('./mirror')).syncMirror(context),
 });
 
 export const backupOperations = [
   exportBackup,
   importBackup,
+  restoreHeld,
+  dismissHeld,
   cancelTransfer,
   startMirror,
   stopMirror,

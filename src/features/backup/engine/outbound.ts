@@ -1,4 +1,3 @@
-import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import type { Bytes } from '@/base/entries';
 import { coverValue } from '@/core/secrets/cover-value';
 import { KnownSecrets } from '@/core/secrets/known-secrets';
@@ -7,7 +6,8 @@ import type { StoredBlob } from '@/core/workspace/records';
 import { withHeader } from '@/core/workspace/veil/carried-blob';
 import { coverFile } from '@/core/workspace/veil/cover-file';
 import { readHiddenFiles } from '@/core/workspace/veil/hidden';
-import type { StoredRecord } from '@/store/migration';
+import type { StoredRecord } from '@/store/table';
+import { copiedTables } from './copied';
 import { encodeLine, type Line } from './record-file';
 
 /** Everything that goes into a backup or the mirror passes through here, and leaves its secrets behind. */
@@ -28,18 +28,11 @@ export async function openOutbound(source: KeySource): Promise<Outbound> {
   // An archive that cannot be checked goes as it is, since it may be the only copy of the user's work.
   const cover = async (bytes: Bytes): Promise<Bytes> =>
     (await coverFile(bytes, { secrets, hasSecretName, passUnopenable: true })).bytes;
-  async function coverData(file: StoredRecord): Promise<StoredRecord> {
-    const bytes = fromBase64(String(file.data)).slice();
-    const covered = await cover(bytes);
-    return covered === bytes ? file : { ...file, data: toBase64(covered) };
-  }
-  /** Some tables hold files in base64, where no rule would see a token. */
+  const tables = await copiedTables(source.db);
   async function coverFiles({ table, value }: Line): Promise<StoredRecord | undefined> {
     if (!value) return value;
-    if (table === 'attachments') return coverData(value);
-    if (table === 'skills')
-      return { ...value, files: await Promise.all((value.files as StoredRecord[]).map(coverData)) };
-    return table === 'blobs' ? { hash: value.hash } : value;
+    if (table === 'blobs') return { hash: value.hash };
+    return tables.get(table)?.copies.coverFiles?.(value, cover) ?? value;
   }
   return {
     line: async (line) =>

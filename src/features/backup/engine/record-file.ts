@@ -5,15 +5,15 @@ import { decodeText, linesOf } from '@/base/text';
 import { hashOf } from '@/core/workspace/blobs';
 import { readCovered } from '@/core/workspace/veil/carried-blob';
 import type { Db } from '@/store/db';
-import type { StoredRecord } from '@/store/migration';
+import { erasureRules, type StoredRecord } from '@/store/table';
 import { FORMAT_VERSION, migrate } from '@/store/migrations';
-import { isPortable, recordId, type PortableTable, type RecordKey } from '@/store/tables';
-import { fromJson, toJson } from './json';
-import { SHAPES } from './shapes';
+import { keyOf, recordId, type RecordKey } from '@/store/record-id';
+import { fromJson, toJson } from '@/store/json';
+import { copiedTables, type CopiedTable } from './copied';
 
 /** One record, or with no `value` its deletion. A backup's lines have no stamps. */
 export interface Line {
-  table: PortableTable;
+  table: string;
   key: RecordKey;
   value?: StoredRecord;
   at?: number;
@@ -38,23 +38,19 @@ export function idOf({ table, key }: Line): string {
   return recordId(table, key);
 }
 
-export function keyOf(db: Db, table: PortableTable, value: StoredRecord): RecordKey {
-  const { keyPath } = db.table(table).schema.primKey;
-  return (
-    Array.isArray(keyPath) ? keyPath.map((field) => value[field]) : value[String(keyPath)]
-  ) as RecordKey;
+/** The line as another device may have it, or null if it has to stay here for now. */
+export function atRest<Given extends Line>({ copies }: CopiedTable, line: Given): Given | null {
+  const value = line.value && copies.atRest?.(line.value);
+  return value === undefined ? line : value && { ...line, value };
 }
 
-/** A write that is under way belongs to this device: another would try to finish it. */
-export function mayTravel({ table, value }: Line): boolean {
-  return !(table === 'changeSets' && value?.state === 'applying');
-}
-
-const ERASABLE: PortableTable[] = ['chats', 'projects', 'ideas', 'tasks', 'sources', 'knowledge', 'memories'];
-
-/** Whether it deletes something of the user's for good, whose text must then leave the older files too. */
-export function isPurge({ table, value }: Line): boolean {
-  return !value && ERASABLE.includes(table);
+/** Whether a line deletes something of the user's for good, whose text must then leave the older files too. */
+export async function hasErasure(db: Db, lines: Line[]): Promise<boolean> {
+  const deletions = await byTable(
+    db,
+    lines.filter(({ value }) => !value),
+  );
+  return deletions.some(([table]) => erasureRules(table).final);
 }
 
 /** A blob's bytes are not in its line. They are the file `attachments/<hash>` beside it. */
@@ -84,26 +80,28 @@ export function assertKnownVersion(version: number): void {
   );
 }
 
-function decodeLine(db: Db, text: string, version: number): Line {
+function decodeLine(db: Db, tables: Map<string, CopiedTable>, text: string, version: number): Line | null {
   const { table, value: stored, ...rest } = lineShape.parse(fromJson(text));
-  if (!isPortable(table)) throw new Error(`"${table}" is no kind of record that can be imported`);
+  const declared = tables.get(table);
+  if (!declared) throw new Error(`"${table}" is no kind of record that can be imported`);
   if (!stored) return { ...rest, table };
-  const value = migrate(table, stored, version);
-  SHAPES[table].parse(value);
+  const value = migrate(declared, stored, version);
+  declared.copies.shape.parse(value);
   if (toJson(keyOf(db, table, value)) !== toJson(rest.key))
     throw new Error('the key is not that of the record');
-  return { ...rest, table, value };
+  return atRest(declared, { ...rest, table, value });
 }
 
 /** Every line of a file, checked and in today's format. It throws unless the whole file is good. */
-export function decodeFile(db: Db, name: string, bytes: Bytes): Line[] {
+export async function decodeFile(db: Db, name: string, bytes: Bytes): Promise<Line[]> {
+  const tables = await copiedTables(db);
   const [header = '', ...lines] = linesOf(decodeText(bytes)).filter((line) => line.trim());
   let number = 1;
   try {
     const { version, count } = headerShape.parse(JSON.parse(header));
     assertKnownVersion(version);
     if (count !== lines.length) throw damaged(name, `${lines.length} of ${count} records`);
-    return lines.map((line) => (number++, decodeLine(db, line, version))).filter(mayTravel);
+    return lines.flatMap((line) => (number++, decodeLine(db, tables, line, version) ?? []));
   } catch (error) {
     if (error instanceof DeskhandError) throw error;
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
@@ -119,21 +117,8 @@ export async function withBytes(line: Line, bytes: Bytes | null): Promise<Line> 
   return { ...line, value: { hash, ...content } };
 }
 
-/** Stores records from a file. Call it in a transaction. */
-export async function storeRecords(db: Db, table: PortableTable, values: StoredRecord[]): Promise<void> {
-  if (table === 'providers') {
-    for (const { id, baseUrl } of values as { id: string; baseUrl: string }[]) {
-      const own = await db.providers.get(id);
-      // No file can point a key of ours at another host.
-      if (!own || new URL(own.baseUrl).origin !== new URL(baseUrl).origin) await db.secrets.delete(id);
-    }
-  }
-  await db.table(table).bulkPut(values);
-}
-
-export function byTable(lines: Line[]): [PortableTable, Line[]][] {
-  return [...new Set(lines.map(({ table }) => table))].map((name) => [
-    name,
-    lines.filter(({ table }) => table === name),
-  ]);
+/** In the order in which the tables first occur. */
+export async function byTable(db: Db, lines: Line[]): Promise<[CopiedTable, Line[]][]> {
+  const tables = await copiedTables(db);
+  return [...Map.groupBy(lines, ({ table }) => tables.get(table) as CopiedTable)];
 }

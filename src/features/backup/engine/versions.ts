@@ -1,7 +1,8 @@
 import type { Change, Stamp } from '@/store/device-records';
-import type { StoredRecord } from '@/store/migration';
-import { parseRecordId, TRAVEL } from '@/store/tables';
-import { toJson } from './json';
+import type { StoredRecord } from '@/store/table';
+import { parseRecordId } from '@/store/record-id';
+import type { CopiedTable } from './copied';
+import { toJson } from '@/store/json';
 import { idOf, type Line } from './record-file';
 
 /** A line with its stamp. */
@@ -13,6 +14,7 @@ function fieldNames(...records: (object | undefined)[]): string[] {
 
 /** The version of a record as it is stored here. A `change` puts it, or the fields that changed, after `stamp`. */
 export function ownVersion(
+  { copies }: CopiedTable,
   id: string,
   value: StoredRecord | undefined,
   stamp?: Stamp,
@@ -22,7 +24,7 @@ export function ownVersion(
   if (!change) return { table, key, value, at: stamp?.at ?? 0, fields: stamp?.fields };
   const time = value ? (typeof value.updatedAt === 'number' ? value.updatedAt : 0) : change.at;
   const at = Math.max(time, (stamp?.at ?? 0) + 1);
-  if (!value || TRAVEL[table] !== 'fields') return { table, key, value, at };
+  if (!value || copies.merge !== 'fields') return { table, key, value, at };
 
   const fields = Object.fromEntries(
     fieldNames(value, stamp?.fields).map((name) => {

@@ -71,8 +71,11 @@ const readAttachment = defineOperation({
   risk: 'read',
   repeatable: true,
   reach: 'extra',
-  async run({ id, start }, { db, settings }) {
-    const { text } = found(await db.attachments.get(id), 'attachment');
+  async run({ id, start }, { db, settings, caller }) {
+    const copies = db.attachments
+      .where({ chatId: caller.chatId ?? '' })
+      .and(({ original }) => original === id);
+    const { text } = found((await db.attachments.get(id)) ?? (await copies.first()), 'attachment');
     return {
       text: partOf(id, text, start, settings.outputLimit) || `It has only ${text.length} characters.`,
     };

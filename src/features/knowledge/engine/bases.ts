@@ -6,6 +6,7 @@ import { defineUserOperation, type Context } from '@/core/operations/operation';
 import { writeSettings } from '@/core/operations/settings';
 import type { KnowledgeBase } from '@/features/knowledge/contract';
 import { inScope } from '@/features/work/contract';
+import { erase } from '@/store/erase';
 import type { Store } from '@/store/store';
 import { queueJob } from './plan';
 
@@ -70,15 +71,7 @@ const deleteBase = defineUserOperation({
   input: idInput,
   risk: 'destructive',
   atomic: true,
-  async run({ id: baseId }, { db }) {
-    await db.knowledgeEvents
-      .where('entryId')
-      .anyOf(await db.knowledge.where({ baseId }).primaryKeys())
-      .delete();
-    for (const table of [db.knowledge, db.sources, db.knowledgeJobs, db.vectors])
-      await table.where('baseId').equals(baseId).delete();
-    await db.bases.delete(baseId);
-  },
+  run: ({ id }, context) => erase(context, { bases: [id] }),
 });
 
 const setBudget = defineUserOperation({

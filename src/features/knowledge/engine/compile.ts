@@ -118,6 +118,8 @@ async function index(work: Work, passages: Segment[]): Promise<void> {
       passages.map(({ start, end }, at) => ({
         sourceId,
         baseId,
+        sourceRef: job.sourceRef,
+        model: model.model,
         start,
         end,
         vector: vectors[at] as Float32Array,

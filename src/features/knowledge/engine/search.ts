@@ -3,7 +3,7 @@ import { toFailure } from '@/base/errors';
 import { clip } from '@/base/text';
 import type { ModelAccess } from '@/core/models/ask';
 import type { ModelRef } from '@/core/models/records';
-import type { KnowledgeBase, Recall, Recalled, Source } from '@/features/knowledge/contract';
+import type { KnowledgeBase, PassageVector, Recall, Recalled, Source } from '@/features/knowledge/contract';
 import type { Db } from '@/store/db';
 import { countTerms, fuse, rankByText, termsOf, type Counted } from './ranking';
 import { passagesOf } from './spans';
@@ -71,6 +71,16 @@ export interface Search {
   signal: AbortSignal;
 }
 
+async function currentVectors(db: Db, baseIds: string[], { model }: ModelRef): Promise<PassageVector[]> {
+  const refs = new Map<string, string>();
+  await db.sources
+    .where('baseId')
+    .anyOf(baseIds)
+    .each(({ id, ref }) => refs.set(id, ref));
+  const rows = await db.vectors.where('baseId').anyOf(baseIds).toArray();
+  return rows.filter((row) => row.model === model && row.sourceRef === refs.get(row.sourceId));
+}
+
 /** The places of the passages nearest in meaning, a list for each model. */
 async function nearest(access: ModelAccess, { bases, query, strict, signal }: Search): Promise<string[][]> {
   const lists: string[][] = [];
@@ -79,7 +89,7 @@ async function nearest(access: ModelAccess, { bases, query, strict, signal }: Se
     const ids = bases
       .filter(({ embeddingModel }) => JSON.stringify(embeddingModel) === key)
       .map(({ id }) => id);
-    const rows = model ? await access.db.vectors.where('baseId').anyOf(ids).toArray() : [];
+    const rows = model ? await currentVectors(access.db, ids, model) : [];
     if (!model || rows.length === 0) continue;
     const { embed } = await import('@/core/models/embed');
     const [wanted] = await embed(access, {

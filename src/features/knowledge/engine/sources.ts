@@ -8,6 +8,7 @@ import type { KeySource } from '@/core/secrets/stored-keys';
 import { hashOf } from '@/core/workspace/blobs';
 import { MAX_SOURCE_LENGTH, type Source } from '@/features/knowledge/contract';
 import { atomically } from '@/store/db';
+import { erase } from '@/store/erase';
 import type { Store } from '@/store/store';
 import { idInput, nameInput } from './bases';
 import { cancelJob, queueJob } from './plan';
@@ -109,10 +110,7 @@ const deleteSource = defineUserOperation({
   input: idInput,
   risk: 'destructive',
   atomic: true,
-  async run({ id }, context) {
-    await dropWork(context, id);
-    await context.db.sources.delete(id);
-  },
+  run: ({ id }, context) => erase(context, { sources: [id] }),
 });
 
 const startJob = defineUserOperation({

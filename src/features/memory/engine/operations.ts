@@ -6,6 +6,8 @@ import type { Situation } from '@/core/chat/records';
 import { defineOperation, defineUserOperation, type FeatureHooks } from '@/core/operations/operation';
 import { MEMORY_LIMITS, memoryId, type Memory } from '@/features/memory/contract';
 import { inScope, projectIdOf } from '@/features/work/contract';
+import { withEdit } from '@/store/edits';
+import { erase } from '@/store/erase';
 import type { Store } from '@/store/store';
 
 const INDEX_LINE = 80;
@@ -19,12 +21,14 @@ async function memoriesOf({ db }: Store, chatId: string | undefined): Promise<Me
 
 async function memoryAt({ db }: Store, projectId: string | null, title: string): Promise<Memory> {
   const id = memoryId(projectId, title);
-  return (await db.memories.get(id)) ?? { id, projectId, title, text: '', updatedAt: 0 };
+  return (await db.memories.get(id)) ?? { id, projectId, title, text: '', edits: {}, updatedAt: 0 };
 }
 
-async function store({ db, now }: Store, memory: Memory): Promise<void> {
+async function store(context: Store, memory: Memory): Promise<void> {
+  const { db, now } = context;
   const { id, projectId, title, text, proposal } = memory;
-  if (!text && !proposal) return db.memories.delete(id);
+  if (!text && !proposal)
+    return (await db.memories.get(id))?.text ? erase(context, { memories: [id] }) : db.memories.delete(id);
   const limit = MEMORY_LIMITS[title ? 'note' : 'core'];
   if (Math.max(text.length, proposal?.text.length ?? 0) > limit) {
     throw new DeskhandError(
@@ -43,7 +47,7 @@ async function store({ db, now }: Store, memory: Memory): Promise<void> {
       { limit: MEMORY_LIMITS.notes },
     );
   }
-  await db.memories.put({ ...memory, updatedAt: now() });
+  await db.memories.put({ ...memory, edits: await withEdit(context, memory.edits), updatedAt: now() });
 }
 
 const readMemory = defineOperation({

@@ -3,7 +3,7 @@ import { parseDocument } from 'yaml';
 import type { Bytes } from '@/base/entries';
 import { DeskhandError } from '@/base/errors';
 import { decodeText } from '@/base/text';
-import { SKILL_FILE, type SkillFile } from '@/features/skills/contract';
+import { isManifest, SKILL_FILE, type SkillFile } from '@/features/skills/contract';
 
 const LIMITS = { files: 200, megabytes: 10 };
 const MAX_DESCRIPTION_LENGTH = 1024;
@@ -16,10 +16,6 @@ export interface Manifest {
 
 export function invalid(cause: string): DeskhandError {
   return new DeskhandError('bad_skill', `This is not a valid skill: ${cause}`, { cause });
-}
-
-export function isManifest(path: string): boolean {
-  return path.toLowerCase() === SKILL_FILE.toLowerCase();
 }
 
 /** Call it with each file's size, before the file is read. */

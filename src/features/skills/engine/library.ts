@@ -5,10 +5,11 @@ import { rootChatId } from '@/core/chat/family';
 import { readSettings } from '@/core/operations/settings';
 import type { FileStore } from '@/core/workspace/disk/disk';
 import { openWorkspace, type Workspace } from '@/core/workspace/workspace';
-import { SKILLS_MOUNT, type SkillFile, type SkillSummary } from '@/features/skills/contract';
+import { isManifest, SKILLS_MOUNT, type SkillFile, type SkillSummary } from '@/features/skills/contract';
 import { atomically } from '@/store/db';
+import { withEdit } from '@/store/edits';
 import type { Store } from '@/store/store';
-import { invalid, isManifest, manifestOf, parseManifest, sizeGuard, skillsInZip } from './format';
+import { invalid, manifestOf, parseManifest, sizeGuard, skillsInZip } from './format';
 import tableScript from './shared/table.py?raw';
 
 const PLACES = ['.agents/skills', '.claude/skills'];
@@ -150,7 +151,8 @@ interface NewSkill {
 }
 
 /** Stores all of them or none, and returns their names. */
-export function storeSkills({ db, now, newId }: Store, skills: NewSkill[]): Promise<string[]> {
+export function storeSkills(store: Store, skills: NewSkill[]): Promise<string[]> {
+  const { db, now, newId } = store;
   const parsed = skills.map((skill) => {
     const guard = sizeGuard();
     for (const { bytes } of skill.files) guard(bytes.length);
@@ -165,13 +167,14 @@ export function storeSkills({ db, now, newId }: Store, skills: NewSkill[]): Prom
           { name },
         );
       }
-      const { id = newId(), enabled = true } = (await db.skills.get({ name: replaces })) ?? {};
+      const { id = newId(), enabled = true, edits } = (await db.skills.get({ name: replaces })) ?? {};
       await db.skills.put({
         id,
         name,
         description,
         enabled,
         files: files.map(({ path, bytes }) => ({ path, data: toBase64(bytes) })),
+        edits: await withEdit(store, edits),
         updatedAt: now(),
       });
     }

@@ -9,6 +9,7 @@ import { defineOperation, defineUserOperation, type FeatureHooks } from '@/core/
 import { writeSettings } from '@/core/operations/settings';
 import type { SkillSummary } from '@/features/skills/contract';
 import { atomically } from '@/store/db';
+import { erase } from '@/store/erase';
 
 /** Characters of the list in the prompt. Past it, descriptions are cut. */
 const LIST_ROOM = 8000;
@@ -115,7 +116,8 @@ const removeSkill = defineUserOperation({
   input: named,
   risk: 'record',
   atomic: true,
-  run: ({ name }, { db }) => db.skills.where({ name }).delete(),
+  run: async ({ name }, context) =>
+    erase(context, { skills: await context.db.skills.where({ name }).primaryKeys() }),
 });
 
 export const skillOperations = [

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { DeskhandError, found } from '@/base/errors';
 import { defineOperation, defineUserOperation, type FeatureHooks } from '@/core/operations/operation';
 import { atomically } from '@/store/db';
+import { withEdit } from '@/store/edits';
+import { erase, erasing } from '@/store/erase';
 import { definitionInput, laidOut } from './definition';
 import { readWorkflowFile } from './file';
 import { runOperations } from './run-operations';
@@ -31,8 +33,9 @@ Texts take {{node.field}} and {{input.name}}, but a script's code does not: use 
     const definition = { ...shape, nodes: laidOut(shape.nodes, shape.edges) };
     const problems = (await import('./start')).describeProblems(context, definition);
     await atomically(db, async () => {
-      if (given) found(await db.workflows.get(given), 'workflow');
-      await db.workflows.put({ ...definition, id, updatedAt: now() });
+      const earlier = given ? found(await db.workflows.get(given), 'workflow') : undefined;
+      const edits = await withEdit(context, earlier?.edits);
+      await db.workflows.put({ ...definition, id, edits, updatedAt: now() });
       // The user scheduled other steps than these.
       if (context.caller.kind !== 'user') await db.workflowSetups.update(id, { cron: '', dueAt: null });
     });
@@ -100,19 +103,16 @@ const deleteWorkflow = defineUserOperation({
   description: 'Delete a workflow with its schedule and its history of runs.',
   input: idInput,
   risk: 'destructive',
-  atomic: true,
-  async run({ id }, { db, now }) {
-    const { name } = found(await db.workflows.get(id), 'workflow');
-    const runIds = await db.workflowRuns.where({ workflowId: id }).primaryKeys();
-    if ((await db.drivenRuns.bulkGet(runIds)).some(Boolean))
-      throw new DeskhandError('workflow_busy', 'Cancel its open runs first.');
-    await db.workflows.delete(id);
-    await db.workflowSetups.delete(id);
-    await db.workflowRuns.bulkDelete(runIds);
-    await db.grants.where('scope').anyOf(runIds).delete();
-    // Their drafts and their agents' chats stay in the trash until it is emptied.
-    await db.chats.where('id').anyOf(runIds).modify({ title: name, deletedAt: now(), updatedAt: now() });
-  },
+  run: ({ id }, context) =>
+    erasing(context, async () => {
+      const { db, now } = context;
+      const { name } = found(await db.workflows.get(id), 'workflow');
+      const runIds = await db.workflowRuns.where({ workflowId: id }).primaryKeys();
+      await erase(context, { workflows: [id] });
+      await db.grants.where('scope').anyOf(runIds).delete();
+      // Their drafts and their agents' chats stay in the trash until it is emptied.
+      await db.chats.where('id').anyOf(runIds).modify({ title: name, deletedAt: now(), updatedAt: now() });
+    }),
 });
 
 export const workflowOperations = [

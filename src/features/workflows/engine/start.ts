@@ -36,7 +36,12 @@ export async function startRun(
   trigger: WorkflowRun['trigger'],
 ): Promise<string> {
   const { db, now } = runtime;
-  const { id: _id, updatedAt: _at, ...definition } = found(await db.workflows.get(workflowId), 'workflow');
+  const {
+    id: _id,
+    edits: _edits,
+    updatedAt: _at,
+    ...definition
+  } = found(await db.workflows.get(workflowId), 'workflow');
   const id = runtime.newId();
   const nodes = Object.fromEntries(
     definition.nodes.map((node) => [node.id, { status: 'pending' as const, failures: 0 }]),

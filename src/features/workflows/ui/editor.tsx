@@ -27,7 +27,7 @@ import { RunInputs } from './run-inputs';
 import { Split } from './split';
 import { NoFolder, WorkflowSettings } from './workflow-settings';
 
-function exportFile({ id: _id, updatedAt: _at, ...definition }: Workflow): File {
+function exportFile({ id: _id, edits: _edits, updatedAt: _at, ...definition }: Workflow): File {
   return new File(
     [JSON.stringify({ ...WORKFLOW_FILE, ...definition }, null, 2)],
     `${fileNameOf(definition.name)}.json`,

@@ -1,8 +1,7 @@
-import { IDBFactory, IDBKeyRange } from 'fake-indexeddb';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { TextSearch } from '@/core/workspace/search/text-search';
 import type { Workspace } from '@/core/workspace/workspace';
-import { openDb } from '@/store/db';
+import { openTestDb } from '../../../support/database';
 
 const entries = ['a', 'b', 'c'].map((name) => ({ name, kind: 'file', content: new File(['hit\n'], name) }));
 const workspace = {
@@ -11,7 +10,7 @@ const workspace = {
   openTrue: async () => entries,
   revision: async () => 'unchanged',
 } as unknown as Workspace;
-const keys = { db: openDb({ indexedDB: new IDBFactory(), IDBKeyRange }) };
+const keys = { db: openTestDb() };
 const query = { root: '/project', pattern: 'hit', ignoreCase: false, limit: 10 };
 
 test('what a search has let go is read again, and then kept again', async () => {

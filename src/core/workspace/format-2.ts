@@ -1,5 +1,6 @@
 import type { Transaction } from 'dexie';
 import type { Call, Entry } from '@/core/chat/records';
+import type { StoredRecord } from '@/store/table';
 import {
   DIRECTORY,
   type ChangeSet,
@@ -9,8 +10,7 @@ import {
   type FolderChange,
   type Stroke,
   type Trail,
-} from '@/core/workspace/records';
-import type { Migration, StoredRecord } from './migration';
+} from './records';
 
 type OldChange = FileChange & { prune?: string; createdDirectory?: string };
 
@@ -28,7 +28,11 @@ function directoriesMadeFor({ path, createdDirectory: top }: OldChange): string[
   return made;
 }
 
-function changeSet(set: StoredRecord): StoredRecord {
+export function placeDraft(file: StoredRecord): StoredRecord {
+  return { ...placed(file as unknown as OldChange) };
+}
+
+export function placeChangeSet(set: StoredRecord): StoredRecord {
   const old = set.files as OldChange[];
   const directories = [...new Set(old.flatMap(directoriesMadeFor))];
   const files = [...old, ...directories.map((path) => ({ path, before: null, after: DIRECTORY }))].map(
@@ -44,7 +48,7 @@ function changeSet(set: StoredRecord): StoredRecord {
   };
 }
 
-function call(row: StoredRecord): StoredRecord {
+export function placeCall(row: StoredRecord): StoredRecord {
   const state = row.state as { status: string; changes: OldChange[]; proposal: OldChange[] };
   if (state.status !== 'staged') return row;
   return {
@@ -54,28 +58,43 @@ function call(row: StoredRecord): StoredRecord {
 }
 
 /** On the device that made them, the folder of that name is the folder. */
-async function identifyFolders(transaction: Transaction): Promise<void> {
+async function identifier(transaction: Transaction): Promise<(named: string) => string> {
   const folders = await transaction.table<Folder>('folders').toArray();
-  const idOf = (named: string): string => folders.find(({ name }) => NAMED + name === named)?.id ?? named;
-  const identify = (change: FolderChange): void => void (change.folderId = idOf(change.folderId));
-  await transaction.table<DraftFile>('drafts').toCollection().modify(identify);
+  return (named) => folders.find(({ name }) => NAMED + name === named)?.id ?? named;
+}
+
+export async function identifyDrafts(transaction: Transaction): Promise<void> {
+  const idOf = await identifier(transaction);
+  await transaction
+    .table<DraftFile>('drafts')
+    .toCollection()
+    .modify((file) => void (file.folderId = idOf(file.folderId)));
+}
+
+export async function identifyChangeSets(transaction: Transaction): Promise<void> {
+  const idOf = await identifier(transaction);
   await transaction
     .table<ChangeSet>('changeSets')
     .toCollection()
     .modify((set) => {
-      set.files.forEach(identify);
+      for (const file of set.files) file.folderId = idOf(file.folderId);
       if (set.copies) set.copies = set.copies.map(idOf);
     });
+}
+
+export async function identifyCalls(transaction: Transaction): Promise<void> {
+  const idOf = await identifier(transaction);
   await transaction
     .table<Call>('calls')
     .filter(({ state }) => state.status === 'staged')
     .modify(({ state }) => {
-      if (state.status === 'staged') [...state.changes, ...state.proposal].forEach(identify);
+      if (state.status !== 'staged') return;
+      for (const file of [...state.changes, ...state.proposal]) file.folderId = idOf(file.folderId);
     });
 }
 
 /** The calls that drafted a file still say which turn did what to it. */
-async function traceDrafts(transaction: Transaction): Promise<void> {
+export async function traceDrafts(transaction: Transaction): Promise<void> {
   const drafts = await transaction.table<DraftFile>('drafts').toArray();
   const entries = transaction.table<Entry, string>('entries');
   for (const [chatId, files] of Map.groupBy(drafts, (file) => file.chatId)) {
@@ -109,23 +128,3 @@ async function traceDrafts(transaction: Transaction): Promise<void> {
     }
   }
 }
-
-export const TO_FORMAT_2: Migration = {
-  stores: {
-    changeSets: 'id, chatId, turnId, state, original, *reverts',
-    trails: '[chatId+path], chatId',
-    discards: 'id, chatId',
-    tokens: 'placeholder',
-    allowedFiles: '[folderId+path]',
-  },
-  records: {
-    drafts: (file) => ({ ...placed(file as unknown as OldChange) }),
-    changeSets: changeSet,
-    calls: call,
-    seen: (row) => ({ ...row, at: 0, earlier: [] }),
-  },
-  async database(transaction) {
-    await identifyFolders(transaction);
-    await traceDrafts(transaction);
-  },
-};

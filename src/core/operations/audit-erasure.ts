@@ -1,0 +1,44 @@
+import { idsIn } from '@/store/record-id';
+import type { Store } from '@/store/store';
+import { erasureRules, type Erased, type StoredRecord } from '@/store/table';
+import type { AuditRow } from './audit-records';
+import { parseArguments } from './call-request';
+
+const ERASED = '"[erased]"';
+
+/** An id starts with the time at which it was made. */
+function birthOf({ id, createdAt }: StoredRecord): number {
+  if (typeof createdAt === 'number') return createdAt;
+  return idsIn(String(id))[0] === id ? parseInt(String(id).replace('-', '').slice(0, 12), 16) : NaN;
+}
+
+/** The rows stay, to say who ran what and when. The arguments of those that touched an erased record go. */
+export async function blankAudit({ db, now }: Store, erased: Erased): Promise<void> {
+  if (erased.ids.size === 0) return;
+  const records = [...erased.tables.values()].flatMap((table) => {
+    const { final, isWrittenBy } = erasureRules(table);
+    const rows = (final && erased.rows.get(table.name)) || [];
+    return rows.map((row) => ({ row, isWrittenBy, birth: birthOf(row) }));
+  });
+  const nameless = records.filter(({ isWrittenBy }) => isWrittenBy);
+
+  const names = ({ id, caller, input }: AuditRow): boolean =>
+    [id, caller.chatId ?? '', ...idsIn(input)].some((named) => erased.ids.has(named));
+  // The call that made a record could not name its id, and is known by its time.
+  const made = ({ startedAt, durationMs }: AuditRow): boolean =>
+    records.some(({ birth }) => birth >= startedAt && birth <= startedAt + durationMs);
+  function wrote({ operation, input }: AuditRow): boolean {
+    const given = nameless.length > 0 ? (Object(parseArguments(input)) as StoredRecord) : {};
+    return nameless.some(({ row, isWrittenBy }) => isWrittenBy?.(row, operation, given));
+  }
+
+  const rows = await db.audit
+    .filter(
+      (row) => row.input !== ERASED && (names(row) || (row.risk === 'record' && (made(row) || wrote(row)))),
+    )
+    .toArray();
+  erased.rows.set('audit', rows as unknown as StoredRecord[]);
+  await db.audit.bulkPut(
+    rows.map((row) => ({ ...row, failure: undefined, input: ERASED, updatedAt: now() })),
+  );
+}
