@@ -6,6 +6,7 @@ import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
 import { patchLibraries } from './src/cli/build/patch-libraries.ts';
 import { DEXIE, sharedDexie } from './src/cli/build/shared-dexie.ts';
+import { splitStrings } from './src/cli/build/strings.ts';
 
 // connect-src is open because the user names the model's host. Nothing else may come from outside.
 const CONTENT_SECURITY_POLICY = [
@@ -99,24 +100,6 @@ const wholeRunner: Plugin = {
   },
 };
 
-/** `virtual:strings/<n>` is the nth of each pair of strings, so that a visit loads one language. */
-const oneLanguage: Plugin = {
-  name: 'one-language',
-  resolveId: { filter: { id: /^virtual:strings\// }, handler: (id) => `\0${id.replace('/', '-')}` },
-  load: {
-    filter: { id: /virtual:strings-\d$/ },
-    async handler(id) {
-      const { module, dependencies } = await runnerImport<{ STRINGS: Record<string, string[]> }>(
-        local('src/app/page/all-strings.ts'),
-        { resolve },
-      );
-      for (const file of dependencies) this.addWatchFile(file);
-      const column = Object.entries(module.STRINGS).map(([key, pair]) => [key, pair[Number(id.at(-1))]]);
-      return `export default ${JSON.stringify(Object.fromEntries(column))}`;
-    },
-  },
-};
-
 /** `virtual:schema` is the tables' indexes as plain data, with a way to load the rest of their declarations. */
 const schema: Plugin = {
   name: 'schema',
@@ -151,7 +134,11 @@ export default defineConfig(({ isSsrBuild }) =>
           tailwindcss(),
           contentSecurityPolicy,
           wholeRunner,
-          oneLanguage,
+          splitStrings({
+            strings: local('src/app/page/all-strings.ts'),
+            entry: local('src/app/page/main.tsx'),
+            resolve,
+          }),
           schema,
           patchLibraries(),
           sharedDexie(),

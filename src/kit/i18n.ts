@@ -1,4 +1,3 @@
-import { createInstance } from 'i18next';
 import { create } from 'zustand';
 import type { Failure } from '@/base/errors';
 import { usePreferences, type Language } from './preferences';
@@ -11,30 +10,20 @@ type WithoutPlural<Key> = Key extends `${infer Base}_${'one' | 'other'}` ? Base 
 
 export type StringKey = WithoutPlural<keyof Strings>;
 
-/** The build cuts `app/page/all-strings.ts` into one file for each language. */
-const COLUMNS = { en: () => import('virtual:strings/0'), 'zh-CN': () => import('virtual:strings/1') };
+/** The build cuts `app/page/all-strings.ts` by language, and into what the first screen needs and the rest. */
+const PARTS = {
+  en: { first: () => import('virtual:strings/first-0'), later: () => import('virtual:strings/later-0') },
+  'zh-CN': { first: () => import('virtual:strings/first-1'), later: () => import('virtual:strings/later-1') },
+};
 
-const i18n = createInstance();
-void i18n.init({
-  lng: 'en',
-  resources: {},
-  keySeparator: false,
-  nsSeparator: false,
-  initAsync: false,
-  // React escapes.
-  interpolation: { escapeValue: false },
-});
-
-// An error's details name task statuses as the model knows them.
-i18n.services.formatter?.add('statuses', (list: string, lng) =>
-  list
-    .split(', ')
-    .map((status) => i18n.t(`status.${status}`, { lng }))
-    .join(', '),
-);
+const wanted = new Set<'first' | 'later'>(['first']);
+const loaded: Record<Language, Map<string, string>> = { en: new Map(), 'zh-CN': new Map() };
 
 async function load(language: Language): Promise<Language> {
-  i18n.addResourceBundle(language, 'translation', (await COLUMNS[language]()).default);
+  for (const part of wanted) {
+    const { default: strings } = await PARTS[language][part]();
+    for (const [key, text] of Object.entries(strings)) loaded[language].set(key, text);
+  }
   return language;
 }
 
@@ -46,21 +35,31 @@ usePreferences.subscribe(async ({ language }) => {
   if ((await load(language)) === usePreferences.getState().language) useLanguage.setState(language, true);
 });
 
-function has(key: string): boolean {
-  return i18n.getResource(useLanguage.getState(), 'translation', key) !== undefined;
+export async function loadLaterStrings(): Promise<void> {
+  wanted.add('later');
+  await load(useLanguage.getState());
 }
 
-/** Not a hook: the app is mounted afresh when the language changes. */
+function textOf(key: string): string | undefined {
+  return loaded[useLanguage.getState()].get(key);
+}
+
+/**
+ * Fills in each `{{name}}`. `{{name, prefix}}` takes a list of words that the model knows, such as statuses, and
+ * shows each as the string `<prefix>.<word>`. Not a hook: the app is mounted afresh when the language changes.
+ */
 export function t(key: StringKey, values: Record<string, string | number> = {}): string {
-  const count = typeof values.count === 'number' ? values.count : undefined;
   // Chinese has no plural forms, but a line about one named file reads better without its count.
-  const form = count === 1 && has(`${key}_one`) ? `${key}_one` : key;
-  return i18n.t(form, { lng: useLanguage.getState(), count, replace: values });
+  const text = (values.count === 1 && textOf(`${key}_one`)) || (textOf(`${key}_other`) ?? textOf(key) ?? key);
+  return text.replace(/{{(\w+)(?:, (\w+))?}}/g, (placeholder, name: string, prefix?: string) => {
+    const value = name in values ? String(values[name] ?? '') : placeholder;
+    return prefix ? value.replace(/\w+/g, (word) => textOf(`${prefix}.${word}`) ?? word) : value;
+  });
 }
 
 /** For a key that is made from stored data, which a newer version or another program may have written. */
 export function isStringKey(key: string): key is StringKey {
-  return has(key) || has(`${key}_other`);
+  return (textOf(key) ?? textOf(`${key}_other`)) !== undefined;
 }
 
 export function describeFailure({ code, message, details }: Failure): string {

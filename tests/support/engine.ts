@@ -13,7 +13,7 @@ import type { Operation, Runtime } from '@/core/operations/operation';
 import { createKeyring } from '@/core/secrets/vault';
 import { findInWorkspace } from '@/core/workspace/search/search';
 import { TextSearch } from '@/core/workspace/search/text-search';
-import { openWorkspace } from '@/core/workspace/workspace';
+import { openWorkspace } from '@/core/workspace/open';
 import type { Db } from '@/store/db';
 import { openTestDb } from './database';
 import { scratchDirectory, TestFolder, type Files } from './folder';

@@ -9,7 +9,7 @@ import {
   type TextQuery,
 } from '@/core/workspace/search/search';
 import { TextSearch } from '@/core/workspace/search/text-search';
-import { openWorkspace } from '@/core/workspace/workspace';
+import { openWorkspace } from '@/core/workspace/open';
 import { PROGRESS_CHANNEL, type CallProgress } from '@/features/commands/contract';
 
 /** About 16,000 source files. */

@@ -27,6 +27,16 @@ export const PATCHES: Patch[] = [
     ],
   },
   {
+    file: '@secretlint/secretlint-rule-preset-recommend/module/index.js',
+    // Only its rule for Google's key files uses them, which reads a file by its path and is not among ours.
+    fault: "It imports Node's path and fs, which a browser does not have.",
+    edits: [
+      ["import path from 'node:path';", ''],
+      ["const fs = await import('node:fs');", 'return;'],
+      ["const path = await import('node:path');", ''],
+    ],
+  },
+  {
     file: 'resolve.exports/dist/index.mjs',
     fault: 'Of two patterns that match, the longer wins. In Node, the one with more before its star does.',
     edits: [['n&&t.length<n.length', 'n&&(t.indexOf("*")-n.indexOf("*")||t.length-n.length)<0']],

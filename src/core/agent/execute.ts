@@ -6,7 +6,7 @@ import { ApprovalNeeded } from '@/core/operations/approval';
 import { MAX_NESTING, requestOf } from '@/core/operations/call-request';
 import { invoke } from '@/core/operations/invoke';
 import type { Runtime } from '@/core/operations/operation';
-import { openWorkspace } from '@/core/workspace/workspace';
+import { openWorkspace } from '@/core/workspace/open';
 import { atomically } from '@/store/db';
 import { failed, setState } from './call-state';
 import { describeFolders } from './situation';

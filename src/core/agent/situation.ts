@@ -6,7 +6,8 @@ import type { Mode, Situation } from '@/core/chat/records';
 import type { Step } from '@/core/chat/transcript';
 import type { Runtime } from '@/core/operations/operation';
 import { readSettings } from '@/core/operations/settings';
-import { openWorkspace, type Workspace } from '@/core/workspace/workspace';
+import { openWorkspace } from '@/core/workspace/open';
+import type { Workspace } from '@/core/workspace/workspace';
 
 const MAX_AGENTS_LENGTH = 32_000;
 export const AGENTS_TOPIC = "The working folder's AGENTS.md";

@@ -1,5 +1,4 @@
 import ignore, { type Ignore } from 'ignore';
-import { LRUCache } from 'lru-cache';
 import { segmentsOf } from '@/base/paths';
 
 /** Starts the name of each device's directory in a mirror. The name hides it, wherever it lies. */
@@ -65,8 +64,10 @@ export type PathTest = (path: string) => boolean;
 const MAX_REMEMBERED = 200_000;
 
 export function remembered(test: PathTest): PathTest {
-  const answers = new LRUCache<string, boolean>({ maxSize: MAX_REMEMBERED, sizeCalculation: () => 1 });
+  const answers = new Map<string, boolean>();
   return (path) => {
+    // A walk goes round in order, so dropping only the oldest answers would save nothing.
+    if (answers.size >= MAX_REMEMBERED) answers.clear();
     let answer = answers.get(path);
     if (answer === undefined) answers.set(path, (answer = test(path)));
     return answer;

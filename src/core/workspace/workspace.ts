@@ -1,5 +1,5 @@
 import type { Bytes, DirectoryEntry, OpenEntry, Stat } from '@/base/entries';
-import { DeskhandError, found, hasCode } from '@/base/errors';
+import { DeskhandError, hasCode } from '@/base/errors';
 import {
   ancestorsOf,
   baseName,
@@ -10,20 +10,18 @@ import {
   resolvePath,
   segmentsOf,
 } from '@/base/paths';
-import { rootChatId } from '@/core/chat/family';
 import { bytesOf, hashOf, keep, storeContents, versionOf, type Contents } from './blobs';
 import { assertFileSize, notEmpty, type Disk, type FileStore } from './disk/disk';
 import { folderUnknown, isAtHome } from './disk/folder-ids';
-import { mountsOf, type Mount } from './disk/grants';
+import type { Mount } from './disk/grants';
 import { assertNameFits, blockedName } from './disk/names';
-import { addToDraft, draftOf } from './draft/drafts';
+import { addToDraft } from './draft/drafts';
 import { Overlay } from './draft/overlay';
 import { Seen, type Write } from './draft/seen';
 import { Speller } from './draft/spelling';
 import { isInGitDirectory } from './guards';
-import { recognise } from './identity';
-import { DIRECTORY, OWN_FILES, type DraftFile, type FolderChange, type Version } from './records';
-import { openVeil, type Veil } from './veil/veil';
+import { DIRECTORY, type DraftFile, type FolderChange, type Version } from './records';
+import type { Veil } from './veil/veil';
 
 type ChangeDetails = Pick<FolderChange, 'renamedFrom' | 'encoding'>;
 
@@ -393,31 +391,3 @@ export class Workspace {
 
 /** As much of a workspace as walking and searching need. */
 export type FileSource = Pick<Workspace, 'stat' | 'list' | 'read'>;
-
-export async function openWorkspace(
-  store: FileStore,
-  chatId: string,
-  { withDraft = true } = {},
-): Promise<Workspace> {
-  const { db } = store;
-  const [chat, mounts, draft, lent] = await Promise.all([
-    rootChatId(db, chatId).then((id) => db.chats.get(id)),
-    mountsOf(db, chatId),
-    withDraft ? draftOf(db, chatId) : [],
-    withDraft ? Promise.all(store.hooks.flatMap((hook) => hook.mounts?.(db, chatId) ?? [])) : [],
-  ]);
-  const folders = mounts.map(({ folder }) => folder);
-  const stranger = draft.find((file) => !isAtHome(folders, file));
-  if (stranger && (await recognise(store, chatId, stranger.folderId))) return openWorkspace(store, chatId);
-  const { workingFolderId, mode } =
-    chatId === OWN_FILES ? { workingFolderId: null, mode: 'auto' } : found(chat, 'chat');
-  const working = mounts.find(({ folder }) => folder.id === workingFolderId);
-  return new Workspace(store, {
-    chatId,
-    mounts: [...mounts, ...lent.flat()],
-    workingDirectory: working ? `/${working.folder.name}` : null,
-    readOnly: mode === 'read-only',
-    veil: await openVeil(store, mounts, { forUser: chatId === OWN_FILES }),
-    draft,
-  });
-}

@@ -56,12 +56,12 @@ export const work = {
 
   'errors.in_trash': ['That is in the trash. Restore it first.', '该内容在回收站中，请先恢复。'],
   'errors.task_moved': [
-    'Someone has moved this task meanwhile. It is now: {{status, statuses}}.',
-    '此任务刚被移动过，当前状态：{{status, statuses}}。',
+    'Someone has moved this task meanwhile. It is now: {{status, status}}.',
+    '此任务刚被移动过，当前状态：{{status, status}}。',
   ],
   'errors.illegal_move': [
-    'From “{{status, statuses}}” a task can only go to: {{legal, statuses}}.',
-    '“{{status, statuses}}”的任务只能变为：{{legal, statuses}}。',
+    'From “{{status, status}}” a task can only go to: {{legal, status}}.',
+    '“{{status, status}}”的任务只能变为：{{legal, status}}。',
   ],
   'errors.task_cycle': [
     'A task cannot depend on itself or be its own subtask, even through others.',

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { createServer } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
-import { patchLibraries } from '@/cli/build/patch-libraries';
+import { patchLibraries, readPatched } from '@/cli/build/patch-libraries';
 import { scratchDirectory } from '../../support/folder';
 
 test.each([
@@ -10,6 +10,10 @@ test.each([
 ])('a patch that fits %s stops Vite, and says what it was for', (_, found) => {
   const patch = { file: 'dexie/dist/modern/dexie.mjs', fault: 'It leaks.', edits: [[found, '']] };
   expect(() => patchLibraries([patch])).toThrow(/no longer fits dexie\/.*It leaks\./);
+});
+
+test('the rules that find secrets import nothing of Node', () => {
+  expect(readPatched('@secretlint/secretlint-rule-preset-recommend/module/index.js')).not.toContain("'node:");
 });
 
 test('the dev server prebundles the patched library', async () => {

@@ -14,7 +14,7 @@ import { mergeThreeWay } from '@/core/workspace/draft/merge';
 import { Merger } from '@/core/workspace/draft/stroke-merges';
 import { endOf } from '@/core/workspace/draft/strokes';
 import { DIRECTORY, type Trail, type Version } from '@/core/workspace/records';
-import { openWorkspace } from '@/core/workspace/workspace';
+import { openWorkspace } from '@/core/workspace/open';
 import { atomically } from '@/store/db';
 
 /** Why an edit was not saved, and the `version` to send as `over` if the user wants it saved all the same. */

@@ -12,7 +12,7 @@ import { readChatSettings } from '@/core/models/facts';
 import { EFFORTS } from '@/core/models/records';
 import { chatInput, modelInput } from '@/core/operations/inputs';
 import { defineUserOperation } from '@/core/operations/operation';
-import { openWorkspace } from '@/core/workspace/workspace';
+import { openWorkspace } from '@/core/workspace/open';
 import { atomically } from '@/store/db';
 import { attachmentOperations, takeAttachments } from './attachments';
 import { branchOperations, leaveBranch } from './branches';

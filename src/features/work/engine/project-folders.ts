@@ -12,7 +12,6 @@ import { isLive } from '@/store/live';
 import { mayWrite } from './project-chats';
 import { addProject } from './project-operations';
 import { idInput, live, sections, withChanges } from './records';
-import { findProjectsBelow, openFolder, scanDirectory } from './scan';
 
 const folderInput = z.string().describe("The folder's name, as in /<name>");
 
@@ -36,6 +35,7 @@ const bindFolder = defineOperation({
     const { db } = context;
     const folder = await folderNamed(context, name);
     const writable = (await mayWrite(context, folder.id)) && wanted;
+    const { openFolder, scanDirectory } = await import('./scan');
     const scan = await scanDirectory(await openFolder(context, folder), `/${folder.name}`);
     const project = await atomically(db, async () => {
       const holder = await projectOfFolder(db, folder.id);
@@ -112,6 +112,7 @@ const findProjects = defineOperation({
   async run({ folder: name }, context) {
     const folder = await folderNamed(context, name);
     await mayWrite(context, folder.id);
+    const { findProjectsBelow, openFolder } = await import('./scan');
     const projects = await findProjectsBelow(await openFolder(context, folder), `/${folder.name}`);
     const lines = projects.map(({ path, stack }) => `${path} (${stack.join(', ') || 'git'})`);
     return { text: lines.join('\n') || 'None.', value: projects };
@@ -132,6 +133,7 @@ const importProjects = defineUserOperation({
   async run({ folder: name, paths, writable }, context) {
     const { db } = context;
     const parent = await folderNamed(context, name);
+    const { openFolder, scanDirectory } = await import('./scan');
     const workspace = await openFolder(context, parent);
     const imported: Project[] = [];
     for (const path of paths.map((relative) => workspace.resolve(relative))) {
