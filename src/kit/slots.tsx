@@ -1,5 +1,4 @@
 import { createElement, type ComponentType, type FunctionComponent, type ReactElement } from 'react';
-import { loadLaterStrings } from './i18n';
 import { useModule } from './use-module';
 
 /**
@@ -42,10 +41,10 @@ export function registerFeatures(all: PageFeature[]): void {
   for (const { start } of all) start?.();
 }
 
-/** Loads some code together with every feature's later additions and strings, so that nothing joins a screen after it has shown. */
+/** Loads some code together with every feature's later additions, so that nothing joins a screen after it has shown. */
 export async function withLaterAdditions<Loaded>(loading: Promise<Loaded>): Promise<Loaded> {
   const parts = features.map(async (feature) => [feature, (await feature.later?.())?.later ?? {}]);
-  const [loaded, all] = await Promise.all([loading, Promise.all(parts), loadLaterStrings()]);
+  const [loaded, all] = await Promise.all([loading, Promise.all(parts)]);
   additions = all.flat();
   return loaded;
 }

@@ -1,9 +1,11 @@
 import { House, Settings } from 'lucide-react';
+import { loadLaterStrings } from '@/kit/i18n';
 import { deferred, type PageFeature } from '@/kit/slots';
 import { Loading } from '@/kit/states';
 
 /** The screens that are the shell's own. Each gathers what the features have added to it. */
 export const shell: PageFeature = {
+  later: () => loadLaterStrings().then(() => ({ later: {} })),
   lists: {
     screens: [
       {

@@ -3,6 +3,7 @@ import { clip, isBinary, linesOf } from '@/base/text';
 import type { Mention } from '@/core/chat/records';
 import { readingOf } from '@/core/documents/reading';
 import type { Context } from '@/core/operations/operation';
+import { openWorkspace } from '@/core/workspace/open';
 import type { Workspace } from '@/core/workspace/workspace';
 
 const MAX_MENTIONS = 20;
@@ -58,14 +59,23 @@ async function readMention(
   ];
 }
 
+interface Mentioned {
+  mentions: Mention[];
+  /** Notes that the model has seen them. Call it in the transaction that stores the message. */
+  commit: () => Promise<unknown>;
+}
+
 /** The files that a message names with `@`. They share `limit`. A word that names no file stays a word. */
 export async function readMentions(
-  workspace: Workspace,
+  chatId: string,
   text: string,
   limit: number,
   context: MentionContext,
-): Promise<Mention[]> {
+): Promise<Mentioned> {
   const paths = mentionedPaths(text).slice(0, MAX_MENTIONS);
+  // A plain message is stored even if the workspace's code cannot be loaded, as after a deployment.
+  if (paths.length === 0) return { mentions: [], commit: async () => {} };
+  const workspace = await openWorkspace(context, chatId);
   const mentions = await Promise.all(
     paths.map((path) =>
       readMention(workspace, path, Math.floor(limit / paths.length), context).catch((error: unknown) => {
@@ -75,5 +85,5 @@ export async function readMentions(
       }),
     ),
   );
-  return mentions.flat();
+  return { mentions: mentions.flat(), commit: () => workspace.commit() };
 }

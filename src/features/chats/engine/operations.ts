@@ -12,7 +12,6 @@ import { readChatSettings } from '@/core/models/facts';
 import { EFFORTS } from '@/core/models/records';
 import { chatInput, modelInput } from '@/core/operations/inputs';
 import { defineUserOperation } from '@/core/operations/operation';
-import { openWorkspace } from '@/core/workspace/open';
 import { atomically } from '@/store/db';
 import { attachmentOperations, takeAttachments } from './attachments';
 import { branchOperations, leaveBranch } from './branches';
@@ -50,21 +49,20 @@ const sendMessage = defineUserOperation({
     const { db, now } = context;
     await atomically(db, () => saveChat(context, chatId));
     const settings = await readChatSettings(db, chatId);
-    const workspace = await openWorkspace(context, chatId);
-    const named = await readMentions(workspace, text, settings.outputLimit, context);
+    const named = await readMentions(chatId, text, settings.outputLimit, context);
     await atomically(db, async () => {
       if (replaces) await leaveBranch(context, chatId, replaces);
       const chat = found(await db.chats.get(chatId), 'chat');
       const model = chat.model ?? settings.defaultModel;
       if (!model) throw noModel();
       const images = await takeImages(db, chatId, imageIds);
-      const mentions = [...named, ...(await takeAttachments(db, fileIds, settings.outputLimit))];
+      const mentions = [...named.mentions, ...(await takeAttachments(db, fileIds, settings.outputLimit))];
       if (!chat.title) {
         const title = titleFrom(text || (images[0]?.name ?? mentions[0]?.path ?? ''));
         await saveChat(context, chatId, { title, wantsTitle: chat.parentId ? 0 : 1 });
       }
       await saveChat(context, chatId, { model, archived: false, deletedAt: null, activeAt: now() });
-      await workspace.commit();
+      await named.commit();
       await postMessage(context, {
         chatId,
         text,
@@ -90,16 +88,13 @@ const updateQueuedMessage = defineUserOperation({
     const taken = new DeskhandError('already_taken', 'The agent has already started on that message.');
     const item = await db.inbox.get(id);
     if (!item) throw taken;
-    const workspace = await openWorkspace(context, item.chatId);
     const { outputLimit } = await readChatSettings(db, item.chatId);
     const attached = item.mentions?.filter(({ attachmentId }) => attachmentId) ?? [];
-    const wording = text && {
-      text,
-      mentions: [...(await readMentions(workspace, text, outputLimit, context)), ...attached],
-    };
+    const named = await readMentions(item.chatId, text ?? '', outputLimit, context);
+    const wording = text && { text, mentions: [...named.mentions, ...attached] };
     await atomically(db, async () => {
       if (!(await db.inbox.get(id))) throw taken;
-      await workspace.commit();
+      await named.commit();
       await db.inbox.update(id, { ...wording, steer: !item.command && (steer ?? item.steer) });
     });
   },
