@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { useEffect, type ReactElement } from 'react';
+import { createPortal } from 'react-dom';
 import { useLocation } from 'react-router';
 import { create } from 'zustand';
 import { Button, IconButton } from './button';
@@ -39,8 +40,12 @@ export function Toasts(): ReactElement {
     for (const toast of useToasts.getState().toasts)
       if (toast.tone === 'bad' && Date.now() - toast.at > FRESH_MS) dismiss(toast);
   }, [pathname]);
-  return (
-    <div className="fixed top-14 left-1/2 z-50 w-[min(28rem,calc(100vw-2rem))] -translate-x-1/2 space-y-2 *:shadow-lg">
+  // A dialog covers the app, and hides from screen readers all but live regions. Its errors must still get through.
+  return createPortal(
+    <div
+      aria-live="polite"
+      className="fixed top-14 left-1/2 z-50 w-[min(28rem,calc(100vw-2rem))] -translate-x-1/2 space-y-2 *:shadow-lg"
+    >
       {toasts.map((toast) => (
         <Notice key={toast.text} tone={toast.tone} text={toast.text}>
           {toast.action && (
@@ -56,6 +61,7 @@ export function Toasts(): ReactElement {
           <IconButton icon={X} label={t('common.dismiss')} onClick={() => dismiss(toast)} />
         </Notice>
       ))}
-    </div>
+    </div>,
+    document.body,
   );
 }

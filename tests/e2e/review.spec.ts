@@ -43,7 +43,12 @@ with open('data.csv', 'w', encoding='utf-8-sig', newline='') as file:
   await expect(panel.getByRole('insertion')).toHaveText(["const a = 'new';"]);
   expect(folder.snapshot()).toEqual({ ...before, 'src/f0.ts': page('old', 'mid', 'new') });
   await panel.getByRole('button', { name: 'f1.ts' }).click();
-  await panel.getByRole('button', { name: 'Discard this change' }).last().click();
+  const discard = panel.getByRole('button', { name: 'Discard this change' });
+  await discard.first().dblclick({ delay: 150 });
+  await expect(panel.getByRole('insertion')).toHaveText(["const b = 'new';"]);
+  await tab.button('Bring back').click();
+  await expect(discard).toHaveCount(2);
+  await discard.last().click();
   await expect(panel.getByRole('insertion')).toHaveCount(1);
   await tab.button('Apply all').click();
   await expect(panel.getByText('No changes are waiting')).toBeVisible();

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { reportOf, Standing } from '@/core/workspace/journal/standing';
 import { DIRECTORY, isFile } from '@/core/workspace/records';
+import '../newer-node';
 import { endOf } from './draft';
 import type { Chat } from './reference';
 import { DIR, isText, textOf, type Entry } from './tree';

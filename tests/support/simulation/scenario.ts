@@ -25,7 +25,8 @@ export interface Turn {
 export type Act =
   | { kind: 'turn'; mode: Mode; turn: Turn }
   | { kind: 'workflow'; graph: object; turn: Turn }
-  | { kind: 'apply' | 'apply hunk' | 'discard hunk' | 'undo' | 'redo' | 'edit on disk' };
+  | { kind: 'apply' | 'discard' | 'apply hunk' | 'discard hunk' | 'bring back' }
+  | { kind: 'undo' | 'redo' | 'edit on disk' };
 
 export interface Scenario {
   files: Record<string, string>;
@@ -35,7 +36,13 @@ export interface Scenario {
 /** Has a line for each patch, far enough from the next to be a hunk of its own. */
 export const LONG_FILE = 'long.txt';
 
-const CALLS = ['append', 'create', 'patch', 'rename', 'delete', 'shell', 'task', 'ping'] as const;
+/** The files of this name start with mode 755. */
+export const EXECUTABLE = 'run.bin';
+
+const CALLS = [
+  ...(['append', 'create', 'patch', 'rename', 'delete', 'shell', 'task', 'ping'] as const),
+  ...(['move directory', 'to directory', 'to file'] as const),
+] as const;
 
 function shell(mark: string, paths: string[]): Planned {
   const command = paths.map((path) => `echo ${mark} >> ${path}`).join('; ');
@@ -61,7 +68,30 @@ export function createPlanner() {
     if (kind === 'patch')
       files[LONG_FILE] +=
         `${[1, 2, 3, 4, 5, 6, 7, 8].map((n) => `${marks}.${n}\n`).join('')}slot ${marks}!\n`;
+    // Each of these commands can run again on whatever a part of it has left.
+    const run = (...lines: string[]) => made('run_command', { command: lines.join('; ') });
     switch (kind) {
+      case 'move directory':
+        Object.assign(files, {
+          [`${mark}/old/${EXECUTABLE}`]: `Content ${marks}\n`,
+          [`${mark}/old/empty/`]: '',
+        });
+        return run(
+          `cd ${mark}`,
+          'mkdir -p new/empty',
+          `[ -f old/${EXECUTABLE} ] && mv old/${EXECUTABLE} new/`,
+          'rm -rf old',
+        );
+      case 'to directory':
+        files[mark] = `Content ${marks}\n`;
+        return run(
+          `[ -f ${mark} ] && rm ${mark}`,
+          `mkdir -p ${mark}/empty`,
+          `echo ${mark} > ${mark}/main.toml`,
+        );
+      case 'to file':
+        Object.assign(files, { [`${mark}/main.toml`]: `Content ${marks}\n`, [`${mark}/empty/`]: '' });
+        return run(`rm -rf ${mark}`, `echo ${mark} > ${mark}`);
       case 'append':
         return made(
           'write_file',
@@ -133,7 +163,7 @@ const episodes = fc.array(
     ending: fc.constantFrom('answer', 'answer', 'stop at a card', 'stop in a stream'),
     retries: fc.nat(1),
     hunk: fc.constantFrom('apply hunk', 'discard hunk'),
-    after: fc.subarray(['edit on disk', 'apply', 'undo', 'redo'] as const, { minLength: 1 }),
+    after: fc.subarray(['bring back', 'edit on disk', 'apply', 'undo', 'redo'] as const, { minLength: 1 }),
   }),
   { minLength: 3, maxLength: 3 },
 );

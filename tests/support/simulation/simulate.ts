@@ -4,9 +4,10 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
 import { defineOperation } from '@/core/operations/operation';
 import { bytesOf } from '@/core/workspace/blobs';
+import { DIRECTORY } from '@/core/workspace/records';
 import { startEngine } from '../engine';
 import { INJECTED, Machine, type Fault, type Plant, type Rows } from './machine';
-import type { Act, Scenario } from './scenario';
+import { EXECUTABLE, type Act, type Scenario } from './scenario';
 import { answerFrom } from './script';
 import { perform } from './user';
 
@@ -62,6 +63,7 @@ export async function simulate(
   });
   const parent = path.dirname(folder.root);
   let repeats = 0;
+  const executables = () => Object.keys(folder.snapshot()).filter((name) => folder.mode(name) === '755');
 
   /** What a user can tell about where things stand. */
   async function observe(current: Machine) {
@@ -71,7 +73,7 @@ export async function simulate(
     const draft: Files = {};
     for (const { path: name, after } of await db.drafts.toArray()) {
       const bytes = await bytesOf(db, after);
-      draft[name] = bytes && Buffer.from(bytes).toString();
+      draft[name] = after === DIRECTORY ? after : bytes && Buffer.from(bytes).toString();
     }
     const notes = [...(await texts('entries', 'note')), ...(await texts('inbox', 'note'))];
     // A partial failure splits one note in two, so each file is counted on its own.
@@ -86,7 +88,9 @@ export async function simulate(
       .map(({ nodes }) => nodes.agent?.input);
     const messages = [...(await texts('entries', 'user')), ...(await texts('inbox', 'user'))];
     return {
-      disk: comparable(folder.snapshot()),
+      disk: comparable(folder.tree()),
+      executables: executables(),
+      discards: await db.discards.count(),
       draft: comparable(draft),
       messages: messages
         .filter((text, at) => !regiven.includes(text) || messages.indexOf(text) === at)
@@ -117,10 +121,14 @@ export async function simulate(
     expect(sure(pings), 'effects outside').toEqual(sure(expectedPings));
   }
 
-  async function boot(from: { rows: Rows; files: Files; pings: string[] }, onCrash = () => {}) {
+  async function boot(
+    from: { rows: Rows; files: Files; executables: string[]; pings: string[] },
+    onCrash = () => {},
+  ) {
     machine?.stop();
     fs.rmSync(folder.root, { recursive: true });
     folder.write(from.files as Record<string, string>);
+    for (const name of from.executables) fs.chmodSync(folder.path(name), 0o755);
     [pings, repeats] = [[...from.pings], 0];
     model.requests.length = model.bodies.length = 0;
     const current = (machine = new Machine(runtime, parent, plant));
@@ -137,7 +145,12 @@ export async function simulate(
   const first = await Promise.all(
     runtime.db.tables.map(async (table) => [table.name, await table.toArray()]),
   );
-  const clean = await boot({ rows: Object.fromEntries(first), files, pings: [] });
+  const clean = await boot({
+    rows: Object.fromEntries(first),
+    files,
+    executables: Object.keys(files).filter((name) => name.endsWith(EXECUTABLE)),
+    pings: [],
+  });
   /** Every content that a file has when no write to it is under way. */
   const whole = new Set<string>();
   const noteWhole = () => {
@@ -145,11 +158,17 @@ export async function simulate(
   };
   const stages = [];
   for (const act of acts) {
-    const before = { rows: await clean.current.dump(), files: folder.snapshot(), pings: [...pings] };
+    const before = {
+      rows: await clean.current.dump(),
+      files: folder.tree(),
+      executables: executables(),
+      pings: [...pings],
+    };
     clean.current.writes = 0;
     clean.current.onDiskWritten = noteWhole;
     noteWhole();
     await clean.act(act);
+    noteWhole();
     await assertSound(clean.current, pings);
     stages.push({
       act,
@@ -181,10 +200,10 @@ export async function simulate(
           expect(await observe(trial.current)).toEqual(stage.after);
           reached = stage;
         }
-        const disk = folder.snapshot();
+        const disk = folder.tree();
         if (fault.kind === 'fail') await trial.current.start();
         await trial.act(PROBE);
-        expect(folder.snapshot(), 'the disk, after all was at rest').toEqual(disk);
+        expect(folder.tree(), 'the disk, after all was at rest').toEqual(disk);
         await assertSound(trial.current, reached.pings);
       } catch (error) {
         if (error instanceof Error)

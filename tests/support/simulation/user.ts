@@ -158,11 +158,18 @@ export async function perform(world: World, act: Act) {
       break;
     }
     case 'apply':
-      await onFiles('apply_draft', async () => {
+    case 'discard':
+      await onFiles(`${act.kind}_draft`, async () => {
         const files = await draftOf(machine.db, chatId);
         return files.length > 0 ? { ...chat, files } : undefined;
       });
       break;
+    case 'bring back': {
+      const id = (await machine.db.discards.toCollection().last())?.id ?? '';
+      const input = async () => (await machine.db.discards.get(id)) && { ...chat, id };
+      await onFiles('restore_discard', input, 'restore_collides');
+      break;
+    }
     case 'apply hunk':
     case 'discard hunk': {
       const draft = async () =>

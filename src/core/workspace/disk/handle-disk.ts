@@ -191,8 +191,11 @@ export function openHandleDisk(folder: Folder): Disk {
 
     remove: (path) =>
       explained(path, () =>
-        remove(path).catch((error: unknown) => {
-          throw isNamed(error, 'InvalidModificationError') ? notEmpty(path) : error;
+        remove(path).catch(async (error: unknown) => {
+          // A directory that holds only symlinks looks empty to Chromium, which then fails with the vaguer error.
+          const holdsLinks =
+            isNamed(error, 'InvalidStateError') && (await directoryAt(path).catch(absentAsNull)) !== null;
+          throw holdsLinks || isNamed(error, 'InvalidModificationError') ? notEmpty(path) : error;
         }),
       ),
 

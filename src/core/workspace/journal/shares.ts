@@ -65,6 +65,8 @@ export function setsOf(
     ...others.map((share, index) => ({
       ...whole,
       ...share,
+      // A turn's failure is shown once. Every share of an undo has to say why it kept its paths.
+      failure: share.reverts && failure,
       id: `${whole.id}/${index + 1}`,
       partOf: { id: whole.id, index: index + 1 },
     })),

@@ -6,6 +6,7 @@ import {
   type Folder,
   type FolderPath,
   type JournalFile,
+  type Version,
 } from '@/core/workspace/records';
 import type { Db } from '@/store/db';
 
@@ -81,8 +82,17 @@ export class Standing {
     if (undo && names(undo.unchanged, file)) return 'unchanged';
     if (isInForce) return folderFor(this.folders, file.folderId) ? 'undone' : 'elsewhere';
     const last = undos.at(-1);
-    const wasTried = last && last !== undo && !this.undosOf(last).some((redo) => this.counts(redo, file));
+    const wasTried =
+      last && last !== undo && !last.failure && !this.undosOf(last).some((redo) => this.counts(redo, file));
     return wasTried && file.after === DIRECTORY ? 'stays' : 'standing';
+  }
+
+  /** The version between the two of a change, if an error stopped its last undo there. */
+  halfwayOf(set: ChangeSet, file: FolderPath): Version | undefined {
+    const undos = this.undosOf(set);
+    if (!undos.some(({ failure }) => failure)) return undefined;
+    const undo = undos.findLast((one) => names(one.files, file) && this.counts(one, file));
+    return names(undo?.kept, file) ? undo?.files.find(({ path }) => path === file.path)?.after : undefined;
   }
 
   undosOf(set: ChangeSet): ChangeSet[] {

@@ -22,7 +22,8 @@ import { lineageOf } from './standing';
 /** The files of a change set that are to be taken back. */
 export interface Target {
   set: ChangeSet;
-  files: JournalFile[];
+  /** `halfway` is where an error stopped an earlier attempt, as between removing a file and making a directory. */
+  files: (JournalFile & { halfway?: Version })[];
 }
 
 export interface UndoPlan {
@@ -57,7 +58,7 @@ async function takeBack(
   const contested = new Set<string>();
   const shares: Share[] = [];
   for (const { set, files: taken } of targets.toReversed()) {
-    const wanted = new Set(taken.map(({ path }) => path));
+    const wanted = new Map(taken.map(({ path, halfway }) => [path, halfway]));
     const renamedTo = new Map(set.files.map(({ renamedFrom, path }) => [renamedFrom, path]));
     const share = { files: [] as JournalFile[], kept: [] as FolderChange[], unchanged: [] as FolderChange[] };
     for (const change of set.files) {
@@ -67,7 +68,8 @@ async function takeBack(
         share.kept.push(change);
         continue;
       }
-      const merged = await merger.carry(current, change.after, change.before);
+      const from = current === wanted.get(path) ? current : change.after;
+      const merged = await merger.carry(current, from, change.before);
       if (merged === undefined) contested.add(path);
       const after = merged === undefined ? change.before : merged;
       versions.set(path, after);

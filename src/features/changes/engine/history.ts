@@ -37,7 +37,12 @@ interface Outcome {
 
 function withFate(standing: Standing, sets: ChangeSet[], ...fates: Fate[]): Target[] {
   return sets
-    .map((set) => ({ set, files: set.files.filter((file) => fates.includes(standing.fateOf(set, file))) }))
+    .map((set) => ({
+      set,
+      files: set.files
+        .filter((file) => fates.includes(standing.fateOf(set, file)))
+        .map((file) => ({ ...file, halfway: standing.halfwayOf(set, file) })),
+    }))
     .filter(({ files }) => files.length > 0);
 }
 
@@ -87,8 +92,11 @@ function toRedo(standing: Standing, { turn_id: turnId, since }: Request): Target
   )
     .map(({ set, files }) => ({ set, files: files.filter((file) => standing.counts(set, file)) }))
     .filter(({ files }) => files.length > 0);
+  if (since) return holding;
   const actOf = (set?: ChangeSet): string | undefined => set && (set.partOf?.id ?? set.original ?? set.id);
-  return since ? holding : holding.filter(({ set }) => actOf(set) === actOf(holding.at(-1)?.set));
+  // An undo that an error cut short counts as one with the undo that finished it.
+  const isEarlier = ({ set }: Target): boolean => !set.failure && actOf(set) !== actOf(holding.at(-1)?.set);
+  return holding.slice(holding.findLastIndex(isEarlier) + 1);
 }
 
 /** A redo takes back an undo, in the same way that an undo takes back a turn. */

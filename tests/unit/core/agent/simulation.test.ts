@@ -71,6 +71,33 @@ describe.skipIf(WANTED)('the quick set', { timeout: 600_000 }, () => {
     expect(end?.draft['/project/long.txt']).toMatch(/^The user’s own line[^]*mark1x[^]*mark2x/);
   });
 
+  test('every third fault in applying, undoing and redoing directories that two turns have drafted', async () => {
+    const scenario = scripted(({ turn, plan }) => [
+      { kind: 'turn', mode: 'review', turn: turn([[plan('create')]]) },
+      {
+        kind: 'turn',
+        mode: 'review',
+        turn: turn([[plan('move directory'), plan('to directory'), plan('to file')]]),
+      },
+      { kind: 'discard' },
+      { kind: 'bring back' },
+      { kind: 'apply' },
+      { kind: 'undo' },
+      { kind: 'redo' },
+    ]);
+    const { end } = await simulate(scenario, {
+      lookAhead: 1,
+      only: (act, { kind, write }) => act > 1 && write % 3 === (kind === 'crash' ? 0 : 2),
+    });
+    expect(end?.executables).toEqual(['mark3x/new/run.bin']);
+    expect(end?.disk).toMatchObject({
+      'mark1x/sub/new.txt': 'mark1x\n',
+      'mark3x/new/empty/': '',
+      'mark4x/main.toml': 'mark4x\n',
+      mark5x: 'mark5x\n',
+    });
+  });
+
   test('a sample of the faults in a generated scenario with a workflow', async () => {
     let count = 0;
     const { end } = await simulate(generateScenario(3), { only: () => ++count % 37 === 0 });

@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { startChanges } from '../../../support/changes';
 import { call, say } from '../../../support/model-server';
 
+const node = (call: string) => `node -e "require('fs').${call}"`;
+
 /** The model has read b.txt, and the user has saved an edit since. */
 async function outdated(read: [string, object] = ['read_file', { path: 'b.txt' }]) {
   const engine = await startChanges({ files: { 'a.txt': 'a\n', 'b.txt': 'old\n' }, mode: 'auto' });
@@ -20,6 +22,11 @@ test.each([
   'echo new > /tmp/x; cat /tmp/x > b.txt',
   'echo changed > a.txt; echo new > b.txt',
   'test -f b.txt && echo new > b.txt',
+  node("writeFileSync('b.txt', 'new')"),
+  node("promises.writeFile('b.txt', 'new')"),
+  node("copyFileSync('a.txt', 'b.txt')"),
+  node("renameSync('a.txt', 'b.txt')"),
+  node("unlinkSync('b.txt')"),
 ])('a command that would lose the edit changes nothing: %s', async (command) => {
   const { sh, folder } = await outdated();
   expect(await sh(command)).toContain('b.txt changed since you read it');
@@ -31,6 +38,9 @@ test.each([
   ['echo new >> b.txt', 'b.txt', 'old\nmine\nnew\n'],
   ['sort b.txt > /tmp/x && cat /tmp/x > b.txt', 'b.txt', 'mine\nold\n'],
   ['mv b.txt c.txt', 'c.txt', 'old\nmine\n'],
+  [node("writeFileSync('b.txt', require('fs').readFileSync('b.txt') + 'new')"), 'b.txt', 'old\nmine\nnew'],
+  [node("appendFileSync('b.txt', 'new')"), 'b.txt', 'old\nmine\nnew'],
+  [node("renameSync('b.txt', 'c.txt')"), 'c.txt', 'old\nmine\n'],
 ])('%s keeps the edit and goes through, and the model has still not seen it', async (command, path, text) => {
   const { sh, write, tool, folder } = await outdated();
   await sh(command);
@@ -73,6 +83,7 @@ test.each([
   ['write_file', { path: 'b.txt', content: 'new', append: true }],
   ['run_command', { command: 'echo new > b.txt' }],
   ['run_command', { command: 'echo new >> b.txt' }],
+  ['run_command', { command: node("appendFileSync('b.txt', 'new')") }],
 ])('%s %j does not make again what the user deleted, until the model knows', async (name, input) => {
   const { tool, folder } = await outdated();
   fs.rmSync(folder.path('b.txt'));
