@@ -73,7 +73,13 @@ export class Draft {
     const all = [...view].filter(([path]) => isWithin(path, root) && !isGit(path)).sort();
     for (const [path, entry] of to ? all : []) {
       const isNeeded = namesDirectories || !all.some(([other]) => isBelow(other, path));
-      if (isNeeded) this.set(turn, to + path.slice(root.length), entry, isText(entry) ? path : undefined);
+      if (isNeeded)
+        this.set(
+          turn,
+          to + path.slice(root.length),
+          entry,
+          isText(entry) ? this.originOf(turn, path) : undefined,
+        );
     }
     for (const [path] of all.toReversed())
       if (![...view.keys()].some((other) => isBelow(other, path) && isGit(other)))
@@ -99,6 +105,13 @@ export class Draft {
       drafted.edits = edits.filter(({ after }, at) => after !== (at > 0 ? edits[at - 1]?.after : base));
       if (drafted.edits.length === 0) this.paths.delete(path);
     }
+  }
+
+  /** Where a file stood before this turn renamed it. */
+  private originOf(turn: number, path: string) {
+    const { base, edits = [] } = this.paths.get(path) ?? {};
+    const isNew = edits.at(-1)?.turn === turn && !(edits.length > 1 ? edits.at(-2)?.after : base);
+    return (isNew && edits.at(-1)?.from) || path;
   }
 
   private note(turn: number, path: string, before: Entry, after: Entry, from?: string) {

@@ -116,6 +116,7 @@ export function chooseWrite(dice: Dice, draft: Draft): Write | undefined {
     roots: [any, path],
     draft(turn) {
       draft.move(turn, any);
+      if (path !== any) draft.set(turn, any, DIR);
       draft.set(turn, path, entry);
     },
   };

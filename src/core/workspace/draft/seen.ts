@@ -1,5 +1,5 @@
 import { DeskhandError } from '@/base/errors';
-import { OWN_FILES, type SeenFile, type Version } from '@/core/workspace/records';
+import { isFile, OWN_FILES, type SeenFile, type Version } from '@/core/workspace/records';
 import type { Store } from '@/store/store';
 import { hasTwoForms } from './spelling';
 
@@ -58,8 +58,9 @@ export async function followSeen(
   { path, from, to }: { path: string; from: Version; to: Version },
 ): Promise<void> {
   const row = await store.db.seen.get([chatId, path]);
-  if (row?.version === from)
-    await recordSeen(store, chatId, [{ path, version: to, byCommand: row.byCommand }]);
+  // Where a directory is, the model knows only that there is no file.
+  const [known, version] = [isFile(from) ? from : null, isFile(to) ? to : null];
+  if (row?.version === known) await recordSeen(store, chatId, [{ path, version, byCommand: row.byCommand }]);
 }
 
 /** What the model knew of a file at an earlier time. Undefined if it had not looked yet. */

@@ -85,18 +85,22 @@ function toRedo(standing: Standing, { turn_id: turnId, since }: Request): Target
     (set) => !set.reverts && (since ? set.askedAt >= since : !turnId || set.turnId === turnId),
   );
   const undos = new Set(made.flatMap((set) => standing.undosOf(set)));
-  const holding = withFate(
-    standing,
-    standing.sets.filter((set) => undos.has(set)),
-    'standing',
-  )
-    .map(({ set, files }) => ({ set, files: files.filter((file) => standing.counts(set, file)) }))
-    .filter(({ files }) => files.length > 0);
-  if (since) return holding;
+  const inThisCopy = (...fates: Fate[]): Target[] =>
+    withFate(
+      standing,
+      standing.sets.filter((set) => undos.has(set)),
+      ...fates,
+    )
+      .map(({ set, files }) => ({ set, files: files.filter((file) => standing.counts(set, file)) }))
+      .filter(({ files }) => files.length > 0);
+  const holding = inThisCopy('standing').map(({ set }) => set);
   const actOf = (set?: ChangeSet): string | undefined => set && (set.partOf?.id ?? set.original ?? set.id);
   // An undo that an error cut short counts as one with the undo that finished it.
-  const isEarlier = ({ set }: Target): boolean => !set.failure && actOf(set) !== actOf(holding.at(-1)?.set);
-  return holding.slice(holding.findLastIndex(isEarlier) + 1);
+  const isEarlier = (set: ChangeSet): boolean =>
+    !since && !set.failure && actOf(set) !== actOf(holding.at(-1));
+  const acts = new Set(holding.slice(holding.findLastIndex(isEarlier) + 1).map(actOf));
+  // A directory that an earlier redo had to leave is tried again with the rest of its undo.
+  return inThisCopy('standing', 'stays').filter(({ set }) => acts.has(actOf(set)));
 }
 
 /** A redo takes back an undo, in the same way that an undo takes back a turn. */

@@ -4,8 +4,8 @@ import { draftOf } from '@/core/workspace/draft/drafts';
 import { startEngine } from '../../../support/engine';
 import { play, START_FILES, type Collisions, type Player } from '../../../support/reference/play';
 
-/** Each of these once found a fault. */
-const KEPT_SEEDS = [1];
+/** Add here each seed that finds a fault. */
+const KEPT_SEEDS = [1, 2, 3, 47, 58, 85, 89, 103, 117, 127];
 
 /** `DESKHAND_SEED` is one seed, or a range such as `1-500`. */
 function seeds() {

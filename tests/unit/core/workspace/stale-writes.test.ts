@@ -100,3 +100,10 @@ test('deleting a directory does not take along an edit that the model has not se
   expect(await tool('delete_file', { path: 'd' })).toContain('changed since you read it');
   expect(folder.tree()).toEqual(edited);
 });
+
+test('a file that stays, since its change into a directory was rejected, is not taken for a new one', async () => {
+  const { card, decide, write } = await startChanges({ files: { config: 'x' } });
+  await card('run_command', { command: 'rm config && mkdir config' });
+  await decide('reject');
+  expect(await write('config', 'y')).toContain('Applied');
+});
