@@ -39,7 +39,8 @@ export type ContentSearch = (query: SearchQuery, onHits: (hits: Hit[]) => unknow
 
 declare module '@/core/operations/names' {
   interface FeatureOperations {
- search: ReturnType<typeof searchOperations> }
+    search: ReturnType<typeof searchOperations>;
+  }
 }
 
 declare module '@/kit/slots' {
