@@ -100,7 +100,7 @@ describe.skipIf(WANTED)('the quick set', { timeout: 600_000 }, () => {
 
   test('a sample of the faults in a generated scenario with a workflow', async () => {
     let count = 0;
-    const { end } = await simulate(generateScenario(3), { only: () => ++count % 37 === 0 });
+    const { end } = await simulate(generateScenario(13), { only: () => ++count % 47 === 0 });
     expect(end?.workflows).toEqual(['done']);
   });
 
