@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DeskhandError, found } from '@/base/errors';
+import { found } from '@/base/errors';
 import { defineOperation, defineUserOperation, type FeatureHooks } from '@/core/operations/operation';
 import { atomically } from '@/store/db';
 import { withEdit } from '@/store/edits';
