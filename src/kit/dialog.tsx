@@ -4,6 +4,7 @@ import { X } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { IconButton } from './button';
 import { t } from './i18n';
+import { useToastsBelow } from './toasts';
 import { useModule } from './use-module';
 
 const load = async (): Promise<typeof BaseDialog> => (await import('@base-ui/react/dialog')).Dialog;
@@ -23,6 +24,7 @@ interface DialogProps {
 /** Open for as long as it is mounted. The focus starts in its first field. */
 export function Dialog({ title, wide, actions, holdsTyping, onClose, children }: DialogProps): ReactNode {
   const Base = useModule(load);
+  useToastsBelow();
   const content = useRef<HTMLDivElement>(null);
   // Base UI looks only after a child with `autoFocus` has taken the focus.
   const [opener] = useState(() => document.activeElement);

@@ -17,6 +17,7 @@ export const kit = {
   'projects.reading': ['Reading the folder…', '正在读取文件夹…'],
 
   'changes.nowDirectory': ['Now a directory', '变为目录'],
+  'changes.vacated': ['Removed once empty', '移空后移除'],
   'changes.nowFile': ['Now a file', '变为文件'],
   'changes.losesMode': [
     'The browser has to write this file anew, so it loses its permissions, such as the executable bit.',

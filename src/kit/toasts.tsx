@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { X } from 'lucide-react';
 import { useEffect, type ReactElement } from 'react';
 import { createPortal } from 'react-dom';
@@ -20,6 +21,16 @@ export interface Toast {
 
 const useToasts = create<{ toasts: (Toast & { at: number })[] }>(() => ({ toasts: [] }));
 
+const useDialogCount = create(() => 0);
+
+/** For a dialog: while it is open, toasts move to the foot of the window, where they do not cover it. */
+export function useToastsBelow(): void {
+  useEffect(() => {
+    useDialogCount.setState((count) => count + 1);
+    return () => useDialogCount.setState((count) => count - 1);
+  }, []);
+}
+
 function dismiss(toast: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }));
 }
@@ -35,6 +46,7 @@ export function showToast(given: Toast): void {
 
 export function Toasts(): ReactElement {
   const toasts = useToasts((state) => state.toasts);
+  const isBelow = useDialogCount() > 0;
   const { pathname } = useLocation();
   useEffect(() => {
     for (const toast of useToasts.getState().toasts)
@@ -44,7 +56,10 @@ export function Toasts(): ReactElement {
   return createPortal(
     <div
       aria-live="polite"
-      className="fixed top-14 left-1/2 z-50 w-[min(28rem,calc(100vw-2rem))] -translate-x-1/2 space-y-2 *:shadow-lg"
+      className={clsx(
+        'fixed left-1/2 z-50 w-[min(28rem,calc(100vw-2rem))] -translate-x-1/2 space-y-2 *:shadow-lg',
+        isBelow ? 'bottom-3' : 'top-14',
+      )}
     >
       {toasts.map((toast) => (
         <Notice key={toast.text} tone={toast.tone} text={toast.text}>

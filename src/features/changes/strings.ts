@@ -10,6 +10,8 @@ export const changes = {
     'What the agent changes stays here until it is applied to the disk.',
     '智能体的修改在写入磁盘之前会保留在这里。',
   ],
+  'changes.pendingItems_one': ['{{count}} change, not on the disk yet', '{{count}} 项修改尚未写入磁盘'],
+  'changes.pendingItems_other': ['{{count}} changes, not on the disk yet', '{{count}} 项修改尚未写入磁盘'],
   'changes.pending_one': ['{{count}} file, not on the disk yet', '{{count}} 个文件尚未写入磁盘'],
   'changes.pending_other': ['{{count}} files, not on the disk yet', '{{count}} 个文件尚未写入磁盘'],
   'changes.applyAll': ['Apply all', '全部应用'],
@@ -45,6 +47,7 @@ export const changes = {
     'Changed {{count}} files on disk: {{names}}',
     '已修改磁盘上的 {{count}} 个文件：{{names}}',
   ],
+  'changes.standingItems': ['Changed on disk: {{names}}', '已在磁盘上修改：{{names}}'],
   'changes.fate.undone': ['Undone: {{names}}', '已撤销：{{names}}'],
   'changes.fate.elsewhere': ['Undone in another copy: {{names}}', '已在另一份副本中撤销：{{names}}'],
   'changes.fate.unchanged': [

@@ -1,4 +1,4 @@
-import { ancestorsOf, baseName } from '@/base/paths';
+import { ancestorsOf, baseName, parentOf } from '@/base/paths';
 import { losesPermissions } from '@/core/workspace/disk/names';
 import { DIRECTORY, isFile, type FileChange, type Version } from '@/core/workspace/records';
 import { isDirectoryChange } from './together';
@@ -8,14 +8,33 @@ export interface Item {
   change: FileChange;
   before: Version;
   movedFrom?: FileChange;
+  /** A directory that goes only after all that was in it has moved elsewhere. */
+  isVacated?: boolean;
+}
+
+/** A command moves files and says nothing of their directories, so where those came from is read off the files. */
+function directoryOrigins(changes: FileChange[]): (path: string) => string | undefined {
+  const origins = new Map<string, string>();
+  for (const { path, renamedFrom } of changes) {
+    for (let [from, to] = [renamedFrom, path]; from && from !== '/' && baseName(from) === baseName(to);) {
+      [from, to] = [parentOf(from), parentOf(to)];
+      if (from !== to) origins.set(to, from);
+    }
+  }
+  return (path) => {
+    const moved = ancestorsOf(path).find((parent) => origins.has(parent));
+    return moved && origins.get(moved) + path.slice(moved.length);
+  };
 }
 
 function allItemsOf(changes: FileChange[]): Item[] {
   const deleted = new Map(
     changes.filter(({ after }) => after === null).map((change) => [change.path, change]),
   );
+  const originOf = directoryOrigins(changes);
   const items = changes.map((change): Item => {
-    const source = change.before === null ? deleted.get(change.renamedFrom ?? '') : undefined;
+    const from = change.renamedFrom ?? (change.after === DIRECTORY ? originOf(change.path) : undefined);
+    const source = change.before === null ? deleted.get(from ?? '') : undefined;
     const movedFrom = source && isFile(source.before) === isFile(change.after) ? source : undefined;
     return { change, movedFrom, before: (movedFrom ?? change).before };
   });
@@ -37,8 +56,13 @@ export function listedItemsOf(changes: FileChange[]): Item[] {
     ({ change, before }) => before === DIRECTORY && !isCounted.has(change),
   );
   const paths = new Set(going.map(({ change }) => change.path));
+  const losing = new Set(
+    counted.filter(({ change }) => change.after === null).flatMap(({ change }) => ancestorsOf(change.path)),
+  );
   return [
-    ...going.filter(({ change }) => !ancestorsOf(change.path).some((path) => paths.has(path))),
+    ...going
+      .filter(({ change }) => !ancestorsOf(change.path).some((path) => paths.has(path)))
+      .map((item) => ({ ...item, isVacated: !losing.has(item.change.path) })),
     ...counted,
   ];
 }
@@ -64,10 +88,11 @@ export function shortNamesOf(changes: FileChange[]): string[] {
   return [...items].map(([path, item]) => baseName(path) + (isDirectoryItem(item) ? '/' : ''));
 }
 
-export type Status = 'renamed' | 'created' | 'deleted' | 'nowDirectory' | 'nowFile';
+export type Status = 'renamed' | 'created' | 'deleted' | 'vacated' | 'nowDirectory' | 'nowFile';
 
-export function statusOf({ change: { after }, before, movedFrom }: Item): Status | null {
+export function statusOf({ change: { after }, before, movedFrom, isVacated }: Item): Status | null {
   if (movedFrom) return 'renamed';
+  if (isVacated) return 'vacated';
   if (before === null || after === null) return before === null ? 'created' : 'deleted';
   return after === DIRECTORY ? 'nowDirectory' : before === DIRECTORY ? 'nowFile' : null;
 }

@@ -13,6 +13,7 @@ const STATUS_COLOURS = {
   created: 'text-good',
   deleted: 'text-bad',
   renamed: 'text-muted',
+  vacated: 'text-muted',
   nowDirectory: 'text-muted',
   nowFile: 'text-muted',
 };

@@ -6,7 +6,7 @@ import { toFailure } from '@/base/errors';
 import { openCallsOnDraft } from '@/core/chat/family';
 import { folderUnknown, isAtHome } from '@/core/workspace/disk/folder-ids';
 import { draftOf } from '@/core/workspace/draft/drafts';
-import { itemsOf } from '@/core/workspace/draft/items';
+import { isDirectoryItem, itemsOf } from '@/core/workspace/draft/items';
 import { Button, IconButton } from '@/kit/button';
 import { decide } from '@/kit/calls/decide';
 import { db } from '@/kit/db';
@@ -52,7 +52,8 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
       </>
     );
   }
-  const selected = itemsOf(draft).find(({ change }) => change.path === picked);
+  const items = itemsOf(draft);
+  const selected = items.find(({ change }) => change.path === picked);
 
   // A file that a call still waits on is decided through that call, so that the model hears of it.
   const onCards = new Set(
@@ -79,7 +80,9 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
     <>
       <div className="flex items-center gap-1.5 border-b px-3 py-2">
         <p className="min-w-0 flex-1 leading-4 text-muted">
-          {t('changes.pending', { count: itemsOf(draft).length })}
+          {t(items.some(isDirectoryItem) ? 'changes.pendingItems' : 'changes.pending', {
+            count: items.length,
+          })}
         </p>
         <IconButton
           icon={Columns2}

@@ -26,10 +26,14 @@ function FateLine({ report, action }: { report: FateReport; action?: ReactElemen
   const { fate, names, parts } = report;
   const { icon: Icon } = LOOKS[fate];
   const values = { count: names.length, names: names.slice(0, NAMED).join(', ') };
+  // Directories are not counted as files.
+  const isMixed = fate === 'standing' && names.some((name) => name.endsWith('/'));
   const summary = (
     <>
       <Icon className={clsx('shrink-0', fate === 'standing' && 'text-good')} />
-      <span className="truncate">{t(`changes.fate.${fate}`, values)}</span>
+      <span className="truncate">
+        {t(isMixed ? 'changes.standingItems' : `changes.fate.${fate}`, values)}
+      </span>
     </>
   );
   return (

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { losesPermissions } from '@/core/workspace/disk/names';
-import { listedItemsOf } from '@/core/workspace/draft/items';
+import { listedItemsOf, statusOf } from '@/core/workspace/draft/items';
 import { startChanges } from '../../../support/changes';
 
 type Request = [name: string, input: object];
@@ -104,6 +104,18 @@ test.each([
   expect(Object.keys(folder.tree())).toEqual(names);
   await undo();
   expect(Object.keys(folder.tree())).toEqual(['empty/', 'empty/inner/']);
+});
+
+test.each([
+  [shell('mv api server'), ['renamed server/app.js', 'renamed server/uploads', 'vacated api']],
+  [rename('api', 'server'), ['renamed server', 'renamed server/app.js', 'renamed server/uploads']],
+  [shell('mv api/app.js . && rm -r api'), ['deleted api', 'deleted api/uploads', 'renamed app.js']],
+])('the card of %j calls deleted only what is lost', async (request, lines) => {
+  const { card } = await startChanges({ files: { 'api/app.js': 'a', 'api/uploads/': '' } });
+  const items = listedItemsOf(await card(...request));
+  expect(
+    items.map((item) => `${statusOf(item)} ${item.change.path.replace('/project/', '')}`).sort(),
+  ).toEqual(lines);
 });
 
 describe('permissions', () => {
