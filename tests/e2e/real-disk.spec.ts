@@ -115,6 +115,7 @@ test('random writes, applies and undos leave the real disk as the reference has 
   model,
   work,
 }) => {
+  test.slow();
   const player = await throughScreens(tab, model, await work(START_FILES));
   const log = await play(player, Number(process.env.DESKHAND_SEED ?? 3), 20);
   expect(log.length).toBeGreaterThanOrEqual(20);

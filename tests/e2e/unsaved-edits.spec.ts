@@ -128,6 +128,8 @@ test.describe('while the user edits before applying', () => {
 
   async function applied(tab: Tab, folder) {
     await expect(tab.page.getByRole('dialog')).toBeHidden();
+    // A click that beats the panel's redraw would be refused, as made on an outdated diff.
+    await expect(tab.page.getByRole('insertion').filter({ hasText: 'my first' })).toBeVisible();
     await tab.button('Apply all').click();
     await expect(tab.page.getByText('No changes are waiting')).toBeVisible();
     return folder.snapshot();

@@ -27,7 +27,7 @@ export async function startChanges(options: Parameters<typeof startEngine>[0]) {
       reportOf(await standingOf(db, id)).map(({ fate, names }) => `${fate}: ${names.toSorted().join(', ')}`),
 
     /** Has the model make a call, and returns what its card proposes. */
-    async card(name: string, input: object) {
+    card: async (name: string, input: object) => {
       model.will(call(name, input), say('Done.'));
       await engine.send();
       const { state } = (await engine.steps()).at(-1)?.calls[0] ?? {};
@@ -35,7 +35,7 @@ export async function startChanges(options: Parameters<typeof startEngine>[0]) {
     },
 
     /** "Rewind both", at the message of this position. */
-    async rewind(position: number) {
+    rewind: async (position: number) => {
       const { id = '', createdAt } = (await messages())[position] ?? {};
       await user('rewind_chat', { ...chat, entry_id: id, messages: false, draft: true });
       await user('undo_turn', { ...chat, since: createdAt }).catch((error) => {
@@ -45,7 +45,7 @@ export async function startChanges(options: Parameters<typeof startEngine>[0]) {
     },
 
     /** All that the model is told in its next request. */
-    async told(id = chatId) {
+    told: async (id = chatId) => {
       model.will(say('Noted.'));
       await engine.send('And now?', id);
       return JSON.stringify(model.requests.at(-1)?.messages);
