@@ -70,7 +70,9 @@ export class Draft {
   /** Deletes all at and below `root` that can be, or moves it to `to`. Says whether there was anything. */
   move(turn: number, root: string, to?: string, { namesDirectories = false } = {}) {
     const { view } = this;
-    const all = [...view].filter(([path]) => isWithin(path, root) && !isGit(path)).sort();
+    const all = [...view]
+      .filter(([path]) => isWithin(path, root) && !isGit(path))
+      .sort(([a], [b]) => (a < b ? -1 : 1));
     for (const [path, entry] of to ? all : []) {
       const isNeeded = namesDirectories || !all.some(([other]) => isBelow(other, path));
       if (isNeeded)

@@ -117,7 +117,10 @@ export async function play(player: Player, seed: number, length: number) {
       const isKnown = (path: string) => known.has(path) && known.get(path) === before.get(path);
       const unread = changed.filter((path) => touched.has(path) && !isKnown(path));
       steps.push([...unread.map((path): Request => ['read_file', { path }]), chosen.request]);
-      for (const path of changed) known.set(path, after.get(path)) && touched.add(path);
+      for (const path of changed) {
+        known.set(path, after.get(path));
+        touched.add(path);
+      }
       const own = draft.changes
         .map(([path]) => path)
         .filter((path) => changed.includes(path) || !earlier.includes(path));
@@ -186,12 +189,12 @@ export async function play(player: Player, seed: number, length: number) {
     const places = [0, 1, 2].filter((at) => wordsOf(drafted.base)[at] !== wordsOf(endOf(drafted))[at]);
     const [hunk, act] = [
       dice.below(places.length),
-      dice.pick(['apply', 'apply', 'discard', 'regret'] as const)!,
+      dice.pick(['apply', 'apply', 'discard', 'regret'] as const),
     ];
     log.push(`Hunk ${hunk} of ${path}: ${act}`);
     await player.decideHunk(act === 'apply' ? act : 'discard', path, hunk);
     if (act === 'regret') await player.bringBack();
-    else reference.decideWord(act, path, places[hunk]!);
+    else reference.decideWord(act, path, places[hunk]);
   }
 
   async function takeBack(act: 'undo' | 'redo') {
@@ -232,20 +235,20 @@ export async function play(player: Player, seed: number, length: number) {
       known.clear();
     }
     log.push(`In chat ${[...chats.keys()].indexOf(player.chatId())}`);
-    reference.chat = chats.get(player.chatId())!;
+    reference.chat = chats.get(player.chatId());
   }
 
   const [undo, redo] = [() => takeBack('undo'), () => takeBack('redo')];
   const steps = [
-    ...[write, write, write, write, write, writeBlindly, editOutside, editOutside],
-    ...[applyAll, applyAll, decideHunk, decideHunk, decideHunk, discardAll],
-    ...[undo, undo, undo, redo, redo, redo, rewind, changeChat],
-  ];
+    [write, write, write, write, write, writeBlindly, editOutside, editOutside],
+    [applyAll, applyAll, decideHunk, decideHunk, decideHunk, discardAll],
+    [undo, undo, undo, redo, redo, redo, rewind, changeChat],
+  ].flat();
   try {
     while (log.length < length) {
       const done = log.length;
       // Once the tree has changed its shape under a draft, the user settles that first.
-      await (reference.chat.draft.fits ? dice.pick(steps)! : applyAll)();
+      await (reference.chat.draft.fits ? dice.pick(steps) : applyAll)();
       if (log.length === done) continue;
       await player.check(
         async () => ({ tree: brief(folder.tree()), ...(await screenOf(player.rows, player.chatId())) }),

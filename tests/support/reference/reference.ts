@@ -53,7 +53,7 @@ export class Reference {
     const next = new Map(this.disk);
     const parts = new Map<string, Drafted>();
     for (const path of draft.withWaypoints(paths)) {
-      const [drafted, now] = [draft.paths.get(path)!, this.disk.get(path)];
+      const [drafted, now] = [draft.paths.get(path), this.disk.get(path)];
       const end = carry(endOf(drafted), drafted.base, now);
       if (end === COLLIDES) return false;
       if (!paths.includes(path)) parts.set(path, drafted);
@@ -86,7 +86,7 @@ export class Reference {
   /** Applies or discards one word of a file whose base the disk still has. */
   decideWord(act: 'apply' | 'discard', path: string, at: number) {
     const { draft, history } = this.chat;
-    const drafted = draft.paths.get(path)!;
+    const drafted = draft.paths.get(path);
     const { base, edits } = drafted;
     const word = wordsOf(act === 'apply' ? endOf(drafted) : base)[at];
     if (act === 'apply') {
@@ -130,18 +130,18 @@ export class Reference {
       else if (change.before === change.after) written.fate = 'unchanged';
       else Object.assign(written, { fate: 'undone', undo: { ...change, act } });
     }
-    this.scaffolds.push(...made.map(({ path, at }) => ({ path, turn: all[at]!.turn, act })));
+    this.scaffolds.push(...made.map(({ path, at }) => ({ path, turn: all[at].turn, act })));
     return conflicts;
   }
 
   /** Takes back the turn's last undo. */
   redo(turn: number, overwrite: boolean) {
     const undone = this.chat.history.filter((one) => one.turn === turn && one.fate === 'undone');
-    const act = Math.max(...undone.map(({ undo }) => undo!.act));
-    const all = undone.filter(({ undo }) => undo!.act === act).reverse();
+    const act = Math.max(...undone.map(({ undo }) => undo.act));
+    const all = undone.filter(({ undo }) => undo.act === act).reverse();
     const scaffolds = this.scaffolds.filter((one) => one.act === act && one.turn === turn);
     const { conflicts, done, made } = this.takeBack(
-      all.map(({ undo }) => undo!),
+      all.map(({ undo }) => undo),
       scaffolds,
       overwrite,
     );

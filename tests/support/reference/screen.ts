@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import { reportOf, Standing } from '@/core/workspace/journal/standing';
 import { DIRECTORY, isFile } from '@/core/workspace/records';
+import type { Tab } from '../app';
 import '../newer-node';
 import { endOf } from './draft';
 import type { Chat } from './reference';
 import { DIR, isText, textOf, type Entry } from './tree';
 
-export type ReadRows = (table: string) => Promise<any[]>;
+export type ReadRows = (table: string) => ReturnType<Tab['rows']>;
 
 const sorted = (lines: string[]) => [...new Set(lines)].sort();
 const short = (path: string) => path.replace('/project/', '');

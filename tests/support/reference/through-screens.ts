@@ -92,7 +92,9 @@ export async function throughScreens(tab: Tab, model: ModelServer, folder: TestF
       await tab.send('/fork');
       await expect(page).not.toHaveURL(source);
     },
-    open: async (id) => void (await tab.go(`/chat/${id}`)),
+    async open(id) {
+      await tab.go(`/chat/${id}`);
+    },
     check: (read, expected) => expect.poll(read).toEqual(expected),
   };
 }

@@ -19,9 +19,9 @@ async function throughOperations(): Promise<Player> {
   const chat = { chat_id: chatId };
   const all = async () => ({ ...chat, files: await draftOf(db, chat.chat_id) });
   const messageOf = async (text: string) =>
-    (await db.entries
+    await db.entries
       .filter((one) => one.chatId === chat.chat_id && one.kind === 'user' && one.text === text)
-      .first())!;
+      .first();
 
   async function takeBack(
     name: 'undo_turn' | 'redo_turn',
@@ -65,11 +65,11 @@ async function throughOperations(): Promise<Player> {
     },
     discardAll: async () => user('discard_draft', await all()),
     async decideHunk(act, path, hunk) {
-      const file = (await db.drafts.get([chat.chat_id, `/project/${path}`]))!;
+      const file = await db.drafts.get([chat.chat_id, `/project/${path}`]);
       await user(`${act}_hunk`, { ...chat, file, hunk });
     },
     bringBack: async () =>
-      user('restore_discard', { ...chat, id: (await db.discards.toCollection().last())!.id }),
+      user('restore_discard', { ...chat, id: (await db.discards.toCollection().last()).id }),
     takeBack: async (act, text, collisions) =>
       takeBack(`${act}_turn`, { turn_id: (await messageOf(text)).id }, collisions),
     async rewind(text, what, collisions) {

@@ -35,7 +35,7 @@ describe('a change belongs to the message that asked for it', () => {
         mode: 'review',
       });
       await sh('sed -i s/old/new/ f.txt');
-      await user(operation, { ...chat, file: (await draft())[0]!, hunk: 1 });
+      await user(operation, { ...chat, file: (await draft())[0], hunk: 1 });
       await rewind(0);
       expect([folder.tree(), await draft()]).toEqual([{ 'f.txt': OLD }, []]);
     },
@@ -105,9 +105,9 @@ describe('a discard', () => {
     const bringBack = async () =>
       engine.user('restore_discard', {
         ...engine.chat,
-        id: (await engine.db.discards.toCollection().last())!.id,
+        id: (await engine.db.discards.toCollection().last()).id,
       });
-    const file = (await engine.draft()).find(({ path }) => path.endsWith('f.txt'))!;
+    const file = (await engine.draft()).find(({ path }) => path.endsWith('f.txt'));
     return { ...engine, bringBack, hunk: { ...engine.chat, file, hunk: 0 } };
   }
   const WHOLE = { 'f.txt': spaced('new', 'new', 'new'), 'moved/': '', 'moved/a': 'a', 'moved/e/': '' };
