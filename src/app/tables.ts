@@ -6,6 +6,7 @@ import { workspaceTables } from '@/core/workspace/tables';
 import { backupTables } from '@/features/backup/tables';
 import { changeTables } from '@/features/changes/tables';
 import { commandTables } from '@/features/commands/tables';
+import { folderTables } from '@/features/folders/tables';
 import { knowledgeTables } from '@/features/knowledge/tables';
 import { mcpTables } from '@/features/mcp/tables';
 import { memoryTables } from '@/features/memory/tables';
@@ -22,6 +23,7 @@ const LISTED = [
   ...backupTables,
   ...changeTables,
   ...commandTables,
+  ...folderTables,
   ...knowledgeTables,
   ...mcpTables,
   ...memoryTables,

@@ -34,7 +34,7 @@ export interface ErasureRules<Row> {
 
 /** What the user is shown of a row that a backup may not bring by itself. */
 export interface Caution {
-  effect: 'instructs' | 'contacts' | 'permits';
+  effect: 'instructs' | 'contacts' | 'permits' | 'writes';
   title: string;
   /** The instructions, or the address, in full. */
   text: string;
@@ -44,7 +44,7 @@ export interface BackupRules<Row> {
   /** The row without what would instruct the agent, contact a host or permit something. Null leaves it out. */
   disarm: (row: Row, own: Row | undefined) => Row | null;
   /** With this, the user is offered what `disarm` took out. Without it, that is gone. */
-  describe?: (row: Row) => Caution;
+  describe?: (row: Row, own: Row | undefined) => Caution;
 }
 
 /**

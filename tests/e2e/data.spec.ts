@@ -5,6 +5,7 @@ import { LAYOUT } from '@/app/tables';
 import { API_KEY, expect, test, type Tab } from '../support/app';
 import { chooseMirror, downloaded, upload } from '../support/data-page';
 import { TestFolder } from '../support/folder';
+import { operationsOf } from '../support/furnish';
 import { call, gate, say } from '../support/model-server';
 
 /** Reading or writing a copy adds audit rows, so those are compared apart. */
@@ -84,6 +85,70 @@ test('a backup moves everything but the key to another profile, and a damaged on
     .click();
   await expect(fresh.log).toContainText('My key is HIDDEN_SECRET_');
   await expect(fresh.log).toContainText('Noted.');
+});
+
+/** The text of every file in the browser's own storage, but for the room that is held back. */
+const storedFiles = (tab: Tab) =>
+  tab.page.evaluate(async () => {
+    const files: Record<string, string> = {};
+    async function read(directory, prefix: string) {
+      for await (const [name, entry] of directory) {
+        if (entry.kind === 'directory') await read(entry, `${prefix}${name}/`);
+        else if (prefix) files[prefix + name] = await (await entry.getFile()).text();
+      }
+    }
+    await read(await navigator.storage.getDirectory(), '');
+    return files;
+  });
+
+test('one click restores all of a backup, and erasing leaves nothing in the browser or the mirror', async ({
+  app,
+  tab,
+  model,
+}) => {
+  const invoke = await operationsOf(tab);
+  const folderId = await invoke('create_sample_folder', {});
+  await invoke('save_memory', { project_id: null, title: '', text: 'Likes short answers.' });
+  await invoke('update_settings', { instructions: 'Answer in British English.' });
+  await invoke('set_policy', { name: 'search_history', policy: 'allow' });
+  model.will(say('Noted.'));
+  await tab.send('Regrettable words');
+  await tab.answered('Noted.');
+  const chatId = tab.page.url().split('/').at(-1);
+  await tab.go('/settings/data');
+  const buffer = await downloaded(tab, () => tab.button('Export a backup').click());
+  const [records, files] = [await recordsIn(tab), await storedFiles(tab)];
+  expect(Object.keys(files)).toContain(`${folderId}/README.md`);
+
+  await app.wipeProfile();
+  const fresh = await app.open('/settings/data');
+  await upload(fresh, 'Import a backup…', { name: 'backup.zip', buffer });
+  const waiting = fresh.page.getByRole('region', { name: 'Finish the restore' });
+  await expect(waiting).toContainText(
+    /Core memory[^]*Likes short answers[^]*contact a host[^]*search_history: allow/,
+  );
+  expect(await fresh.rows('memories')).toEqual([]);
+  await fresh.button('Restore all').click();
+  await expect(waiting).toBeHidden();
+  expect(await recordsIn(fresh)).toEqual(records);
+  expect(await storedFiles(fresh)).toEqual(files);
+
+  const mirror = app.folder({}, 'mirror');
+  await chooseMirror(fresh, mirror);
+  await fresh.go(`/chat/${chatId}`);
+  await fresh.message.fill('Regrettable draft');
+  await fresh.go('/trash');
+  const act = await operationsOf(fresh);
+  await act('delete_chat', { chat_id: chatId });
+  await act('purge_trash', { items: [{ kind: 'chat', id: chatId }] });
+  await act('forget_folder', { folder_id: folderId });
+  await act('sync_mirror', {});
+  await expect
+    .poll(() => fresh.page.evaluate(() => JSON.stringify(localStorage)))
+    .not.toContain('Regrettable');
+  expect(await storedFiles(fresh)).toEqual({});
+  const rows = await Promise.all(Object.keys(LAYOUT.stores).map((table) => fresh.rows(table)));
+  expect(JSON.stringify([rows, mirror.snapshot()])).not.toMatch(/Regrettable|README|attachments\/\w/);
 });
 
 test.describe(() => {

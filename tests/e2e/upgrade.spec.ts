@@ -18,7 +18,7 @@ function treeOf(folder: TestFolder) {
 }
 
 /** Goes through all that the profile left open, and compares the whole tree after each step. */
-async function finishTheWork(tab: Tab, folder: TestFolder, { restored = false } = {}) {
+async function finishTheWork(tab: Tab, folder: TestFolder, { restored = false, fromBackup = false } = {}) {
   let mustAsk = restored;
   let tree = treeOf(folder);
   async function open(chat: string, text: string) {
@@ -26,21 +26,22 @@ async function finishTheWork(tab: Tab, folder: TestFolder, { restored = false } 
     await expect(tab.log).toContainText(text);
     if (restored) await tab.dropFolder(folder);
   }
-  async function press(button: string, removed: string[], added: string[]) {
+  async function press(button: string, removed: string[], added: string[], unseen = false) {
     await tab.button(button).first().click();
     // A name proves nothing, so the first act after a restore asks which folder is meant.
     if (mustAsk) await tab.button('It is orchard').click();
     mustAsk = false;
+    if (unseen) await tab.button('Write these changes').click();
     tree = [...tree.filter((entry) => !removed.includes(entry)), ...added].sort();
     await expect.poll(() => treeOf(folder), { message: button }).toEqual(tree);
   }
 
   await open('history', 'Tried it.');
   const tried = ['tmp/', 'tmp/deep/', 'tmp/deep/b.txt: b'];
-  await press('Redo', ['keep.txt: keep'], tried);
+  await press('Redo', ['keep.txt: keep'], tried, fromBackup);
   await expect(tab.button('Undo')).toHaveCount(2);
   const site = ['README.md: Pears', 'site/', 'site/css/', 'site/css/a.css: a {}'];
-  await press('Undo', site, ['README.md: Apples']);
+  await press('Undo', site, ['README.md: Apples'], fromBackup);
   await press('Redo', ['README.md: Apples'], site);
 
   await open('draft', 'Tidied up.');
@@ -80,7 +81,7 @@ test('a backup written by ffc4b5e opens whole', async ({ app }) => {
   const tab = await app.open('/settings/data');
   await upload(tab, 'Import a backup…', { name: 'backup.zip', buffer: BACKUP });
   await expect(tab.main).toContainText('Imported');
-  await finishTheWork(tab, folder, { restored: true });
+  await finishTheWork(tab, folder, { restored: true, fromBackup: true });
 });
 
 test('a mirror written by ffc4b5e opens whole', async ({ app }) => {

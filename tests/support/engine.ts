@@ -112,7 +112,7 @@ export async function startEngine({ files = {}, mode = 'ask', operations = [] }:
 
   /** Makes a folder that Deskhand knows under `name`, with no grant. By default its id is its name. */
   async function addFolder(name: string, content: Files, id = name) {
-    await db.folders.add({ id, name, handle: null, updatedAt: 0 });
+    await db.folders.add({ id, name, handle: {}, updatedAt: 0 });
     return new TestFolder(`${scratch.root}/${id}`).write(content);
   }
 

@@ -15,6 +15,7 @@ export function nodeDisk(parent: string, folder: Folder, beforeWrite: () => void
   const segments = (name: string) => name.split('/').slice(2);
   const real = (name: string) => path.join(root, ...segments(name));
   function assertPresent() {
+    if (!folder.handle) fs.mkdirSync(root, { recursive: true });
     if (!fs.existsSync(root)) throw folderMissing(folder);
   }
   function statOf(name: string) {
@@ -96,6 +97,9 @@ export function nodeDisk(parent: string, folder: Folder, beforeWrite: () => void
       if (!statOf(name)?.isDirectory()) return fs.unlinkSync(real(name));
       if (fs.readdirSync(real(name)).length > 0) throw notEmpty(name);
       fs.rmdirSync(real(name));
+    },
+    async erase() {
+      if (!folder.handle) fs.rmSync(root, { recursive: true, force: true });
     },
     async cleanUp() {},
     async assertWritable() {

@@ -1,6 +1,6 @@
 import type { InboxItem } from '@/core/chat/records';
 import type { Store } from '@/store/store';
-import { wake } from './runs';
+import { takeOverTurn, wake } from './runs';
 
 /** Accepts a message. It waits for a turn that is under way, and ends one that is paused or has failed. */
 export async function postMessage(
@@ -8,6 +8,7 @@ export async function postMessage(
   message: Omit<InboxItem, 'id' | 'kind'> & { id?: string },
 ): Promise<void> {
   await store.db.inbox.add({ id: store.newId(), ...message, kind: 'user' });
+  await takeOverTurn(store, message.chatId);
   const run = await store.db.runs.get(message.chatId);
   const underWay = (run?.state.status === 'running' || run?.state.status === 'waiting') && !run.interrupt;
   await wake(store, message.chatId, { interrupt: run?.turn && !underWay ? 'skip' : null });

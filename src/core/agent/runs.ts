@@ -1,4 +1,5 @@
 import type { CodeWith } from '@/base/error-codes';
+import { openCallsOnDraft } from '@/core/chat/family';
 import type { Activity, Run, RunState } from '@/core/chat/records';
 import type { Store } from '@/store/store';
 
@@ -15,6 +16,31 @@ export async function wake({ db, now }: Store, chatId: string, changes: Partial<
     wakes: (run?.wakes ?? 0) + 1,
     aliveAt: now(),
   });
+}
+
+/**
+ * Runs stay on their device, so a chat from a backup or the mirror can have open calls and no turn. This gives it,
+ * and the chats that share its draft, the turns that they were in. Call it before the user's act wakes the chat.
+ */
+export async function takeOverTurn(store: Store, chatId: string): Promise<void> {
+  const { db, now } = store;
+  if ((await db.runs.get(chatId))?.turn) return;
+  const parentId = (await db.chats.get(chatId))?.parentId;
+  for (const { chatId: id, entryId, byHand } of await openCallsOnDraft(db, chatId)) {
+    const [run, entry] = [await db.runs.get(id), await db.entries.get(entryId)];
+    if (byHand || !entry || (run && (run.turn || run.state.status !== 'idle'))) continue;
+    const turn = { id: entry.turnId, steps: 0, recent: [] };
+    await db.runs.put({
+      chatId: id,
+      turn,
+      interrupt: null,
+      state: { status: 'waiting' },
+      wakes: run?.wakes ?? 0,
+      aliveAt: now(),
+    });
+    // It has to be waiting for its sub-agent's report again.
+    if (id === parentId) await wake(store, id);
+  }
 }
 
 /** Has a run look again at the calls that wait for the user. It never starts a run that rests for another cause. */

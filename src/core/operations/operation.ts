@@ -5,6 +5,7 @@ import type { Step } from '@/core/chat/transcript';
 import type { ReadDocument } from '@/core/documents/formats';
 import type { ModelAccess } from '@/core/models/ask';
 import type { KnownSecrets } from '@/core/secrets/known-secrets';
+import type { KeySource } from '@/core/secrets/stored-keys';
 import type { FileStore, MountHooks } from '@/core/workspace/disk/disk';
 import type { Searcher } from '@/core/workspace/search/search';
 import type { Workspace } from '@/core/workspace/workspace';
@@ -43,6 +44,8 @@ export interface FeatureHooks extends MountHooks {
   situation?: (store: FileStore, chatId: string) => Promise<Situation>;
   /** Operations that stored rows define. Read through a live query. */
   operations?: (db: Db) => Promise<Operation[]>;
+  /** Brings rows and what they stand for outside the database into step, around a backup and the mirror. */
+  settle?: (store: FileStore & KeySource) => Promise<void>;
   /** Starts in every tab's worker. So it must work from stored rows, and be safe to run twice at once. */
   watch?: (runtime: Runtime, onError: (error: unknown) => void) => unknown;
 }

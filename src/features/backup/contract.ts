@@ -40,6 +40,8 @@ declare module '@/store/device-records' {
     staleCopies: string[];
     /** Set once this device's files in the mirror are known to hold no secrets, which format 1 left in. */
     mirrorCovered: boolean;
+    /** Set from an erasure until its text has left the mirror's older files. */
+    mirrorHoldsErased: boolean;
   }
 }
 

@@ -36,8 +36,8 @@ export const backup = {
 
   'backup.title': ['Backup file', '备份文件'],
   'backup.hint': [
-    'Everything but keys and folder permissions, as one ZIP file. Importing adds what is missing, and deletes nothing.',
-    '除密钥和文件夹授权外的全部内容，打包为一个 ZIP 文件。导入只补充缺少的内容，不会删除任何东西。',
+    'Everything but keys and folder permissions, as one ZIP file. Folders in browser storage are in it, without their secret files and git history. Importing adds what is missing, and deletes nothing.',
+    '除密钥和文件夹授权外的全部内容，打包为一个 ZIP 文件。浏览器存储中的文件夹也包含在内，但不含机密文件和 git 历史。导入只补充缺少的内容，不会删除任何东西。',
   ],
   'backup.export': ['Export a backup', '导出备份'],
   'backup.import': ['Import a backup…', '导入备份…'],
@@ -45,6 +45,27 @@ export const backup = {
   'backup.imported': [
     'Imported. Records added: {{added}}. Updated: {{updated}}. Left as they were: {{unchanged}}.',
     '导入完成。新增 {{added}} 条记录，更新 {{updated}} 条，{{unchanged}} 条保持不变。',
+  ],
+
+  'restore.title': ['Finish the restore', '完成恢复'],
+  'restore.hint': [
+    'A backup can come from anyone, so these parts of it are not in effect yet. If it is your own, restore them all.',
+    '备份可能来自任何人，因此以下内容尚未生效。如果这是你自己的备份，全部恢复即可。',
+  ],
+  'restore.instructs': ['Would instruct the agent ({{total}})', '会向智能体下达指令（{{total}}）'],
+  'restore.contacts': ['Would contact a host ({{total}})', '会连接主机（{{total}}）'],
+  'restore.permits': ['Would permit something ({{total}})', '会授予权限（{{total}}）'],
+  'restore.writes': ['Would change files ({{total}})', '会更改文件（{{total}}）'],
+  'restore.all': ['Restore all', '全部恢复'],
+  'restore.picked': ['Restore {{picked}} of {{total}}', '恢复 {{picked}} 项，共 {{total}} 项'],
+  'restore.dismiss': ['Leave them out', '不恢复'],
+  'restore.done': [
+    'Restored. Keys and folder permissions are not in a backup, so give them again.',
+    '已恢复。备份不含密钥和文件夹授权，请重新提供。',
+  ],
+  'restore.dismissed': [
+    'Left out. Import the backup again to see them again.',
+    '已跳过。再次导入该备份即可重新查看。',
   ],
 
   'import.title': ['Chats from other apps', '来自其他应用的对话'],

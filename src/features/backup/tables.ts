@@ -30,6 +30,7 @@ export const backupTables = [
     indexes: 'id, record',
     erasedWith: {},
     erasure: { after: dropErased },
+    namesBlobs: true,
     copies: 'local',
     fork: 'skip',
   }),

@@ -30,6 +30,12 @@ export const changes = {
     'Each turn that changes the disk is listed here, and can be undone.',
     '每一轮对磁盘的修改都会列在这里，并且可以撤销。',
   ],
+  'changes.unseenTitle': ['This history came from a backup', '这段历史来自备份'],
+  'changes.unseenText': [
+    'Nothing has been written yet. This is what would change in your files.',
+    '尚未写入任何内容。以下是你的文件将发生的变化。',
+  ],
+  'changes.writeUnseen': ['Write these changes', '写入这些更改'],
   'changes.conflictTitle': ['Later edits are in the way', '与后来的编辑冲突'],
   'changes.conflictText': [
     'These files were edited again where the agent changed them, so nothing has been undone yet. Each diff shows what restoring the old version would do. A file that you leave unticked stays as it is.',

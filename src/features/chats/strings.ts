@@ -312,4 +312,6 @@ export const chats = {
   'call.failed': ['Failed', '失败'],
   'call.cut': ['Output cut', '输出已截断'],
   'call.reason': ['Your reason: {{reason}}', '你给出的原因：{{reason}}'],
+
+  'held.chats': ['Chat mode', '对话模式'],
 } as const;

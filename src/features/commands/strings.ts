@@ -50,4 +50,7 @@ export const commands = {
     '一条命令最多可写入 {{files}} 个文件、{{megabytes}} MB。未做任何更改。',
   ],
   'errors.package_failed': ['{{name}} was not installed: {{cause}}', '未能安装 {{name}}：{{cause}}'],
+
+  'held.settings.pythonIndexUrl': ['Python package index', 'Python 软件包索引'],
+  'held.settings.pyodidePackagesUrl': ['Pyodide packages', 'Pyodide 软件包'],
 } as const;

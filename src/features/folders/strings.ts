@@ -65,4 +65,6 @@ export const folders = {
   ],
   'allowed.path': ['Path of a file, such as .env.test', '文件路径，例如 .env.test'],
   'allowed.add': ['Allow file', '允许文件'],
+
+  'held.folderCopies': ['Folder', '文件夹'],
 } as const;

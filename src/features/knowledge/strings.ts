@@ -175,4 +175,7 @@ export const knowledge = {
     'The source has changed since, and this quote is not in it now.',
     '来源此后有变更，其中已没有这段引文。',
   ],
+
+  'held.knowledge': ['Approved knowledge', '已批准的知识'],
+  'held.bases': ['Embedding model', '嵌入模型'],
 } as const;

@@ -85,4 +85,6 @@ export const mcp = {
     'Another agent asked for {{name}}, which it may not use.',
     '其他智能体请求了 {{name}}，但无权使用。',
   ],
+
+  'held.mcpServers': ['MCP server', 'MCP 服务器'],
 } as const;

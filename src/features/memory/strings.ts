@@ -45,4 +45,7 @@ export const memory = {
   ],
   'errors.unknown_note': ['There is no note "{{title}}".', '没有名为“{{title}}”的笔记。'],
   'errors.note_exists': ['There is a note "{{title}}" already.', '已有名为“{{title}}”的笔记。'],
+
+  'held.memories': ['Memory', '记忆'],
+  'held.memories.': ['Core memory', '核心记忆'],
 } as const;

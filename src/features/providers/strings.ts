@@ -190,4 +190,6 @@ export const providers = {
   'role.vision': ['Reading images', '识别图片'],
   'role.chats': ['The chat’s model', '对话所用的模型'],
   'role.none': ['None', '无'],
+
+  'held.providers': ['Provider', '服务商'],
 } as const;

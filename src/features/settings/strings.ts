@@ -42,4 +42,9 @@ export const settings = {
   'policy.allow': ['Allow', '允许'],
   'policy.ask': ['Ask', '询问'],
   'policy.deny': ['Deny', '禁止'],
+
+  'held.settings': ['Setting', '设置'],
+  'held.settings.instructions': ['Your instructions', '你的指令'],
+  'held.settings.policies': ['Tool permissions', '工具权限'],
+  'held.settings.defaultMode': ['Mode for new chats', '新对话的模式'],
 } as const;

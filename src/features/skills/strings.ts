@@ -42,4 +42,6 @@ export const skills = {
     '已有名为 {{name}} 的技能，请先移除或重命名。',
   ],
   'errors.unknown_skill': ['There is no skill "{{name}}".', '没有名为“{{name}}”的技能。'],
+
+  'held.skills': ['Skill', '技能'],
 } as const;

@@ -52,4 +52,7 @@ export const web = {
     'The search service gave no results (status {{status}}). Check its address and key.',
     '搜索服务没有返回结果（状态码 {{status}}），请检查地址和密钥。',
   ],
+
+  'held.settings.webSearch': ['Web search', '网页搜索'],
+  'held.settings.webReader': ['Page reader', '网页阅读服务'],
 } as const;

@@ -285,4 +285,6 @@ export const work = {
   'plan.progress': ['{{done}} of {{total}} finished', '已完成 {{done}} / {{total}}'],
 
   'common.clearFilters': ['Clear the filters', '清除筛选'],
+
+  'held.projects': ['Project', '项目'],
 } as const;

@@ -279,4 +279,6 @@ export const workflows = {
     'A node’s output can have {{limit}} characters.',
     '节点的输出最多 {{limit}} 个字符。',
   ],
+
+  'held.workflows': ['Workflow', '工作流'],
 } as const;

@@ -2,74 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { appendEntry } from '@/core/agent/entries';
-import { saveChat } from '@/core/chat/chats';
 import { readSince } from '@/core/chat/transcript';
-import { setMirror, syncMirror } from '@/features/backup/engine/mirror';
-import { atomically } from '@/store/db';
-import { readDevice } from '@/store/device-records';
+import { settle, startDevice, startPair } from '../../support/devices';
 import { startEngine } from '../../support/engine';
-import { TestFolder } from '../../support/folder';
 import { recordsOf } from '../../support/records';
 
 const CHATS = ['01900000-0000-7000-8000-00000000000a', '01900000-0000-7000-8000-00000000000b'];
-
-async function startDevice(deviceId: string, files = {}) {
-  const engine = await startEngine({ files });
-  const { runtime, db } = engine;
-  const mirror = new TestFolder(engine.folder.path('../mirror'));
-  const own = `deskhand-mirror-${deviceId}`;
-  return {
-    ...engine,
-    mirror,
-    own,
-    connect: () => setMirror(runtime, { name: 'mirror', handle: {}, deviceId }),
-    async sync() {
-      await syncMirror(runtime);
-      const status = await readDevice(db, 'mirrorStatus');
-      expect(status?.failure).toBeUndefined();
-      return status;
-    },
-    /** As a file-sync service does: this device's directory replaces its copy on the other machine. */
-    upload(other: { mirror: TestFolder }) {
-      fs.rmSync(other.mirror.path(own), { recursive: true, force: true });
-      if (mirror.has(own)) fs.cpSync(mirror.path(own), other.mirror.path(own), { recursive: true });
-    },
-    say: (chatId: string, text: string) =>
-      atomically(db, async () => {
-        if (!(await db.chats.get(chatId))) await saveChat(runtime, chatId, { title: 'Chat' });
-        return (await appendEntry(runtime, { chatId, turnId: 'turn' }, { kind: 'user', text })).id;
-      }),
-    purge: (chatId: string) =>
-      atomically(db, async () => {
-        const ids = await db.entries.filter((entry) => entry.chatId === chatId).primaryKeys();
-        await db.entries.bulkDelete(ids);
-        await db.chats.where({ id: chatId }).delete();
-        return ids;
-      }),
-  };
-}
-
-type Device = Awaited<ReturnType<typeof startDevice>>;
-
-async function settle(a: Device, b: Device) {
-  for (let round = 0; round < 3; round++) {
-    for (const [from, to] of [
-      [a, b],
-      [b, a],
-    ] as const) {
-      await from.sync();
-      from.upload(to);
-    }
-  }
-  await a.sync();
-}
-
-async function startPair() {
-  const [a, b] = [await startDevice('a'), await startDevice('b')];
-  await Promise.all([a.connect(), b.connect()]);
-  return [a, b] as const;
-}
 
 test(
   'two devices that edit, purge and sync in any order converge, with no message lost',

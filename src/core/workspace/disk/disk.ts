@@ -26,6 +26,8 @@ export interface Disk {
   unreachable(path: string): Promise<string[]>;
   /** Removes a file or an empty directory, or throws `not_empty`. Never recursive: some entries are out of sight. */
   remove(path: string): Promise<void>;
+  /** Frees a folder in the browser's own storage, with all that is in it. It leaves any other folder alone. */
+  erase?(): Promise<void>;
   /** Clears away what an interrupted `write` left beside the file. */
   cleanUp(path: string): Promise<void>;
   /** Throws `lapsed_grant` unless the browser lets us write now, and `folder_missing` if the folder is gone. */

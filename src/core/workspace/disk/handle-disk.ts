@@ -31,12 +31,6 @@ export async function directoryHandle(folder: Folder, path: string): Promise<Fil
   return directory;
 }
 
-/** Frees a folder in the browser's own storage. */
-export async function eraseBrowserFolder(folder: Folder): Promise<void> {
-  const storage = await navigator.storage.getDirectory();
-  await storage.removeEntry(folder.id, { recursive: true }).catch(absentAsNull);
-}
-
 /** A `Disk` over the File System Access API. */
 export function openHandleDisk(folder: Folder): Disk {
   const lapsed = (): DeskhandError =>
@@ -198,6 +192,12 @@ export function openHandleDisk(folder: Folder): Disk {
           throw holdsLinks || isNamed(error, 'InvalidModificationError') ? notEmpty(path) : error;
         }),
       ),
+
+    async erase() {
+      if (folder.handle) return;
+      const storage = await navigator.storage.getDirectory();
+      await storage.removeEntry(folder.id, { recursive: true }).catch(absentAsNull);
+    },
 
     cleanUp: (path) =>
       explained(path, async () => {

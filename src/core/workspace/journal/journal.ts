@@ -14,7 +14,7 @@ import { inOrder } from './standing';
 import { writeChanges } from './write';
 
 /** Held for every write to a real folder, so that two chats or two tabs never interleave. */
-const DISK_LOCK = 'disk';
+export const DISK_LOCK = 'disk';
 
 /** A few dates are enough to know a folder again, and each costs a look at the disk. */
 const DATED_FILES = 3;

@@ -1,3 +1,4 @@
+import { hashesIn } from '@/core/workspace/blobs';
 import {
   JOURNAL_MEGABYTES,
   JOURNAL_TALLY,
@@ -22,6 +23,16 @@ export async function putChangeSet(db: Db, set: ChangeSet): Promise<void> {
   await db.changeSets.put(set);
   if (before !== undefined)
     await db.tallies.put({ key: JOURNAL_TALLY, value: before + sizeOf(set) - sizeOf(replaced) });
+}
+
+/** The contents that drafts, and any other table but the journal and the calls, still name. */
+async function namedElsewhere(db: Db): Promise<string[]> {
+  const named: string[][] = [];
+  for (const { name, namesBlobs } of (await db.declarations()).values()) {
+    if (namesBlobs && name !== 'changeSets' && name !== 'calls')
+      await db.table(name).each((row) => named.push(hashesIn(row)));
+  }
+  return named.flat();
 }
 
 /** Lets the oldest turns go, whole, until the journal fits. Their rows stay, to say what cannot be undone. */
@@ -49,15 +60,7 @@ export function trimJournal(db: Db, now: number): Promise<void> {
           .filter(({ turnId }) => !expiring.has(turnId))
           .flatMap(({ files, shares = [] }) => [...files, ...shares.flatMap((share) => share.files)]),
       ),
-      ...(await db.drafts.toArray()).flatMap(({ before, after, conflict }) => [
-        before,
-        after,
-        conflict?.disk,
-      ]),
-      ...[
-        ...(await db.trails.toArray()),
-        ...(await db.discards.toArray()).flatMap(({ trails }) => trails),
-      ].flatMap(({ before, strokes }) => [before, ...strokes.map(({ after }) => after)]),
+      ...(await namedElsewhere(db)),
       ...versionsIn(
         waiting.flatMap(({ state }) =>
           state.status === 'staged' ? [...state.changes, ...state.proposal] : [],

@@ -60,7 +60,7 @@ export async function mergeFromBackup(
       if (!rules?.describe || !isHeld) continue;
       const record = recordId(name, keyOf(db, name, row));
       await db.held.where({ record }).delete();
-      await db.held.add({ ...rules.describe(row), id: newId(), table: name, record, row, disarmed });
+      await db.held.add({ ...rules.describe(row, own), id: newId(), table: name, record, row, disarmed });
       tally.held++;
     }
   }

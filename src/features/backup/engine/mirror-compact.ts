@@ -1,3 +1,4 @@
+import type { Bytes } from '@/base/entries';
 import { hasCode } from '@/base/errors';
 import { baseName } from '@/base/paths';
 import { decodeText } from '@/base/text';
@@ -5,14 +6,18 @@ import { readCovered } from '@/core/workspace/veil/carried-blob';
 import { readDevice, writeDevice } from '@/store/device-records';
 import type { Writer } from './mirror-write';
 import { decodeFile, encodeLine, FILE_LENGTH, idOf, type Line } from './record-file';
+import { outdatedAmong } from './stale-lines';
 
 const SMALL_BYTES = FILE_LENGTH / 4;
 const MAX_SMALL_FILES = 50;
 
-async function linesIn({ db, folder }: Writer, path: string): Promise<Line[] | null> {
+export async function linesIn(
+  { db, folder }: Writer,
+  path: string,
+): Promise<{ bytes: Bytes; lines: Line[] } | null> {
   const bytes = await folder.read(path);
   try {
-    return bytes && (await decodeFile(db, path, bytes));
+    return bytes && { bytes, lines: await decodeFile(db, path, bytes) };
   } catch (error) {
     // It stays as it is, for whoever can still mend it.
     if (hasCode(error, 'damaged_file')) return null;
@@ -21,7 +26,7 @@ async function linesIn({ db, folder }: Writer, path: string): Promise<Line[] | n
 }
 
 /** Folds files into fewer, without the lines that later ones have replaced. New files land before old ones go. */
-async function fold(writer: Writer, paths: string[], onlyIfOutdated: boolean): Promise<void> {
+export async function fold(writer: Writer, paths: string[], onlyIfOutdated: boolean): Promise<void> {
   const { db, folder, known, outbound } = writer;
   let kept = new Map<string, Line>();
   let folded: string[] = [];
@@ -41,10 +46,10 @@ async function fold(writer: Writer, paths: string[], onlyIfOutdated: boolean): P
   }
 
   for (const path of paths) {
-    const lines = await linesIn(writer, path);
+    const lines = (await linesIn(writer, path))?.lines;
     if (!lines) continue;
-    const stamps = await db.stamps.bulkGet(lines.map(idOf));
-    const current = lines.filter(({ at = 0 }, index) => at >= (stamps[index]?.at ?? 0));
+    const outdated = await outdatedAmong(db, lines);
+    const current = lines.filter((line) => !outdated.has(line));
     if (onlyIfOutdated && current.length === lines.length) continue;
     for (const line of current) kept.set(idOf(line), line);
     folded.push(path);
@@ -77,18 +82,10 @@ export async function coverOldFiles(writer: Writer): Promise<void> {
   await writeDevice(db, 'mirrorCovered', true);
 }
 
-/** Keeps this device's directory to few files. After a purge, it also clears the purged text out of them. */
-export async function compact(writer: Writer, afterPurge: boolean): Promise<void> {
-  const { db, folder, known } = writer;
+/** Keeps this device's directory to few files. */
+export async function compact(writer: Writer): Promise<void> {
+  const { folder, known } = writer;
   const paths = (await folder.recordFiles(folder.own)).filter((path) => known.has(path));
-  if (afterPurge) {
-    await fold(writer, paths, true);
-    for (const path of (await folder.list(`${folder.own}/attachments`)) ?? []) {
-      if ((await db.stamps.get(idOf({ table: 'blobs', key: baseName(path) })))?.deleted)
-        await folder.remove(path);
-    }
-    return;
-  }
   if (paths.length <= MAX_SMALL_FILES) return;
   const sizes = await Promise.all(paths.map((path) => folder.sizeOf(path)));
   const small = paths.filter((_, index) => (sizes[index] ?? 0) < SMALL_BYTES);

@@ -6,13 +6,12 @@ import { ARRIVAL_LOCK, erasing } from '@/store/erase';
 import type { Store } from '@/store/store';
 import type { MirrorFolder } from './mirror-folder';
 import { mergeDeletions, mergeRecords } from './mirror-merge';
-import { decodeFile, hasErasure, idOf, withBytes, type Line } from './record-file';
+import { decodeFile, idOf, withBytes, type Line } from './record-file';
 
 export interface Reading {
   skipped: MirrorStatus['skipped'];
   /** Chats that other devices changed or purged. */
   chatIds: string[];
-  anyPurged: boolean;
 }
 
 /** A blob has one possible content and no versions, so it is taken whenever it is missing. */
@@ -78,6 +77,5 @@ export async function readMirror(
   return {
     skipped,
     chatIds: chats.map(({ key }) => String(key)),
-    anyPurged: await hasErasure(db, deletions),
   };
 }

@@ -42,6 +42,7 @@ async function stampAll(db: Db, changes: Change[]): Promise<Version[]> {
     }),
   );
   await db.stamps.bulkPut(versions.map(stampOf));
+  if (await hasErasure(db, versions)) await writeDevice(db, 'mirrorHoldsErased', true);
   const chatIds = versions.flatMap(({ table, key, value }) =>
     table === 'chats' ? [key] : table === 'calls' && value ? [value.chatId] : [],
   );
@@ -87,12 +88,12 @@ async function writeBatch(writer: Writer, pick: () => Promise<Change[]>): Promis
   return versions;
 }
 
-/** Writes what has changed since the last time. Returns whether a purge was among it. */
-export async function writeChanges(writer: Writer): Promise<boolean> {
+/** Writes what has changed since the last time. */
+export async function writeChanges(writer: Writer): Promise<void> {
   const waiting = (deleted: 0 | 1): ReturnType<Db['changes']['toCollection']> =>
     writer.db.changes.where({ deleted });
   for (let full = true; full;)
     full = (await writeBatch(writer, () => waiting(0).limit(PAGE).toArray())).length === PAGE;
   // In one file, so that no device sees half of a purge.
-  return hasErasure(writer.db, await writeBatch(writer, () => waiting(1).toArray()));
+  await writeBatch(writer, () => waiting(1).toArray());
 }

@@ -1,13 +1,15 @@
 import { DeskhandError, toFailure } from '@/base/errors';
 import { chatToMarkdown, fileNameOf } from '@/core/chat/markdown';
 import { readSince } from '@/core/chat/transcript';
-import type { KeySource } from '@/core/secrets/stored-keys';
-import type { FileStore } from '@/core/workspace/disk/disk';
 import { MIRROR_PREFIX } from '@/core/workspace/guards';
+import { changeOf } from '@/store/change-log';
+import { parseRecordId } from '@/store/record-id';
 import { atomically } from '@/store/db';
 import { readDevice, writeDevice } from '@/store/device-records';
 import type { Mirror, MirrorStatus } from '@/features/backup/contract';
+import { settleCopies, type CopyStore } from './copied';
 import { compact, coverOldFiles } from './mirror-compact';
+import { clearErased, restock } from './mirror-erasure';
 import { MirrorFolder } from './mirror-folder';
 import { readMirror } from './mirror-read';
 import { markEverything, writeChanges, type Writer } from './mirror-write';
@@ -42,7 +44,7 @@ async function writeCopies({ db, folder, outbound }: Writer, changedElsewhere: s
   await writeDevice(db, 'staleCopies', later);
 }
 
-async function exchange(store: FileStore & KeySource, mirror: Mirror): Promise<MirrorStatus['skipped']> {
+async function exchange(store: CopyStore, mirror: Mirror): Promise<MirrorStatus['skipped']> {
   const { db } = store;
   const folder = new MirrorFolder(store, mirror);
   await folder.assertWritable();
@@ -61,24 +63,28 @@ async function exchange(store: FileStore & KeySource, mirror: Mirror): Promise<M
     path.startsWith(`${folder.own}/`) || !devices.includes(path.split('/')[0] ?? '');
   if (before.some((path) => !present.has(path) && isLoss(path))) await markEverything(db);
 
-  const { skipped, chatIds, anyPurged } = await readMirror(
-    store,
-    folder,
-    paths.filter((path) => !known.has(path)),
-    known,
-  );
+  await settleCopies(store);
+  const unread = paths.filter((path) => !known.has(path));
+  const { skipped, chatIds } = await readMirror(store, folder, unread, known);
+  if (unread.length > skipped.length) await settleCopies(store);
   // The mirror may lie inside a repository, where chats must not be committed by accident.
   if (!devices.includes(folder.own)) await folder.write(`${folder.own}/.gitignore`, '*\n');
   const writer: Writer = { db, folder, known, outbound: await openOutbound(store) };
   await coverOldFiles(writer);
-  const purgedHere = await writeChanges(writer);
+  const everyone = [...new Set([folder.own, ...devices])];
+  if (await readDevice(db, 'mirrorHoldsErased')) await restock(writer, everyone);
+  await writeChanges(writer);
   await writeCopies(writer, chatIds);
-  await compact(writer, purgedHere || anyPurged);
+  if (await readDevice(db, 'mirrorHoldsErased')) {
+    await clearErased(writer, everyone);
+    await db.device.delete('mirrorHoldsErased');
+  }
+  await compact(writer);
   return skipped;
 }
 
 /** Reads what other devices wrote, and writes what changed here. The outcome is stored for the screens. */
-export function syncMirror(store: FileStore & KeySource): Promise<void> {
+export function syncMirror(store: CopyStore): Promise<void> {
   const { db } = store;
   return store.withLock('mirror', async () => {
     const mirror = await readDevice(db, 'mirror');
@@ -93,11 +99,17 @@ export function syncMirror(store: FileStore & KeySource): Promise<void> {
 }
 
 /** Stamps describe one folder, so they go when it does. Null stops mirroring, and leaves the folder as it is. */
-export async function setMirror(store: FileStore & KeySource, mirror: Mirror | null): Promise<void> {
+export async function setMirror(store: CopyStore, mirror: Mirror | null): Promise<void> {
   const { db } = store;
   await store.withLock('mirror', () =>
     atomically(db, async () => {
+      // What this device has seen of a record stays true, and lets a deletion that it makes later count.
+      const seen = await db.stamps.filter(({ edits }) => edits !== undefined).toArray();
       await db.stamps.clear();
+      await db.stamps.bulkPut(seen);
+      await db.changes.bulkPut(
+        seen.flatMap(({ id, deleted }) => (deleted ? changeOf(...parseRecordId(id), true) : [])),
+      );
       await db.device.bulkDelete(['mirror', 'mirrorStatus', 'mirrorFiles', 'staleCopies']);
       if (!mirror) return;
       await writeDevice(db, 'mirror', mirror);

@@ -6,6 +6,7 @@ import { withProgress } from '@/core/operations/progress';
 import { MIRROR_PREFIX } from '@/core/workspace/guards';
 import { atomically } from '@/store/db';
 import { writeDevice } from '@/store/device-records';
+import { settleCopies } from './copied';
 import { watchMirror } from './watch-mirror';
 
 const exportBackup = defineUserOperation({
@@ -16,6 +17,7 @@ const exportBackup = defineUserOperation({
   async run(_input, context) {
     const { db, now } = context;
     const { exportBackup: pack } = await import('./export-backup');
+    await settleCopies(context);
     const outbound = await (await import('./outbound')).openOutbound(context);
     const archive = await withProgress(context, (report) =>
       outbound.thoroughly(() => pack(db, { outbound, report })),
@@ -33,7 +35,10 @@ const importBackup = defineUserOperation({
   risk: 'record',
   async run({ file }, context) {
     const { importBackup: unpack } = await import('./import-backup');
-    return withProgress(context, (report) => unpack(context, file, report));
+    return withProgress(context, async (report) => {
+      await settleCopies(context);
+      return unpack(context, file, report).finally(() => settleCopies(context));
+    });
   },
 });
 
@@ -45,7 +50,9 @@ const restoreHeld = defineUserOperation({
   risk: 'record',
   async run({ ids }, context) {
     const { restoreHeld: restore } = await import('./backup-merge');
+    await settleCopies(context);
     await atomically(context.db, () => restore(context, ids));
+    await settleCopies(context);
   },
 });
 
@@ -73,7 +80,6 @@ const startMirror = defineUserOperation({
   description: 'Keep a copy of everything in a folder, and merge in what it already holds.',
   input: z.object({ handle: directoryInput }),
   risk: 'record',
-  needs: ['keys'],
   async run({ handle }, context) {
     const details = { folder: handle.name };
     if (handle.name.startsWith(MIRROR_PREFIX)) {
@@ -103,7 +109,6 @@ const stopMirror = defineUserOperation({
   description: 'Stop mirroring. The folder keeps what it holds.',
   input: z.object({}),
   risk: 'record',
-  needs: ['keys'],
   run: async (_input, context) => (await import('./mirror')).setMirror(context, null),
 });
 
@@ -112,7 +117,6 @@ const syncMirror = defineUserOperation({
   description: 'Read and write the mirror now.',
   input: z.object({}),
   risk: 'record',
-  needs: ['keys'],
   run: async (_input, context) => (await import('./mirror')).syncMirror(context),
 });
 

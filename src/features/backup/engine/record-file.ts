@@ -4,6 +4,7 @@ import { DeskhandError } from '@/base/errors';
 import { decodeText, linesOf } from '@/base/text';
 import { hashOf } from '@/core/workspace/blobs';
 import { readCovered } from '@/core/workspace/veil/carried-blob';
+import type { Edits } from '@/store/edits';
 import type { Db } from '@/store/db';
 import { erasureRules, type StoredRecord } from '@/store/table';
 import { FORMAT_VERSION, migrate } from '@/store/migrations';
@@ -18,6 +19,8 @@ export interface Line {
   value?: StoredRecord;
   at?: number;
   fields?: Record<string, number>;
+  /** For a table that keeps both versions: what this one has seen. */
+  edits?: Edits;
 }
 
 /** A file is closed once it holds this many characters, so that memory holds one small file at a time. */
@@ -32,6 +35,7 @@ const lineShape = z.object({
   value: z.record(z.string(), z.unknown()).optional(),
   at: z.number().optional(),
   fields: z.record(z.string(), z.number()).optional(),
+  edits: z.record(z.string(), z.number()).optional(),
 });
 
 export function idOf({ table, key }: Line): string {
@@ -92,10 +96,14 @@ function decodeLine(db: Db, tables: Map<string, CopiedTable>, text: string, vers
   return atRest(declared, { ...rest, table, value });
 }
 
+function textLinesOf(bytes: Bytes): string[] {
+  return linesOf(decodeText(bytes)).filter((line) => line.trim());
+}
+
 /** Every line of a file, checked and in today's format. It throws unless the whole file is good. */
 export async function decodeFile(db: Db, name: string, bytes: Bytes): Promise<Line[]> {
   const tables = await copiedTables(db);
-  const [header = '', ...lines] = linesOf(decodeText(bytes)).filter((line) => line.trim());
+  const [header = '', ...lines] = textLinesOf(bytes);
   let number = 1;
   try {
     const { version, count } = headerShape.parse(JSON.parse(header));
@@ -107,6 +115,13 @@ export async function decodeFile(db: Db, name: string, bytes: Bytes): Promise<Li
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
     throw damaged(name, `line ${number}: ${cause.slice(0, 200)}`);
   }
+}
+
+/** The file without these of its records. The others stay as they were written, in the file's own version. */
+export function withoutRecords(bytes: Bytes, ids: Set<string>): string {
+  const [header = '', ...lines] = textLinesOf(bytes);
+  const kept = lines.filter((line) => !ids.has(idOf(JSON.parse(line) as Line)));
+  return [JSON.stringify({ ...JSON.parse(header), count: kept.length }), ...kept, ''].join('\n');
 }
 
 /** The blob with its bytes. They are checked, since Undo would write them to the disk unseen. Covered ones are checked by `bytesOf`. */

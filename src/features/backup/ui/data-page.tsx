@@ -9,6 +9,7 @@ import { formatSize } from '@/kit/format-size';
 import { describeFailure, isStringKey, t } from '@/kit/i18n';
 import { Section } from '@/kit/page';
 import { MirrorSection } from './mirror-section';
+import { RestoreSection } from './restore-section';
 import { useTransfer, type Outcome } from './transfer';
 
 async function exportBackup(): Promise<Outcome> {
@@ -72,6 +73,7 @@ export function DataPage(): ReactElement {
   const busy = backup.busy || chats.busy;
   return (
     <>
+      {!backup.busy && <RestoreSection />}
       <MirrorSection />
       <Section title={t('backup.title')} hint={t('backup.hint')}>
         <div className="flex flex-wrap gap-2">

@@ -12,10 +12,10 @@ import { planUndo, type Target } from '@/core/workspace/journal/undo';
 import type { ChangeSet, FileChange } from '@/core/workspace/records';
 import { sameChange } from './shown';
 
-/** Carries what collided out of the journal's lock, in which the undo is planned. */
-class Conflicts extends Error {
-  constructor(readonly files: FileChange[]) {
-    super('Later edits collide with the undo.');
+/** Carries what the user has to see out of the journal's lock, in which the undo is planned. */
+class NeedsLook extends Error {
+  constructor(readonly files: Pick<Outcome, 'conflicts' | 'unseen'>) {
+    super('The user has to look at the undo first.');
   }
 }
 
@@ -24,11 +24,14 @@ const request = chatInput.extend({
   since: z.number().optional().describe('Take back all that was asked for from this time on'),
   keep: z.array(z.string()).default([]).describe('Paths of conflicts to leave as they are'),
   overwrite: z.array(fileChangeInput).default([]).describe('Conflicts, as returned, to restore anyway'),
+  seen: z.array(fileChangeInput).default([]).describe('The unseen changes, as returned, to go ahead with'),
 });
 type Request = z.output<typeof request>;
 
 interface Outcome {
   conflicts: FileChange[];
+  /** All that would be written, if the history came from a backup and the user has not been shown that yet. */
+  unseen: FileChange[];
   /** Paths that stay as they are, since something that came later is in them or in their way. */
   stayed: string[];
   /** Renamed files that the browser had to write anew, without their permissions. */
@@ -105,7 +108,7 @@ function toRedo(standing: Standing, { turn_id: turnId, since }: Request): Target
 
 /** A redo takes back an undo, in the same way that an undo takes back a turn. */
 async function takeBack(origin: 'revert' | 'redo', input: Request, context: Context): Promise<Outcome> {
-  const { chat_id: chatId, keep, overwrite } = input;
+  const { chat_id: chatId, keep, overwrite, seen } = input;
   const { db } = context;
   const pick = async (): Promise<Target[]> =>
     (origin === 'redo' ? toRedo : toUndo)(await standingOf(db, chatId), input);
@@ -128,7 +131,14 @@ async function takeBack(origin: 'revert' | 'redo', input: Request, context: Cont
     if (conflicts.some((conflict) => !overwrite.some((file) => sameChange(file, conflict)))) {
       // The user needs both sides to decide.
       await storeContents(db, planned.contents);
-      throw new Conflicts(conflicts);
+      throw new NeedsLook({ conflicts, unseen: [] });
+    }
+    const shown = new Map(seen.map((file) => [file.path, file]));
+    const isUnseen = (file: FileChange): boolean =>
+      !shown.has(file.path) || !sameChange(shown.get(file.path) ?? file, file);
+    if (targets.some(({ set }) => set.imported) && planned.files.some(isUnseen)) {
+      await storeContents(db, planned.contents);
+      throw new NeedsLook({ conflicts: [], unseen: planned.files });
     }
     blocked = inTheWay;
     return {
@@ -144,9 +154,9 @@ async function takeBack(origin: 'revert' | 'redo', input: Request, context: Cont
   try {
     const { files, failure, left = [] } = await applyChanges(context, plan);
     if (failure) throw fromFailure(failure);
-    return { conflicts: [], stayed: [...blocked, ...left], rewritten: rewrittenAmong(files) };
+    return { conflicts: [], unseen: [], stayed: [...blocked, ...left], rewritten: rewrittenAmong(files) };
   } catch (error) {
-    if (error instanceof Conflicts) return { conflicts: error.files, stayed: [], rewritten: [] };
+    if (error instanceof NeedsLook) return { ...error.files, stayed: [], rewritten: [] };
     throw error;
   }
 }
@@ -154,7 +164,7 @@ async function takeBack(origin: 'revert' | 'redo', input: Request, context: Cont
 export const undoTurn = defineUserOperation({
   name: 'undo_turn',
   description:
-    'Take back what a turn wrote, by default the latest. Later edits are kept. If they collide, nothing is written and the conflicts are returned.',
+    'Take back what a turn wrote, by default the latest. Later edits are kept. If they collide, nothing is written and the conflicts are returned. For a turn from a backup, the changes are first returned as unseen.',
   input: request,
   risk: 'edit',
   run: (input, context) => takeBack('revert', input, context),

@@ -19,6 +19,7 @@ interface Collision {
   operation: 'undo_turn' | 'redo_turn';
   request: InputOf<'undo_turn'>;
   conflicts: FileChange[];
+  unseen: FileChange[];
 }
 
 const useCollision = create<{ collision: Collision | null }>(() => ({ collision: null }));
@@ -28,17 +29,44 @@ export async function undoTurn(
   request: InputOf<'undo_turn'>,
   operation: Collision['operation'] = 'undo_turn',
 ): Promise<void> {
-  const { conflicts, stayed, rewritten } = await invoke(operation, request);
+  const { conflicts, unseen, stayed, rewritten } = await invoke(operation, request);
   if (stayed.length > 0) showToast({ text: t('changes.stayed', { names: pathList(stayed) }) });
   if (rewritten.length > 0) showToast({ text: t('changes.lostModes', { names: pathList(rewritten) }) });
-  useCollision.setState({ collision: conflicts.length > 0 ? { operation, request, conflicts } : null });
+  useCollision.setState({
+    collision: conflicts.length + unseen.length > 0 ? { operation, request, conflicts, unseen } : null,
+  });
+}
+
+const close = (): void => useCollision.setState({ collision: null });
+
+function UnseenDialog({ operation, request, unseen }: Collision): ReactElement {
+  const [busy, start] = useTask();
+  const actions = (
+    <>
+      <Button onClick={close}>{t('common.cancel')}</Button>
+      <Button
+        variant="primary"
+        disabled={busy}
+        onClick={() => start(() => undoTurn({ ...request, seen: unseen }, operation))}
+      >
+        {t('changes.writeUnseen')}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog wide title={t('changes.unseenTitle')} actions={actions} onClose={close}>
+      <p className="text-muted">{t('changes.unseenText')}</p>
+      <Pane>
+        <DiffList changes={unseen} />
+      </Pane>
+    </Dialog>
+  );
 }
 
 function CollisionDialog({ operation, request, conflicts }: Collision): ReactElement {
   const [restored, setRestored] = useState<FileChange[]>([]);
   const [busy, start] = useTask();
   const act = operation === 'undo_turn' ? 'undo' : 'redo';
-  const close = (): void => useCollision.setState({ collision: null });
   const overwrite = conflicts.filter((file) => restored.includes(file));
   const keep = [
     ...(request.keep ?? []),
@@ -81,5 +109,6 @@ function CollisionDialog({ operation, request, conflicts }: Collision): ReactEle
 
 export function UndoDialog(): ReactElement | null {
   const collision = useCollision((state) => state.collision);
-  return collision && <CollisionDialog {...collision} />;
+  if (!collision) return null;
+  return collision.unseen.length > 0 ? <UnseenDialog {...collision} /> : <CollisionDialog {...collision} />;
 }

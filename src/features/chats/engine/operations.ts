@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DeskhandError, found } from '@/base/errors';
 import { postMessage } from '@/core/agent/inbox';
-import { resume, stop, wake, wakeIfWaiting } from '@/core/agent/runs';
+import { resume, stop, takeOverTurn, wake, wakeIfWaiting } from '@/core/agent/runs';
 import { MAX_ATTACHMENTS } from '@/core/chat/attachment-records';
 import { saveChat } from '@/core/chat/chats';
 import { openCallsOnDraft } from '@/core/chat/family';
@@ -144,6 +144,7 @@ const decideCalls = defineUserOperation({
       // A second click, or another tab, got there first. The card shows how it went.
       if (subjectOf(call) !== subject || call.decision?.subject === subject) continue;
       await context.db.calls.update(id, { decision: { verdict, subject, reason }, updatedAt: context.now() });
+      await takeOverTurn(context, call.chatId);
       await wake(context, call.chatId);
     }
   },

@@ -44,7 +44,10 @@ function isInterrupted(state: RunState): boolean {
 function childRests({ db, signal, invocationId: chatId }: Context): Promise<RunState> {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
-    const watch = liveQuery(async () => found(await db.runs.get(chatId), 'chat').state).subscribe({
+    // One that came from a backup or the mirror has no run.
+    const watch = liveQuery(
+      async (): Promise<RunState> => (await db.runs.get(chatId))?.state ?? { status: 'idle' },
+    ).subscribe({
       next(state) {
         if (state.status !== 'idle' && state.status !== 'failed' && !isInterrupted(state)) return;
         watch.unsubscribe();

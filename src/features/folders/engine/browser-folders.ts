@@ -3,8 +3,8 @@ import { DeskhandError, found } from '@/base/errors';
 import { childOf, relativeTo, resolvePath } from '@/base/paths';
 import { defineUserOperation } from '@/core/operations/operation';
 import { assertFileSize, type Disk, type FileStore } from '@/core/workspace/disk/disk';
-import { eraseBrowserFolder } from '@/core/workspace/disk/handle-disk';
 import { SAMPLE_NAME, type Folder } from '@/core/workspace/records';
+import { COPIES_LOCK } from './forget';
 import { registerFolder } from './known-folders';
 
 const MAX_FILES = 20_000;
@@ -29,6 +29,10 @@ async function createFolder(store: FileStore, name: string, files: Upload[]): Pr
     );
   }
   for (const { path, content } of files) assertFileSize(path, content.size);
+  return store.withLock(COPIES_LOCK, () => fillFolder(store, name, files));
+}
+
+async function fillFolder(store: FileStore, name: string, files: Upload[]): Promise<Folder> {
   const folder = await registerFolder(store, name, null);
   try {
     const disk = store.openDisk(folder);
@@ -38,7 +42,7 @@ async function createFolder(store: FileStore, name: string, files: Upload[]): Pr
     }
     return folder;
   } catch (error) {
-    await eraseBrowserFolder(folder);
+    await store.openDisk(folder).erase?.();
     await store.db.folders.delete(folder.id);
     throw error;
   }

@@ -42,11 +42,12 @@ export function registerFolder(
   store: Store,
   name: string,
   handle: FileSystemDirectoryHandle | null,
+  id = store.newId(),
 ): Promise<Folder> {
   return store.withLock('folders', async () => {
     if (handle) await assertNotMirror(store, handle);
     const known = (handle && (await knownAs(store, handle))) ?? {
-      id: store.newId(),
+      id,
       name: await freeName(store, name),
     };
     const folder = { ...known, handle, updatedAt: store.now() };

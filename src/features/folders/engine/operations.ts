@@ -1,21 +1,19 @@
 import { z } from 'zod';
 import { found } from '@/base/errors';
-import { isInside } from '@/base/paths';
 import { setState } from '@/core/agent/call-state';
-import { wake, wakeIfWaiting } from '@/core/agent/runs';
+import { takeOverTurn, wake, wakeIfWaiting } from '@/core/agent/runs';
 import { saveChat } from '@/core/chat/chats';
 import { rootChatId } from '@/core/chat/family';
 import { openCalls, subjectOf } from '@/core/chat/transcript';
 import { directoryInput } from '@/core/operations/inputs';
 import { defineUserOperation } from '@/core/operations/operation';
-import { folderFor } from '@/core/workspace/disk/folder-ids';
 import { mountsOf } from '@/core/workspace/disk/grants';
-import { eraseBrowserFolder } from '@/core/workspace/disk/handle-disk';
 import { recoverChanges } from '@/core/workspace/journal/journal';
-import { ALWAYS, type FolderPath } from '@/core/workspace/records';
+import { ALWAYS } from '@/core/workspace/records';
 import { atomically } from '@/store/db';
 import type { Store } from '@/store/store';
 import { createSampleFolder, importFolder, zipFolder } from './browser-folders';
+import { COPIES_LOCK, forget } from './forget';
 import { identifyFolder, locateFolder } from './identify';
 import { registerFolder } from './known-folders';
 
@@ -34,6 +32,7 @@ const addFolder = defineUserOperation({
 
 /** Runs the calls that wait for a folder again. `answered` was asked about, and so will not ask twice. */
 async function retryFolderCalls(store: Store, chatId: string, answered?: string): Promise<void> {
+  if (answered) await takeOverTurn(store, chatId);
   for (const call of await openCalls(store.db, chatId)) {
     if (call.state.status !== 'needs-folder') continue;
     const subject = subjectOf(call);
@@ -84,27 +83,10 @@ const forgetFolder = defineUserOperation({
   description: 'Forget a folder with its grants, drafts and undo history. One in browser storage is erased.',
   input: folderInput,
   risk: 'destructive',
-  async run({ folder_id: folderId }, { db }) {
-    const folder = found(await db.folders.get(folderId), 'folder');
-    const folders = await db.folders.toArray();
-    const inside = (change: FolderPath): boolean => folderFor(folders, change.folderId)?.id === folderId;
-    await atomically(db, async () => {
-      await db.grants.where({ folderId }).delete();
-      await db.drafts.filter(inside).delete();
-      await db.allowedFiles.filter((file) => file.folderId === folderId).delete();
-      await db.trails.filter(inside).delete();
-      await db.discards.filter(({ trails }) => trails.some(inside)).delete();
-      // Another folder may get this name later.
-      await db.seen.filter(({ path }) => isInside(path, `/${folder.name}`)).delete();
-      await db.changeSets
-        .filter(({ files }) => files.some(inside))
-        .modify((set) => {
-          set.files = set.files.filter((file) => !inside(file));
-        });
-      await db.folders.delete(folderId);
-    });
-    if (!folder.handle) await eraseBrowserFolder(folder);
-  },
+  run: ({ folder_id: id }, context) =>
+    context.withLock(COPIES_LOCK, async () =>
+      forget(context, found(await context.db.folders.get(id), 'folder')),
+    ),
 });
 
 const reconnectFolder = defineUserOperation({

@@ -1,8 +1,10 @@
 import { Trash } from 'lucide-react';
 import { deferred, type PageFeature } from '@/kit/slots';
 import { Loading } from '@/kit/states';
+import { forgetTypedText } from './typed-text';
 
 export const trash: PageFeature = {
+  start: forgetTypedText,
   lists: {
     screens: [
       {
