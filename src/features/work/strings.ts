@@ -286,5 +286,5 @@ export const work = {
 
   'common.clearFilters': ['Clear the filters', '清除筛选'],
 
-  'held.projects': ['Project', '项目'],
+  'held.projects': ['Project’s instructions and folder', '项目的指令和文件夹'],
 } as const;

@@ -59,13 +59,14 @@ async function fill({ db }) {
 
 /** Gives every other table a row for each record that it is erased with. */
 async function fillLocal({ db }) {
-  await db.tokens.put({ token: MARKER, placeholder: 'HIDDEN_SECRET_000000000000' });
+  await db.tokens.put({ token: `${MARKER}-token`, placeholder: 'HIDDEN_SECRET_000000000000' });
   for (const { name, copies, erasedWith } of TABLES.values()) {
     if (copies !== 'local' || BOOKKEEPING.includes(name)) continue;
     const keyFields = [db.table(name).schema.primKey.keyPath].flat();
     const row = { MARKER, ...Object.fromEntries(keyFields.map((field) => [field, MARKER])) };
     for (const [field, owner] of Object.entries(erasedWith))
       [row[field]] = await db.table([owner].flat()[0]).toCollection().primaryKeys();
+    if (!OWNERLESS.includes(name)) row.MARKER = `${MARKER}-token`;
     await db.table(name).put(row);
   }
 }

@@ -48,7 +48,7 @@ function HeldList({ all }: { all: HeldRecord[] }): ReactElement {
   const [leftOut, setLeftOut] = useState<string[]>([]);
   const [busy, start] = useTask();
   const top = useRef<HTMLDivElement>(null);
-  useEffect(() => top.current?.scrollIntoView({ block: 'start' }), []);
+  useEffect(() => void top.current?.scrollIntoView({ block: 'start' }), []);
   const picked = all.map(({ id }) => id).filter((id) => !leftOut.includes(id));
 
   async function restore(ids: string[]): Promise<void> {
