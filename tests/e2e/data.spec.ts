@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { unzipSync } from 'fflate';
 import { LAYOUT } from '@/app/tables';
+import { OWN_FILES } from '@/core/workspace/records';
 import { API_KEY, expect, test, type Tab } from '../support/app';
 import { chooseMirror, downloaded, upload } from '../support/data-page';
 import { TestFolder } from '../support/folder';
@@ -139,6 +140,13 @@ test('one click restores all of a backup, and erasing leaves nothing in the brow
   await fresh.message.fill('Regrettable draft');
   await fresh.go('/trash');
   const act = await operationsOf(fresh);
+  await act('grant_folder', { folder_id: folderId, scope: chatId, chat_id: chatId, writable: true });
+  await act('sync_mirror', {});
+  await act('write_file', { path: '/sample-shop/later.txt', content: 'Regrettable file' }, OWN_FILES);
+  await act('sync_mirror', {});
+  expect((await fresh.rows('folderCopies'))[0].files).toContainEqual(
+    expect.objectContaining({ path: 'later.txt' }),
+  );
   await act('delete_chat', { chat_id: chatId });
   await act('purge_trash', { items: [{ kind: 'chat', id: chatId }] });
   await act('forget_folder', { folder_id: folderId });

@@ -175,6 +175,29 @@ test.each(['approve', 'reject'])(
   },
 );
 
+test('approving a sub-agent’s card in a restored chat lets it report, and its parent go on', async () => {
+  const source = await startEngine();
+  source.model.will(
+    call('delegate', { task: 'Write it' }),
+    call('write_file', { path: 'a.txt', content: 'x' }),
+  );
+  const parentRun = source.send();
+  await expect.poll(() => source.db.chats.count()).toBe(2);
+  const [childId] = await source.db.chats.where({ parentId: source.chatId }).primaryKeys();
+  await source.run(childId);
+  const { user, db, model, run, folder, steps } = await carryOn(source, {});
+  await source.user('stop_run', { chat_id: source.chatId });
+  await parentRun;
+
+  await db.chats.update(childId, { model: null });
+  const calls = (await openCalls(db, childId)).map((open) => ({ id: open.id, subject: subjectOf(open) }));
+  model.will(say('Written.'), say('Carried on.'));
+  await user('decide_calls', { calls, verdict: 'approve' });
+  await Promise.all([run(source.chatId), run(childId)]);
+  expect([folder.read('a.txt'), model.results().at(-1)]).toEqual(['x', 'Written.']);
+  expect((await steps(source.chatId)).at(-1)?.entry).toMatchObject({ text: 'Carried on.' });
+});
+
 test('a fork keeps the files of a loaded skill, also after its source is erased', async () => {
   const { user, tool, send, model, chatId } = await startEngine();
   await user('save_skill', skillWith('Say hello.'));

@@ -36,7 +36,8 @@ interface Work {
 }
 
 async function* walk(work: Work, directory: string): AsyncGenerator<{ path: string; stamp: string | null }> {
-  for (const entry of (await work.disk.open(directory)) ?? []) {
+  // The disk's revision tells of changes only in the directories that were recalled.
+  for (const entry of (await (work.disk.recall?.(directory) ?? work.disk.open(directory))) ?? []) {
     const path = childOf(directory, entry.name);
     if (work.staysOut(path)) continue;
     if (entry.kind === 'directory') {
