@@ -142,7 +142,7 @@ test('one click restores all of a backup, and erasing leaves nothing in the brow
   const act = await operationsOf(fresh);
   await act('grant_folder', { folder_id: folderId, scope: chatId, chat_id: chatId, writable: true });
   await act('sync_mirror', {});
-  await act('write_file', { path: '/sample-shop/later.txt', content: 'Regrettable file' }, OWN_FILES);
+  await act('move_path', { path: '/sample-shop/AGENTS.md', new_path: '/sample-shop/later.txt' }, OWN_FILES);
   await act('sync_mirror', {});
   expect((await fresh.rows('folderCopies'))[0].files).toContainEqual(
     expect.objectContaining({ path: 'later.txt' }),
@@ -156,7 +156,9 @@ test('one click restores all of a backup, and erasing leaves nothing in the brow
     .not.toContain('Regrettable');
   expect(await storedFiles(fresh)).toEqual({});
   const rows = await Promise.all(Object.keys(LAYOUT.stores).map((table) => fresh.rows(table)));
-  expect(JSON.stringify([rows, mirror.snapshot()])).not.toMatch(/Regrettable|README|attachments\/\w/);
+  expect(JSON.stringify([rows, mirror.snapshot()])).not.toMatch(
+    /Regrettable|README|later\.txt|attachments\/\w/,
+  );
 });
 
 test.describe(() => {

@@ -34,7 +34,7 @@ export async function blankAudit({ db, now }: Store, erased: Erased): Promise<vo
 
   const rows = await db.audit
     .filter(
-      (row) => row.input !== ERASED && (names(row) || (row.risk === 'record' && (made(row) || wrote(row)))),
+      (row) => row.input !== ERASED && (names(row) || (row.risk === 'record' && made(row)) || wrote(row)),
     )
     .toArray();
   erased.rows.set('audit', rows as unknown as StoredRecord[]);

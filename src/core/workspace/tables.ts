@@ -1,6 +1,7 @@
 import type { Table } from 'dexie';
 import { z } from 'zod';
 import { DeskhandError } from '@/base/errors';
+import { mountOf } from '@/base/paths';
 import { link, text, time } from '@/store/shapes';
 import { defineTable } from '@/store/table';
 import { dropUnusedBlobs } from './blob-erasure';
@@ -45,7 +46,12 @@ const trailShape = placedShape.omit({ after: true }).extend({
 const folders = defineTable('folders', {
   indexes: 'id, &name',
   erasedWith: {},
-  erasure: 'plain',
+  erasure: {
+    final: true,
+    // One in browser storage goes with its files, and what the user saved into them is in Audit.
+    isWrittenBy: ({ name, handle }, _operation, { path }) =>
+      !handle && typeof path === 'string' && mountOf(path) === name && path.startsWith('/'),
+  },
   copies: 'local',
   fork: 'skip',
 });

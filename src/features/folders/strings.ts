@@ -54,8 +54,8 @@ export const folders = {
   ],
   'folders.erase': ['Erase this folder', '清除此文件夹'],
   'folders.eraseText': [
-    'Its files exist only in this browser, and will be gone for good. Download it first if you need them.',
-    '其中的文件只存在于此浏览器中，清除后无法恢复。如有需要，请先下载。',
+    'Its files will be gone for good, also from the mirror and the devices on it. Download it first if you need them.',
+    '其中的文件将被永久清除，镜像及其上的其他设备也不例外。如有需要，请先下载。',
   ],
 
   'allowed.title': ['Allowed hidden files', '已允许的隐藏文件'],

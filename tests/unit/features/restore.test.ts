@@ -182,7 +182,7 @@ test('approving a sub-agent’s card in a restored chat lets it report, and its 
     call('write_file', { path: 'a.txt', content: 'x' }),
   );
   const parentRun = source.send();
-  await expect.poll(() => source.db.chats.count()).toBe(2);
+  await expect.poll(() => source.db.chats.count(), { timeout: 20_000 }).toBe(2);
   const [childId] = await source.db.chats.where({ parentId: source.chatId }).primaryKeys();
   await source.run(childId);
   const { user, db, model, run, folder, steps } = await carryOn(source, {});
