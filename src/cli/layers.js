@@ -1,4 +1,5 @@
 // The rules of docs/architecture.md, "Layers", as a lint rule. It is JavaScript because the linter loads it as it is.
+import fs from 'node:fs';
 import path from 'node:path';
 
 /** Imports run down this list. */
@@ -49,6 +50,19 @@ function check(file, source, isType) {
   return target && faultOf(from, target.split('/'), isType);
 }
 
+/** The feature that declares each table. The core's tables, which anyone may use, are not among them. */
+function readOwners(features) {
+  return new Map(
+    fs.readdirSync(features).flatMap((feature) => {
+      const file = path.join(features, feature, 'tables.ts');
+      const source = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+      return [...source.matchAll(/defineTable\('(\w+)'/g)].map(([, table]) => [table, feature]);
+    }),
+  );
+}
+
+let owners;
+
 const layers = {
   create(context) {
     const file = path.relative(path.join(context.cwd, 'src'), context.filename).replaceAll(path.sep, '/');
@@ -57,7 +71,17 @@ const layers = {
       const message = typeof source?.value === 'string' && check(file, source.value, isType);
       if (message) context.report({ node: source, message });
     }
+    function visitMember({ object, property }) {
+      if ((object.name ?? object.property?.name) !== 'db') return;
+      const owner = (owners ??= readOwners(path.join(context.cwd, 'src/features'))).get(property.name);
+      if (owner && !file.startsWith(`features/${owner}/`))
+        context.report({
+          node: property,
+          message: `Only ${owner} uses this table. Go through its contract.ts.`,
+        });
+    }
     return {
+      MemberExpression: visitMember,
       ImportDeclaration: visit,
       ImportExpression: visit,
       ExportNamedDeclaration: visit,

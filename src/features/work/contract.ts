@@ -197,6 +197,19 @@ export interface ProjectSection {
   view: ComponentType<{ project: Project }>;
 }
 
+/** Other features read this one's tables through these. A record in the trash is found too. */
+export function taskById(db: Db, id: string): Promise<Task | undefined> {
+  return db.tasks.get(id);
+}
+
+export function projectById(db: Db, id: string): Promise<Project | undefined> {
+  return db.projects.get(id);
+}
+
+export function taskInReview(db: Db, chatId: string): Promise<Task | undefined> {
+  return db.tasks.where('[status+chatId]').equals(['in_review', chatId]).first();
+}
+
 declare module '@/core/operations/names' {
   interface FeatureOperations {
     work: typeof workOperations;

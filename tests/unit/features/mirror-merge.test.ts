@@ -122,7 +122,13 @@ test('a folder in browser storage follows both devices, keeps both sides of a co
   await settle(a, b);
   const { '.env': secret, 'key.py': key, ...rest } = onA.snapshot();
   expect([secret, key]).toEqual(['A=1', `KEY = "${token}"\nmore = 1\n`]);
-  expect(Object.values(rest).sort()).toEqual(['edited', 'edited file', 'from a', 'from b', 'inner']);
+  expect(Object.values(rest).map(String).sort()).toEqual([
+    'edited',
+    'edited file',
+    'from a',
+    'from b',
+    'inner',
+  ]);
   expect(Object.keys(rest)).toContainEqual(expect.stringMatching(/^a\.conflict-\w{6}\.txt$/));
   expect(onB.snapshot()).toEqual({ ...rest, 'key.py': expect.stringMatching(PLACEHOLDER) });
   expect([onA.has('old'), onB.has('old')]).toEqual([false, false]);

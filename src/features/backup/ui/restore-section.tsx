@@ -48,7 +48,9 @@ function HeldList({ all }: { all: HeldRecord[] }): ReactElement {
   const [leftOut, setLeftOut] = useState<string[]>([]);
   const [busy, start] = useTask();
   const top = useRef<HTMLDivElement>(null);
-  useEffect(() => void top.current?.scrollIntoView({ block: 'start' }), []);
+  useEffect(() => {
+    top.current?.scrollIntoView({ block: 'start' });
+  }, []);
   const picked = all.map(({ id }) => id).filter((id) => !leftOut.includes(id));
 
   async function restore(ids: string[]): Promise<void> {

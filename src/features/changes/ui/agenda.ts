@@ -1,5 +1,6 @@
 import { FileDiff } from 'lucide-react';
 import { statusOfChat } from '@/core/chat/chat-status';
+import { taskInReview } from '@/features/work/contract';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
 import type { AgendaItem } from '@/kit/places';
@@ -10,7 +11,7 @@ export async function readAgenda(): Promise<AgendaItem[]> {
   const items: AgendaItem[] = [];
   for (const chatId of new Set((await db.drafts.toCollection().primaryKeys()).map(([id]) => id))) {
     const chat = await linked(db.chats, chatId);
-    const inReview = await db.tasks.where('[status+chatId]').equals(['in_review', chatId]).first();
+    const inReview = await taskInReview(db, chatId);
     if (
       !chat?.title ||
       chat.archived ||

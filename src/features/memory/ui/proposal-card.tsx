@@ -4,6 +4,7 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { Brain } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Memory } from '@/features/memory/contract';
+import { projectById } from '@/features/work/contract';
 import { Badge } from '@/kit/badge';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -16,7 +17,7 @@ const linesOf = (text: string): string[] => (text ? text.split('\n') : []);
 export function ProposalCard({ memory }: { memory: Memory }): ReactElement {
   const { id, title, projectId, text: before } = memory;
   const after = memory.proposal?.text ?? '';
-  const project = useLiveQuery(() => db.projects.get(projectId ?? ''), [projectId]);
+  const project = useLiveQuery(() => projectById(db, projectId ?? ''), [projectId]);
   const [busy, start] = useTask();
   const decide = (approve: boolean): void =>
     start(() => invoke('decide_memory', { id, approve, shown: { before, after } }));

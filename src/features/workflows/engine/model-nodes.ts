@@ -14,6 +14,7 @@ import { itemsOf } from '@/core/workspace/draft/items';
 import { isDirectoryChange } from '@/core/workspace/draft/together';
 import type { NodeOf } from '@/features/workflows/contract';
 import { fillText } from '@/features/workflows/expressions';
+import { taskById } from '@/features/work/contract';
 import { atomically, type Db } from '@/store/db';
 import type { Attempt } from './attempt';
 
@@ -91,7 +92,7 @@ async function diffOfDraft({ runtime: { db }, run }: Attempt): Promise<string> {
 }
 
 export async function runReview(node: NodeOf<'review'>, attempt: Attempt): Promise<void> {
-  const task = found(await attempt.runtime.db.tasks.get(fillText(node.task, attempt.scope).trim()), 'task');
+  const task = found(await taskById(attempt.runtime.db, fillText(node.task, attempt.scope).trim()), 'task');
   const criteria = task.criteria.length > 0 ? task.criteria : [task.title];
   const prompt = [
     'Review these changes strictly. For each criterion, in order, say whether the diff meets it and why.',

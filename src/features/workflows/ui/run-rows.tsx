@@ -1,7 +1,7 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { History } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Project } from '@/features/work/contract';
+import { taskById, type Project } from '@/features/work/contract';
 import type { WorkflowRun } from '@/features/workflows/contract';
 import { Badge } from '@/kit/badge';
 import { db } from '@/kit/db';
@@ -36,7 +36,7 @@ export function WorkflowRuns({ project: { id, folderId } }: { project: Project }
   const runs = useLiveQuery(async () => {
     const latest = await db.workflowRuns.reverse().limit(RUNS_SHOWN).toArray();
     const chats = await db.chats.bulkGet(latest.map((run) => run.id));
-    const tasks = await db.tasks.bulkGet(latest.map(({ input }) => input.task_id ?? ''));
+    const tasks = await Promise.all(latest.map(({ input }) => taskById(db, input.task_id ?? '')));
     return latest.filter(
       (_, index) =>
         (folderId && chats[index]?.workingFolderId === folderId) || tasks[index]?.projectId === id,
