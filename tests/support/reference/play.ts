@@ -214,7 +214,7 @@ export async function play(player: Player, seed: number, length: number) {
 
   async function rewind() {
     const { chat } = reference;
-    const [turn, what] = [dice.pick(chat.turns.slice(-3)), dice.pick(['files', 'both'] as const)!];
+    const [turn, what] = [dice.pick(chat.turns.slice(-3)), dice.pick(['files', 'both'] as const)];
     if (!turn) return;
     reference.rewindDraft(turn);
     const conflicts = reference.undo((one) => one >= turn, false);

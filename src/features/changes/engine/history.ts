@@ -76,7 +76,11 @@ function madeByRedos(standing: Standing, made: ChangeSet): Target[] {
     withFate(standing, standing.undosOf(undo), 'standing', 'stays')
       .map(({ set, files }) => ({
         set,
-        files: files.filter(({ path }) => !undo.files.some((file) => file.path === path)),
+        files: files.filter(
+          ({ path }) =>
+            !undo.files.some((file) => file.path === path) ||
+            (!set.failure && set.kept?.some((file) => file.path === path)),
+        ),
       }))
       .filter(({ files }) => files.length > 0),
   );
@@ -96,7 +100,9 @@ function toRedo(standing: Standing, { turn_id: turnId, since }: Request): Target
     )
       .map(({ set, files }) => ({ set, files: files.filter((file) => standing.counts(set, file)) }))
       .filter(({ files }) => files.length > 0);
-  const holding = inThisCopy('standing').map(({ set }) => set);
+  // What is blocked comes last, or it would keep every earlier undo from being redone.
+  const free = inThisCopy('standing');
+  const holding = (free.length > 0 ? free : inThisCopy('stays')).map(({ set }) => set);
   const actOf = (set?: ChangeSet): string | undefined => set && (set.partOf?.id ?? set.original ?? set.id);
   // An undo that an error cut short counts as one with the undo that finished it.
   const isEarlier = (set: ChangeSet): boolean =>
