@@ -1,10 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { build, runnerImport, type Plugin, type Rolldown } from 'vite';
+import { runnerImport, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
 import { patchLibraries } from './src/cli/build/patch-libraries.ts';
+import { sandboxParts } from './src/cli/build/sandbox-parts.ts';
 import { DEXIE, sharedDexie } from './src/cli/build/shared-dexie.ts';
 import { splitStrings } from './src/cli/build/strings.ts';
 
@@ -63,41 +64,19 @@ const pwa = VitePWA({
   workbox: {
     globPatterns: ['**/*.{html,js,css,svg,woff2}'],
     // The sandbox keeps its runtimes itself, from their first use on.
-    globIgnores: ['assets/sandbox-runner-*.js'],
+    globIgnores: ['assets/sandbox-*.js'],
     clientsClaim: true,
     importScripts: ['sandbox-header.js'],
   },
 });
 
 const local = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
-const RUNNER = local('workers/sandbox-runner.ts');
 
 const resolve = {
   alias: [
     { find: '@', replacement: local('src') },
     { find: /^dexie$/, replacement: DEXIE },
-    { find: /^sandbox-runner/, replacement: RUNNER },
-    { find: 'node:zlib', replacement: local('src/sandbox/shell/zlib.ts') },
   ],
-};
-
-/** The sandbox has no network, so its runner has to be one file under the dev server too. */
-const wholeRunner: Plugin = {
-  name: 'whole-runner',
-  configureServer(server) {
-    server.middlewares.use('/workers/sandbox-runner.ts', (request, response, next) => {
-      if (!request.url?.includes('worker_file')) return next();
-      build({
-        configFile: false,
-        resolve,
-        plugins: [patchLibraries()],
-        logLevel: 'warn',
-        build: { write: false, modulePreload: false, rolldownOptions: { input: RUNNER } },
-      })
-        .then((result) => response.end((result as Rolldown.RolldownOutput).output[0].code))
-        .catch((error: unknown) => response.writeHead(500).end(String(error)));
-    });
-  },
 };
 
 /** `virtual:schema` is the tables' indexes as plain data, with a way to load the rest of their declarations. */
@@ -133,7 +112,7 @@ export default defineConfig(({ isSsrBuild }) =>
           react(),
           tailwindcss(),
           contentSecurityPolicy,
-          wholeRunner,
+          sandboxParts(),
           splitStrings({
             strings: local('src/app/page/all-strings.ts'),
             entry: local('src/app/page/main.tsx'),
@@ -146,7 +125,7 @@ export default defineConfig(({ isSsrBuild }) =>
         ],
         worker: {
           format: 'es',
-          plugins: () => [withoutDocument, schema, patchLibraries(), sharedDexie()],
+          plugins: () => [withoutDocument, schema, sandboxParts(), patchLibraries(), sharedDexie()],
           rolldownOptions: quiet,
         },
         logLevel: 'warn',

@@ -15,7 +15,7 @@ export async function serve(directory: string, port: number): Promise<void> {
       response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
       response.setHeader('Cross-Origin-Embedder-Policy', 'credentialless');
       // The service worker adds this too, but it is not there on a first visit or after a hard reload.
-      if (path.endsWith('/sandbox.html')) response.setHeader('Connection-Allowlist', '()');
+      if (/\/(sandbox|runner)\.html$/.test(path)) response.setHeader('Connection-Allowlist', '()');
     },
   });
   try {

@@ -10,7 +10,7 @@ import { noteMissingPart } from './versions';
 const worker = new Worker(new URL('../../workers/agent.ts', import.meta.url), { type: 'module' });
 const engine = wrap<Engine & { lendFrames: (openFrame: OpenFrame) => void }>(worker);
 
-const openFrame: OpenFrame = async (...args) => (await import('./frames/frames')).openFrame(...args);
+const openFrame: OpenFrame = async (...args) => (await import('./frames/runner-frame')).openFrame(...args);
 void engine.lendFrames(proxy(openFrame));
 
 /** A worker that never loaded answers nothing, and a caller must not wait for it for ever. */

@@ -6,20 +6,28 @@ import type { OpenFrame } from '@/sandbox/kernel/protocol';
 // oxlint-disable-next-line import/default -- With ?url, the default export is Vite's.
 import loaderUrl from 'pyodide/pyodide.mjs?url';
 import libraryUrl from 'pyodide/python_stdlib.zip?url';
-import runnerUrl from 'sandbox-runner?worker&url';
+import PARTS from 'virtual:sandbox-parts';
 import { fetchPart } from '@/base/app-parts';
-import { DeskhandError, isPartMissing } from '@/base/errors';
+import { DeskhandError, found, isPartMissing } from '@/base/errors';
 import type { Bytes } from '@/base/entries';
 import { PROGRESS_CHANNEL } from '@/features/commands/contract';
 import { serveRunner } from '@/sandbox/kernel/host-port';
-import type { OnLoading, PythonRuntime, Runner, Sandbox, WarmUp } from '@/sandbox/kernel/protocol';
+import type {
+  OnLoading,
+  ProgramName,
+  PythonRuntime,
+  Runner,
+  Sandbox,
+  WarmUp,
+} from '@/sandbox/kernel/protocol';
 
 /** Too large to fetch for every user, so they are kept here from their first use on. */
 const CACHE = 'deskhand-runtimes';
 const PYTHON_URLS = { loader: loaderUrl, glue: glueUrl, wasm: wasmUrl, library: libraryUrl, lock: lockUrl };
 /** For the progress bar only. A compressed response does not say how long it really is. */
-const SIZES = { shell: 1_740_000, python: 13_530_000 };
-const SNAPSHOT_URL = `${runnerUrl}${runnerUrl.includes('?') ? '&' : '?'}snapshot=${wasmUrl.slice(-13)}`;
+const PYTHON_BYTES = 13_530_000;
+const SNAPSHOT_URL = `${PARTS.python?.url}?snapshot=${wasmUrl.slice(-13)}`;
+const URLS = [...Object.values(PARTS).map(({ url }) => url), ...Object.values(PYTHON_URLS)];
 const SNAPSHOT_SECONDS = 180;
 const SPARE_SECONDS = 300;
 
@@ -28,17 +36,14 @@ async function cached(url: string, make: () => Promise<Blob>): Promise<Blob> {
   const stored = await cache.match(url);
   if (stored) return stored.blob();
   const blob = await make();
-  const current = [runnerUrl, SNAPSHOT_URL, ...Object.values(PYTHON_URLS)].map(
-    (one) => new URL(one, location.href).href,
-  );
+  const current = [...URLS, SNAPSHOT_URL].map((one) => new URL(one, location.href).href);
   for (const request of await cache.keys()) if (!current.includes(request.url)) await cache.delete(request);
   if (import.meta.env.PROD) await cache.put(url, new Response(blob));
   return blob;
 }
 
 function load(
-  what: keyof typeof SIZES,
-  urls: string[],
+  { what, urls, size }: { what: 'shell' | 'python'; urls: string[]; size: number },
   onLoading: OnLoading,
   signal: AbortSignal,
 ): Promise<Blob[]> {
@@ -48,7 +53,7 @@ function load(
     const response = await fetchPart(url, { signal });
     const counter = new TransformStream<Bytes, Bytes>({
       transform(chunk, controller) {
-        onLoading({ what, share: Math.min(1, (received += chunk.length) / SIZES[what]) });
+        onLoading({ what, share: Math.min(1, (received += chunk.length) / size) });
         controller.enqueue(chunk);
       },
     });
@@ -76,13 +81,21 @@ async function assertPythonOnHost(signal: AbortSignal): Promise<void> {
   }
 }
 
+async function part(name: string, onLoading: OnLoading, signal: AbortSignal): Promise<Blob> {
+  const { url, size } = found(Object.hasOwn(PARTS, name) ? PARTS[name] : undefined, 'part of the sandbox');
+  const [blob] = await load({ what: 'shell', urls: [url], size }, onLoading, signal);
+  return blob as Blob;
+}
+
+const silently = [() => {}, new AbortController().signal] as const;
+
 export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sandbox {
   const progress = new BroadcastChannel(PROGRESS_CHANNEL);
 
   async function start(onLoading: OnLoading, signal: AbortSignal): Promise<Runner> {
-    const [runner] = (await load('shell', [runnerUrl], onLoading, signal)) as [Blob];
+    const kernel = await part('kernel', onLoading, signal);
     const { port1: port, port2 } = new MessageChannel();
-    const remove = (await (await tab).openFrame(runner, transfer(port2, [port2]))) as Remote<() => void>;
+    const remove = (await (await tab).openFrame(kernel, transfer(port2, [port2]))) as Remote<() => void>;
     function end(): void {
       port.close();
       void remove().then(() => remove[releaseProxy]());
@@ -90,9 +103,10 @@ export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sand
     return { port, end };
   }
 
-  /** Python as it was last used, and a runner in which it is started for the next job. No runner serves two. */
-  let lastPython: PythonRuntime | undefined;
+  /** A runner for the next job, with the programs of the last one started in it. No runner serves two jobs. */
   let spare: { runner: Promise<Runner | null>; expiry: ReturnType<typeof setTimeout> } | undefined;
+  const used = new Map<ProgramName, PythonRuntime | undefined>();
+  let hasPython = false;
 
   async function takeSpare(): Promise<Runner | null> {
     const taken = spare;
@@ -101,17 +115,27 @@ export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sand
     return taken?.runner ?? null;
   }
 
+  async function warmRunner(): Promise<Runner> {
+    const warmUps = await Promise.all(
+      [...used].map(async ([program, python]): Promise<WarmUp> => ({
+        kind: 'warm',
+        program,
+        python,
+        script: await part(program, ...silently),
+      })),
+    );
+    const runner = await start(...silently);
+    for (const warmUp of warmUps) runner.port.postMessage(warmUp);
+    return runner;
+  }
+
   function prepareSpare(): void {
-    if (spare || !lastPython) return;
-    const warmUp: WarmUp = { kind: 'warm', runtime: lastPython };
-    spare = {
+    spare ??= {
       // If this fails, the next job starts a runner itself, and reports the cause.
-      runner: start(() => {}, new AbortController().signal).then(
-        (runner) => (runner.port.postMessage(warmUp), runner),
-        () => null,
-      ),
+      runner: warmRunner().catch(() => null),
       expiry: setTimeout(() => void takeSpare().then((runner) => runner?.end()), SPARE_SECONDS * 1000),
     };
+    used.clear();
   }
 
   async function takeSnapshot(
@@ -119,6 +143,7 @@ export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sand
     onLoading: OnLoading,
     signal: AbortSignal,
   ): Promise<Blob> {
+    const script = await part('python', onLoading, signal);
     const { port, end } = await start(onLoading, signal);
     onLoading({ what: 'python' });
     const limit = AbortSignal.any([signal, AbortSignal.timeout(SNAPSHOT_SECONDS * 1000)]);
@@ -128,8 +153,10 @@ export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sand
       limit.onabort = () => reject(limit.reason);
       serveRunner(
         port,
-        { kind: 'snapshot', runtime },
+        { kind: 'snapshot' },
         {
+          part: async () => script,
+          python: async () => runtime,
           print: async (text) => void (printed += text),
           exit: async (_, memory) =>
             memory ? resolve(new Blob([memory])) : reject(new Error(`Python did not start. ${printed}`)),
@@ -140,27 +167,27 @@ export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sand
 
   return {
     async start(onLoading, signal, forPython) {
-      if (!forPython) return start(onLoading, signal);
-      if (!lastPython) await assertPythonOnHost(signal);
+      if (forPython && !hasPython) await assertPythonOnHost(signal);
       const { port, end } = (await takeSpare()) ?? (await start(onLoading, signal));
+      used.set('shell', undefined);
       return { port, end: () => (end(), prepareSpare()) };
     },
+    part,
     async python(onLoading, signal) {
-      const blobs = await load('python', Object.values(PYTHON_URLS), onLoading, signal);
-      const runtime = Object.fromEntries(
-        Object.keys(PYTHON_URLS).map((part, at) => [part, blobs[at]]),
-      ) as unknown as PythonRuntime;
-      const snapshot = await cached(SNAPSHOT_URL, () => takeSnapshot(runtime, onLoading, signal));
-      return (lastPython = { ...runtime, snapshot });
-    },
-    async download() {
-      await load(
-        'python',
-        [runnerUrl, ...Object.values(PYTHON_URLS)],
-        () => {},
-        new AbortController().signal,
+      const blobs = await load(
+        { what: 'python', urls: Object.values(PYTHON_URLS), size: PYTHON_BYTES },
+        onLoading,
+        signal,
       );
+      const runtime = Object.fromEntries(
+        Object.keys(PYTHON_URLS).map((name, at) => [name, blobs[at]]),
+      ) as unknown as PythonRuntime;
+      runtime.snapshot = await cached(SNAPSHOT_URL, () => takeSnapshot({ ...runtime }, onLoading, signal));
+      used.set('python', runtime);
+      hasPython = true;
+      return runtime;
     },
+    download: async () => void (await load({ what: 'python', urls: URLS, size: Infinity }, ...silently)),
     report: (update) => progress.postMessage(update),
   };
 }

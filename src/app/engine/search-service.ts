@@ -10,7 +10,8 @@ import {
 } from '@/core/workspace/search/search';
 import { TextSearch } from '@/core/workspace/search/text-search';
 import { openWorkspace } from '@/core/workspace/open';
-import { PROGRESS_CHANNEL, type CallProgress } from '@/features/commands/contract';
+import { PROGRESS_CHANNEL } from '@/features/commands/contract';
+import type { CallProgress } from '@/sandbox/kernel/protocol';
 
 /** About 16,000 source files. */
 const MEGABYTES = 128;

@@ -8,15 +8,6 @@ export interface CommandCard {
   images: { path: string; hash: string }[];
 }
 
-/** What a call that is still running has to show. It is never stored. */
-export interface CallProgress {
-  callId: string;
-  /** The end of the output so far. */
-  output: string;
-  /** `share` is absent while nothing can be counted. */
-  loading?: { what: 'shell' | 'python' | 'files'; share?: number };
-}
-
 export const PROGRESS_CHANNEL = 'deskhand-progress';
 
 export const PACKAGE_SOURCES = {

@@ -1,25 +1,7 @@
-import { proxy } from 'comlink';
 import { DeskhandError } from '@/base/errors';
-import type { OpenFrame } from '@/sandbox/kernel/protocol';
 import { applyPolicy, isSealed } from './seal';
 
-/** A module worker cannot start from a blob here, so it starts from this line and imports the blob. */
-const WORKER = `onmessage = async ({ data, ports }) => {
-  onmessage = null;
-  await import(URL.createObjectURL(new Blob([data], { type: 'text/javascript' }))).then(() => serve(ports[0]), (error) => {
-    ports[0].postMessage({ id: 0, method: 'print', args: ['The sandbox did not start: ' + error, 0] });
-    ports[0].postMessage({ id: 1, method: 'exit', args: [1] });
-  });
-};`;
-
-const RUNNER_PAGE = `<script>
-  onmessage = ({ data, ports }) => {
-    onmessage = null;
-    new Worker(${JSON.stringify(`data:text/javascript,${encodeURIComponent(WORKER)}`)}, { type: 'module' }).postMessage(data, ports);
-  };
-</script>`;
-
-function loaded(frame: HTMLIFrameElement, parent: Element): Promise<unknown> {
+export function loaded(frame: HTMLIFrameElement, parent: Element): Promise<unknown> {
   const done = new Promise((resolve) => frame.addEventListener('load', resolve, { once: true }));
   parent.append(frame);
   return done;
@@ -57,15 +39,3 @@ export function sealedFrame(container: Element, { html, title, testSeal }: Frame
   }
   return { element, ready: fill() };
 }
-
-export const openFrame: OpenFrame = async (runner, port) => {
-  const { element, ready } = sealedFrame(document.body, { html: RUNNER_PAGE, title: 'Sandbox' });
-  element.hidden = true;
-  try {
-    (await ready).view.postMessage(runner, '*', [port]);
-  } catch (error) {
-    element.remove();
-    throw error;
-  }
-  return proxy(() => element.remove());
-};

@@ -1,5 +1,5 @@
 /** `default-src 'none'` also stops a frame from going to another address. */
-const POLICY = [
+export const POLICY = [
   "default-src 'none'",
   "script-src 'unsafe-inline' 'unsafe-eval' blob: data:",
   'worker-src blob: data:',

@@ -1,6 +1,9 @@
-import type { Bytes, DirectoryEntry, OpenEntry, Stat } from '@/base/entries';
+import type { Bytes, DirectoryEntry, Stat } from '@/base/entries';
 import type { Failure } from '@/base/errors';
-import type { CallProgress } from '@/features/commands/contract';
+
+/** The programs that a process can be. Each is one script, which runs in a worker of its own. */
+export const PROGRAMS = ['shell', 'node', 'python'] as const;
+export type ProgramName = (typeof PROGRAMS)[number];
 
 /** Where a job's code finds itself. */
 export interface Surroundings {
@@ -10,16 +13,18 @@ export interface Surroundings {
   mounts: { path: string; writable: boolean }[];
 }
 
-/** The one message that starts a runner. */
+/** The one message that starts a kernel. */
 export type Job =
   | ({ kind: 'shell' | 'python'; source: string; env?: Record<string, string> } & Surroundings)
   /** Runs none of the model's code, so that what it returns may be kept for later jobs. */
-  | { kind: 'snapshot'; runtime: PythonRuntime };
+  | { kind: 'snapshot' };
 
-/** May come before the job, to a runner that is kept in reserve. */
+/** May come before the job, to a kernel that is kept in reserve: it starts a worker for the program's first process. */
 export interface WarmUp {
   kind: 'warm';
-  runtime: PythonRuntime;
+  program: ProgramName;
+  script: Blob;
+  python?: PythonRuntime;
 }
 
 export interface PythonRuntime {
@@ -40,26 +45,25 @@ export interface Wheel {
   file: Blob;
 }
 
-/** All that code in the sandbox can ask for. Paths are whole. */
+/** All that code in the sandbox can ask of the app. Paths are whole. */
 export interface Host {
   stat: (path: string) => Promise<Stat | null>;
   list: (path: string) => Promise<DirectoryEntry[] | null>;
-  read: (path: string) => Promise<Bytes | null>;
-  /** Like `list`, with contents that can be read later without waiting. */
-  open: (path: string) => Promise<OpenEntry[] | null>;
+  /** A file that is too large to hold comes as a handle. */
+  read: (path: string) => Promise<Bytes | Blob | null>;
   /** The files below `root` that match or could not be searched. Null if only reading each of them can tell. */
   search: (
     root: string,
     query: { pattern: string; ignoreCase: boolean; includeIgnored: boolean },
   ) => Promise<string[] | null>;
   write: (path: string, bytes: Bytes, how: { append?: boolean; movedFrom?: string }) => Promise<void>;
-  /** Says which files were read through `open`. A write to one of them then counts as made from what it held. */
-  looked: (paths: string[]) => Promise<void>;
   makeDirectory: (path: string) => Promise<void>;
   /** A file, or a directory that looks empty. */
   remove: (path: string) => Promise<void>;
   /** `skipped` counts characters before `text` that came too fast to send. */
   print: (text: string, skipped: number) => Promise<void>;
+  /** A program's script, or the ZIP file of a stand-in. */
+  part: (name: string) => Promise<Blob>;
   python: () => Promise<PythonRuntime>;
   wheels: () => Promise<Wheel[]>;
   /** One of the few operations that stand behind a shell command. Returns its text. */
@@ -75,8 +79,18 @@ export interface HostRequest {
 
 export type HostAnswer = { id: number; value: unknown } | { id: number; failure: Failure };
 
+/** What a call that is still running has to show. It is never stored. */
+export interface CallProgress {
+  callId: string;
+  /** The end of the output so far. */
+  output: string;
+  /** `share` is absent while nothing can be counted. */
+  loading?: { what: 'shell' | 'python' | 'files'; share?: number };
+}
+
 export type OnLoading = (loading: NonNullable<CallProgress['loading']>) => void;
 
+/** A kernel in a frame of its own. */
 export interface Runner {
   port: MessagePort;
   /** Kills it, whatever it is doing. */
@@ -85,8 +99,9 @@ export interface Runner {
 
 /** The place where untrusted code runs. */
 export interface Sandbox {
-  /** Gives a runner that has run no job. With `forPython`, it may have started its interpreter already. */
+  /** Gives a runner that has run no job. With `forPython`, a Python that cannot be had is an error now. */
   start: (onLoading: OnLoading, signal: AbortSignal, forPython: boolean) => Promise<Runner>;
+  part: (name: string, onLoading: OnLoading, signal: AbortSignal) => Promise<Blob>;
   python: (onLoading: OnLoading, signal: AbortSignal) => Promise<PythonRuntime>;
   /** Fetches the runtimes ahead of their first use, for work offline. */
   download: () => Promise<void>;
@@ -95,4 +110,4 @@ export interface Sandbox {
 }
 
 /** A worker has no document, so its own tab makes the frame. Returns the function that removes it. */
-export type OpenFrame = (runner: Blob, port: MessagePort) => Promise<() => void>;
+export type OpenFrame = (kernel: Blob, port: MessagePort) => Promise<() => void>;

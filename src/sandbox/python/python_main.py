@@ -1,15 +1,12 @@
-"""Runs a command line as the `python` program does, on files that arrive as they are needed."""
+"""Runs a command line as the `python` program does."""
 
 import ast
-import errno
-import functools
 import importlib
 import inspect
 import io
 import json
 import linecache
 import os
-import posix
 import random
 import runpy
 import sys
@@ -20,50 +17,6 @@ import site
 
 # Imported here so that the snapshot holds them already.
 import argparse, collections, csv, datetime, glob, pathlib, re, shutil, sqlite3, tempfile  # noqa: E401, F401
-
-from pyodide.ffi import can_run_sync, run_sync
-
-WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-
-# For each audit event, how many of its first arguments are paths.
-READS = {"open": 1, "os.listdir": 1, "os.scandir": 1, "os.chdir": 1, "sqlite3.connect": 1}
-WRITES = {"os.mkdir": 1, "os.rmdir": 1, "os.remove": 1, "os.truncate": 1, "os.rename": 2}
-
-
-def watch_files(bridge, mounts):
-    """Loads each directory just before Python looks into it. The file system itself cannot wait."""
-    read_only = tuple(mount["path"] + "/" for mount in mounts if not mount["writable"])
-
-    def reach(path, writing=False, whole=False):
-        if not isinstance(path, (str, bytes, os.PathLike)):
-            return
-        path = os.path.abspath(os.fsdecode(path))
-        if writing and path.startswith(read_only):
-            raise OSError(errno.EROFS, "Read-only: this chat may not change files there", path)
-        if can_run_sync() and (loading := bridge.reach(path, whole)) is not None:
-            run_sync(loading)
-
-    def audit(event, args):
-        for path in args[: READS.get(event) or WRITES.get(event, 0)]:
-            writing = event in WRITES or (event == "open" and bool(args[2] & WRITING))
-            reach(path, writing, whole=event == "os.rename")
-
-    def reaching(function):
-        @functools.wraps(function)
-        def wrapper(path, *args, **options):
-            reach(path)
-            return function(path, *args, **options)
-
-        return wrapper
-
-    sys.addaudithook(audit)
-    # These raise no audit event.
-    for name in ("stat", "lstat", "access", "utime", "chmod"):
-        wrapped = reaching(getattr(posix, name))
-        setattr(posix, name, wrapped)
-        setattr(os, name, wrapped)
-    # A path that is relative to a descriptor could not be followed.
-    shutil._rmtree_impl = shutil._rmtree_unsafe
 
 
 class Wheels:
@@ -115,10 +68,12 @@ def run(args):
         runpy.run_path(first, run_name="__main__")
 
 
-def report(error):
+def report(error, refusal):
     shown = traceback.TracebackException.from_exception(error)
     shown.stack[:] = [frame for frame in shown.stack if frame.filename not in ("<deskhand>", "<frozen runpy>")]
     print("".join(shown.format()), end="", file=sys.stderr)
+    if isinstance(error, OSError) and refusal:
+        print(refusal, file=sys.stderr)
     if isinstance(error, ModuleNotFoundError):
         print("To get a package, run `pip install <name>` with run_command.", file=sys.stderr)
 
@@ -153,7 +108,6 @@ async def main(bridge):
     os.chdir(settings["directory"])
     sys.path[0] = settings["directory"]
     sys.meta_path.insert(0, Wheels(bridge, settings["wheels"]))
-    watch_files(bridge, settings["mounts"])
     try:
         if pending := run(settings["args"]):
             await pending
@@ -165,7 +119,7 @@ async def main(bridge):
         print(stop.code, file=sys.stderr)
         return 1
     except BaseException as error:
-        report(error)
+        report(error, bridge.refusal())
         return 1
     finally:
         flush_files()

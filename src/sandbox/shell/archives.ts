@@ -4,15 +4,9 @@ import { packTar, unpackTar } from 'modern-tar';
 import picomatch from 'picomatch';
 import { baseName, isInside } from '@/base/paths';
 import { isUnchecked, UNCHECKED_NOTICE } from '@/core/workspace/veil/formats';
-import {
-  parseOptions,
-  readOrFail,
-  systemError,
-  toBytes,
-  wholePath,
-  type Process,
-  type Program,
-} from '@/sandbox/kernel/program';
+import { wholePath } from '@/sandbox/kernel/paths';
+import { SystemError } from '@/sandbox/kernel/errors';
+import { parseOptions, readOrFail, toBytes, type Process, type Program } from './program';
 
 const MAX_UNPACKED_MEGABYTES = 256;
 
@@ -36,7 +30,7 @@ async function gather(
   async function add(path: string): Promise<void> {
     const name = wholePath('/', path).slice(1);
     if (isExcluded(name)) return;
-    const entries = await process.host.list(wholePath(process.directory, path));
+    const entries = await process.kernel.list(wholePath(process.directory, path));
     if (!entries) members.push([name, await readOrFail(process, path)]);
     else if (recursive) for (const entry of entries) await add(`${path}/${entry.name}`);
   }
@@ -45,10 +39,10 @@ async function gather(
   return members;
 }
 
-async function extract({ host }: Process, members: Members, target: string): Promise<void> {
+async function extract({ kernel }: Process, members: Members, target: string): Promise<void> {
   const escaping = members.find(([name]) => !isInside(wholePath(target, `./${name}`), target));
   if (escaping) throw new Error(`${escaping[0]} would land outside ${target}, so nothing was unpacked.`);
-  for (const [name, bytes] of members) await host.write(wholePath(target, `./${name}`), toBytes(bytes), {});
+  for (const [name, bytes] of members) await kernel.write(wholePath(target, `./${name}`), toBytes(bytes), {});
 }
 
 function assertUnpackable(size: number): void {
@@ -73,9 +67,9 @@ export const zip: Program = async (process) => {
   const members = (await gather(process, names, excluded, options.has('r'))).map(
     ([name, bytes]) => [options.has('j') ? baseName(name) : name, bytes] as const,
   );
-  const earlier = await process.host.read(path);
+  const earlier = await process.kernel.read(path);
   const packed = zipSync({ ...(earlier && unzipSync(earlier)), ...Object.fromEntries(members) });
-  await process.host.write(path, packed, {});
+  await process.kernel.write(path, packed, {});
   if (!options.has('q')) for (const [name] of members) process.stdout(`  adding: ${name}\n`);
   return 0;
 };
@@ -101,7 +95,7 @@ export const unzip: Program = async (process) => {
   }
   const target = wholePath(process.directory, options.get('d') ?? '.');
   for (const [name] of options.has('o') ? [] : members) {
-    if (await process.host.stat(wholePath(target, name)))
+    if (await process.kernel.stat(wholePath(target, name)))
       throw new Error(`${name} exists. Use -o to overwrite.`);
   }
   await extract(process, members, target);
@@ -130,7 +124,7 @@ export const tar: Program = async (process) => {
     );
     const packed = options.has('z') ? gzipSync(plain) : plain;
     if (archive === '-') process.stdout(packed);
-    else await process.host.write(wholePath(process.directory, archive), packed, {});
+    else await process.kernel.write(wholePath(process.directory, archive), packed, {});
   } else if (options.has('x') || options.has('t')) {
     let bytes = archive === '-' ? process.stdin : await readArchive(process, archive);
     if (bytes[0] === 0x1f && bytes[1] === 0x8b) {
@@ -138,7 +132,7 @@ export const tar: Program = async (process) => {
       bytes = gunzipSync(bytes);
     }
     if (Buffer.from(bytes.subarray(257, 262)).toString() !== 'ustar')
-      throw systemError('EINVAL', `${archive} is not a tar or tar.gz archive`);
+      throw new SystemError('EINVAL', `${archive} is not a tar or tar.gz archive`);
     const isNamed = matching(options.operands);
     members = (await unpackTar(bytes))
       .map(({ header, data }) => ({ ...header, data }))

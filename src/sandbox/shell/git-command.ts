@@ -1,8 +1,9 @@
-import { parseOptions, wholePath, type Options, type Process, type Program } from '@/sandbox/kernel/program';
+import { wholePath } from '@/sandbox/kernel/paths';
+import { parseOptions, type Options, type Process, type Program } from './program';
 import { patch } from './patch';
 
 /** Stands in for the index, which only a commit may touch: the paths that `git add` named in this command. */
-const added = new WeakMap<Process['host'], string[]>();
+const added = new WeakMap<Process['kernel'], string[]>();
 
 const UNSUPPORTED =
   'is not available here. These are: status, diff, log, show, branch, add, commit, apply, ls-files. To restore a file: git show HEAD:path > path';
@@ -16,11 +17,11 @@ function formatOf(options: Options): string {
 
 /** Without `--`, an operand that names a file is a path, and any other a revision. */
 async function split(
-  { host, directory }: Process,
+  { kernel, directory }: Process,
   { operands, dashes }: Options,
 ): Promise<{ revisions: string[]; paths: string[] }> {
   const stats = await Promise.all(
-    operands.map((one) => host.stat(wholePath(directory, one)).catch(() => null)),
+    operands.map((one) => kernel.stat(wholePath(directory, one)).catch(() => null)),
   );
   const first = dashes ?? stats.findIndex(Boolean);
   const at = first < 0 ? operands.length : first;
@@ -34,7 +35,7 @@ async function operationFor(
   process: Process,
   name: string,
 ): Promise<[string, Record<string, unknown>] | null> {
-  const { host, directory } = process;
+  const { kernel, directory } = process;
   const args = process.args.flatMap((arg) => (/^-\d+$/.test(arg) ? ['-n', arg.slice(1)] : [arg]));
   const whole = (paths: string[]): string[] => paths.map((path) => wholePath(directory, path));
   const shown = 'stat name-only name-status no-color color p|patch';
@@ -105,13 +106,13 @@ async function operationFor(
         options.has('A') && options.operands.length === 0
           ? [`/${directory.split('/')[1]}`]
           : whole(options.operands);
-      added.set(host, [...(added.get(host) ?? []), ...paths]);
+      added.set(kernel, [...(added.get(kernel) ?? []), ...paths]);
       process.stderr('Noted for a `git commit` in this same command. The index is not changed.\n');
       return null;
     }
     case 'commit': {
       const options = parseOptions(args, 'm|message= a|all q|quiet branch=');
-      const paths = options.operands.length > 0 ? whole(options.operands) : added.get(host);
+      const paths = options.operands.length > 0 ? whole(options.operands) : added.get(kernel);
       if (!paths && !options.has('a') && !options.has('branch'))
         throw new Error('name the files to commit, or use -a.');
       return [
@@ -143,7 +144,7 @@ export const git: Program = async (outer) => {
     });
   const request = await operationFor(process, name);
   if (!request) return 0;
-  const text = await process.host.invoke(request[0], { ...request[1], path: directory });
+  const text = await process.kernel.invoke(request[0], { ...request[1], path: directory });
   // Scripts read the status line by line, so the count of hidden files goes to the other stream.
   const notice = (name === 'status' && /^\[.*\]\n/m.exec(text)?.[0]) || '';
   process.stdout(text.slice(0, text.length - notice.length));

@@ -1,14 +1,15 @@
 import { Buffer } from 'buffer';
 import { applyPatch, parsePatch, reversePatch } from 'diff';
 import type { Bytes } from '@/base/entries';
-import { parseOptions, readOrFail, toBytes, wholePath, type Program } from '@/sandbox/kernel/program';
+import { wholePath } from '@/sandbox/kernel/paths';
+import { parseOptions, readOrFail, toBytes, type Program } from './program';
 
 /** One character a byte, so that every byte outside a hunk stays as it is. */
 const asText = (bytes: Bytes): string => Buffer.from(bytes).toString('latin1');
 
 /** Unlike GNU patch it applies all of a patch or none, and leaves no .orig or .rej files. */
 export const patch: Program = async (process) => {
-  const { host } = process;
+  const { kernel } = process;
   const options = parseOptions(
     process.args,
     'p|strip= i|input= d|directory= R|reverse dry-run|check s|silent u|unified N|forward f|force',
@@ -33,7 +34,7 @@ export const patch: Program = async (process) => {
 
   const results = new Map<string, { bytes: Bytes | null; movedFrom?: string }>();
   const current = async (path: string): Promise<Bytes | null> =>
-    (results.get(path) ?? { bytes: await host.read(path) }).bytes;
+    (results.get(path) ?? { bytes: await kernel.read(path) }).bytes;
   for (const one of options.has('R') ? patches.map((each) => reversePatch(each)) : patches) {
     const [oldPath, newPath] = [pathOf(one.oldFileName), pathOf(one.newFileName)];
     const from = one.isRename || !newPath || !(await current(newPath)) ? oldPath : newPath;
@@ -51,7 +52,8 @@ export const patch: Program = async (process) => {
     });
   }
   for (const [path, { bytes, movedFrom }] of results) {
-    if (!options.has('dry-run')) await (bytes ? host.write(path, bytes, { movedFrom }) : host.remove(path));
+    if (!options.has('dry-run'))
+      await (bytes ? kernel.write(path, bytes, { movedFrom }) : kernel.remove(path));
     if (!options.has('s'))
       process.stdout(`${options.has('dry-run') ? 'checking' : 'patching'} file ${path}\n`);
   }

@@ -3,14 +3,9 @@ import picomatch from 'picomatch';
 import { baseName, relativeTo } from '@/base/paths';
 import { decodeText, linesOf } from '@/base/text';
 import { compilePattern, findFiles, readLines, type TextQuery } from '@/core/workspace/search/search';
-import {
-  parseOptions,
-  systemError,
-  wholePath,
-  type Options,
-  type Process,
-  type Program,
-} from '@/sandbox/kernel/program';
+import { wholePath } from '@/sandbox/kernel/paths';
+import { SystemError } from '@/sandbox/kernel/errors';
+import { parseOptions, type Options, type Process, type Program } from './program';
 
 const OPTIONS = `e|regexp= i|ignore-case S|smart-case s|case-sensitive F|fixed-strings w|word-regexp x|line-regexp
   v|invert-match n|line-number N|no-line-number H|with-filename I|no-filename l|files-with-matches
@@ -51,7 +46,7 @@ type Pattern = Pick<TextQuery, 'pattern' | 'ignoreCase'>;
 
 /** Each file's whole path, and its name as the user would have typed it. `matching` may leave out the rest. */
 async function filesToSearch(
-  { host, directory }: Process,
+  { kernel, directory }: Process,
   roots: string[],
   options: Options,
   matching?: Pattern,
@@ -60,12 +55,14 @@ async function filesToSearch(
   const names = new Map<string, string>();
   for (const typed of roots.length > 0 ? roots : ['']) {
     const root = wholePath(directory, typed);
-    const stat = await host.stat(root);
-    if (!stat) throw systemError('ENOENT', typed);
+    const stat = await kernel.stat(root);
+    if (!stat) throw new SystemError('ENOENT', typed);
     const includeIgnored = options.has('u');
     const narrowed =
-      matching && stat.kind === 'directory' ? await host.search(root, { ...matching, includeIgnored }) : null;
-    for (const path of narrowed ?? (await findFiles(host, { root, includeIgnored }))) {
+      matching && stat.kind === 'directory'
+        ? await kernel.search(root, { ...matching, includeIgnored })
+        : null;
+    for (const path of narrowed ?? (await findFiles(kernel, { root, includeIgnored }))) {
       const name = path === root ? typed : typed.replace(/(?<=[^/])$/, '/') + relativeTo(root, path);
       if (path === root || isWanted(name.replace(/^\.\//, ''))) names.set(path, name);
     }
@@ -130,7 +127,7 @@ export const rg: Program = async (process) => {
     const wantsOthers = options.has('v') || options.has('files-without-match');
     const names = await filesToSearch(process, roots, options, wantsOthers ? undefined : pattern);
     const alone = names.size === 1 && names.has(wholePath(process.directory, roots[0] ?? ''));
-    for await (const { path, lines } of readLines(process.host, [...names.keys()])) {
+    for await (const { path, lines } of readLines(process.kernel, [...names.keys()])) {
       if (lines) search(names.get(path) ?? path, lines, options.has('H') || !(alone || options.has('I')));
       else process.stderr(`rg: ${path} is too large or unreadable, and was not searched.\n`);
     }

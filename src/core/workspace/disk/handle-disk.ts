@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { DirectoryEntry, OpenEntry } from '@/base/entries';
 import { DeskhandError } from '@/base/errors';
 import { baseName, parentOf, segmentsOf } from '@/base/paths';
@@ -68,6 +69,18 @@ export function openHandleDisk(folder: Folder): Disk {
 
   const directoryAt = (path: string): Promise<FileSystemDirectoryHandle> => directoryHandle(folder, path);
 
+  /** A handle stands for a path, so it is never outdated: what is asked of it fails if the directory has gone. */
+  const handles = new LRUCache<string, FileSystemDirectoryHandle>({ max: 5000 });
+  async function knownDirectoryAt(path: string): Promise<FileSystemDirectoryHandle> {
+    const handle =
+      handles.get(path) ??
+      (await (parentOf(path) === '/'
+        ? rootOf(folder)
+        : (await knownDirectoryAt(parentOf(path))).getDirectoryHandle(baseName(path))));
+    handles.set(path, handle);
+    return handle;
+  }
+
   async function makeDirectory(path: string): Promise<FileSystemDirectoryHandle> {
     let directory = await rootOf(folder);
     for (const name of segmentsOf(path).slice(1)) {
@@ -79,13 +92,13 @@ export function openHandleDisk(folder: Folder): Disk {
   }
 
   async function fileAt(path: string): Promise<File> {
-    const directory = await directoryAt(parentOf(path));
+    const directory = await knownDirectoryAt(parentOf(path));
     return (await directory.getFileHandle(baseName(path))).getFile();
   }
 
   async function entriesAt(path: string): Promise<DirectoryEntry[]> {
     const entries: DirectoryEntry[] = [];
-    for await (const { name, kind } of (await directoryAt(path)).values()) {
+    for await (const { name, kind } of (await knownDirectoryAt(path)).values()) {
       if (!name.endsWith(SWAP_SUFFIX)) entries.push({ name, kind });
     }
     return entries;

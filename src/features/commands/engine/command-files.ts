@@ -1,5 +1,5 @@
-import type { Bytes, DirectoryEntry, OpenEntry, Stat } from '@/base/entries';
-import { DeskhandError } from '@/base/errors';
+import type { Bytes, DirectoryEntry, Stat } from '@/base/entries';
+import { DeskhandError, hasCode } from '@/base/errors';
 import { baseName, childOf, isInside, mountOf, parentOf, segmentsOf } from '@/base/paths';
 import { assertFileSize } from '@/core/workspace/disk/disk';
 import { DIRECTORY } from '@/core/workspace/records';
@@ -74,20 +74,30 @@ export class CommandFiles {
     return bytes;
   }
 
-  /** Python and Node read through the handles of `open`, and say afterwards which files those were. */
-  noteLooked(paths: string[]): void {
-    for (const path of paths) if (this.isUntouched(path)) this.looked.add(path);
+  /** As `read`, but a file that is too large to hold comes as a handle. */
+  async open(path: string): Promise<Bytes | Blob | null> {
+    try {
+      return await this.read(path);
+    } catch (error) {
+      const siblings = hasCode(error, 'file_too_large') ? await this.workspace.open(parentOf(path)) : null;
+      const entry = siblings?.find(({ name }) => name === baseName(path));
+      if (entry?.kind === 'file') return entry.content;
+      throw error;
+    }
   }
 
   async list(given: string): Promise<DirectoryEntry[] | null> {
     const path = await this.spell(given);
-    const entries = await this.entries(path, () => this.workspace.list(path));
-    return entries && entries.map(({ name, kind }) => ({ name, kind }));
-  }
-
-  async open(given: string): Promise<OpenEntry[] | null> {
-    const path = await this.spell(given);
-    return this.entries(path, () => this.workspace.open(path));
+    const isMade = this.written.get(path) === DIRECTORY;
+    const stored =
+      this.isUntouched(path) || (isMade && this.isMounted(path)) ? await this.workspace.list(path) : null;
+    if (!stored && !isMade) return null;
+    const entries = (stored ?? []).filter(({ name }) => this.isUntouched(childOf(path, name)));
+    for (const [other, content] of this.written) {
+      if (content && parentOf(other) === path)
+        entries.push({ name: baseName(other), kind: isBytes(content) ? 'file' : 'directory' });
+    }
+    return entries;
   }
 
   async write(
@@ -161,24 +171,6 @@ export class CommandFiles {
   /** Whether the workspace has the last word on this path. */
   private isUntouched(path: string): boolean {
     return path === '/' || (this.isMounted(path) && !this.written.has(path));
-  }
-
-  private async entries<Listed extends DirectoryEntry>(
-    path: string,
-    below: () => Promise<Listed[] | null>,
-  ): Promise<(Listed | OpenEntry)[] | null> {
-    const isMade = this.written.get(path) === DIRECTORY;
-    const stored = this.isUntouched(path) || (isMade && this.isMounted(path)) ? await below() : null;
-    if (!stored && !isMade) return null;
-    const entries = new Map<string, Listed | OpenEntry>();
-    for (const entry of stored ?? [])
-      if (this.isUntouched(childOf(path, entry.name))) entries.set(entry.name, entry);
-    for (const [other, content] of this.written) {
-      if (!content || parentOf(other) !== path) continue;
-      const name = baseName(other);
-      entries.set(name, isBytes(content) ? { name, kind: 'file', content } : { name, kind: 'directory' });
-    }
-    return [...entries.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
   private assertWritable(path: string): void {

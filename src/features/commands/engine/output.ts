@@ -1,5 +1,8 @@
 import { clip } from '@/base/text';
 
+// oxlint-disable-next-line no-control-regex -- A colour code starts with the escape character.
+const COLOUR = /\u001b\[[\d;]*m/g;
+
 /** Keeps the start and the end of what a command prints: the one says what ran, the other how it went. */
 export class Output {
   private start = '';
@@ -17,7 +20,7 @@ export class Output {
       ? `\n[${this.left} characters left out. Filter the output, or write it to a file.]\n`
       : '';
     // Colour codes mean nothing to the model or to the card.
-    return (this.start + gap + this.end).replace(/\p{Cc}\[[\d;]*m/gu, '').toWellFormed();
+    return (this.start + gap + this.end).replace(COLOUR, '').toWellFormed();
   }
 
   add(text: string, skipped = 0): void {

@@ -6,9 +6,9 @@ import { denied, policyOf } from '@/core/operations/policy';
 import { isDirectoryItem, itemsOf } from '@/core/workspace/draft/items';
 import { describeLeaves, someOf } from '@/core/workspace/journal/notes';
 import type { Workspace } from '@/core/workspace/workspace';
-import type { CallProgress, CommandCard } from '@/features/commands/contract';
+import type { CommandCard } from '@/features/commands/contract';
 import { serveRunner } from '@/sandbox/kernel/host-port';
-import type { Host, OnLoading, Sandbox } from '@/sandbox/kernel/protocol';
+import type { CallProgress, Host, OnLoading, Sandbox } from '@/sandbox/kernel/protocol';
 import { noteSeen } from './command-effects';
 import { CommandFiles, type Leftovers } from './command-files';
 import { Output } from './output';
@@ -82,7 +82,7 @@ async function execute(
       try {
         return await call(...args);
       } catch (error) {
-        if (hasCode(error, 'lapsed_grant', 'needs_approval', 'change_too_large')) {
+        if (hasCode(error, 'lapsed_grant', 'needs_approval', 'change_too_large', 'part_missing')) {
           over = true;
           reject(error);
         }
@@ -109,8 +109,7 @@ async function execute(
   const host: Host = {
     stat: guarded((path) => files.stat(path)),
     list: guarded((path) => files.list(path)),
-    read: guarded((path) => files.read(path)),
-    open: guarded((path) => files.open(path)),
+    read: guarded((path) => files.open(path)),
     search: guarded(async (root, query) => {
       if (!files.isAsStored(root)) return null;
       const whole = { ...query, root, limit: 0, withPaths: true };
@@ -118,10 +117,10 @@ async function execute(
       return [...paths, ...skipped];
     }),
     write: guarded((path, bytes, how) => files.write(path, bytes, how)),
-    looked: guarded(async (paths) => files.noteLooked(paths)),
     makeDirectory: guarded((path) => files.makeDirectory(path)),
     remove: guarded((path) => files.remove(path)),
     print: async (text, skipped) => output.add(text, skipped),
+    part: guarded((name) => errand(() => sandbox.part(name, onLoading, signal))),
     python: guarded(async () => {
       if (policyOf({ name: 'run_python', risk: 'sandbox' }, context.settings) === 'deny')
         throw denied('run_python');

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
-import { PROGRESS_CHANNEL, type CallProgress } from '@/features/commands/contract';
+import { PROGRESS_CHANNEL } from '@/features/commands/contract';
+import type { CallProgress } from '@/sandbox/kernel/protocol';
 
 const MAX_CALLS = 16;
 

@@ -1,5 +1,5 @@
 import { Bash } from 'just-bash/browser';
-import { TERMINAL } from '@/sandbox/shell/files';
+import { ERRORS, TERMINAL } from './files';
 
 type Plugin = Parameters<Bash['registerTransformPlugin']>[0];
 type Statement = Parameters<Plugin['transform']>[0]['ast']['statements'][number];
@@ -25,8 +25,8 @@ function bodiesOf(command: Command): Statement[] {
  * just-bash returns a script's output only at its end. This points each command whose output would end
  * up there at the terminal instead, ahead of its own redirections, which therefore still win.
  */
-export function liveOutput(source: string, programs: string[]): Plugin {
-  const template = new Bash().transform(`${LIVE}=1 : >>${TERMINAL} 2>>${TERMINAL}`).ast.statements[0]
+export function liveOutput(source: string, isProgram: (name: string) => boolean): Plugin {
+  const template = new Bash().transform(`${LIVE}=1 : >>${TERMINAL} 2>>${ERRORS}`).ast.statements[0]
     ?.pipelines[0]?.commands[0] as Simple;
 
   function redirect(statements: Statement[]): void {
@@ -37,8 +37,7 @@ export function liveOutput(source: string, programs: string[]): Plugin {
       if (last.type !== 'SimpleCommand') {
         if (unredirected) redirect(bodiesOf(last));
       } else if (last.name) {
-        if (unredirected && programs.includes(nameOf(last) ?? ''))
-          last.assignments.push(...template.assignments);
+        if (unredirected && isProgram(nameOf(last) ?? '')) last.assignments.push(...template.assignments);
         last.redirections.unshift(...template.redirections);
       }
       for (const earlier of commands.slice(0, -1)) {

@@ -1,54 +1,33 @@
 import { Buffer } from 'buffer';
 import type { Bytes } from '@/base/entries';
 import { toFailure } from '@/base/errors';
-import { segmentsOf } from '@/base/paths';
-import type { Host, Surroundings } from './protocol';
+import type { Calls } from '@/sandbox/kernel/calls';
+import { SystemError } from '@/sandbox/kernel/errors';
+import { wholePath } from '@/sandbox/kernel/paths';
+import type { Surroundings } from '@/sandbox/kernel/protocol';
 
 /** One run of a command that the shell itself lacks. */
 export interface Process extends Surroundings {
-  host: Host;
+  kernel: Calls;
   args: string[];
   env: Record<string, string>;
   stdin: Bytes;
   stdout: (data: string | Uint8Array) => void;
   stderr: (data: string | Uint8Array) => void;
+  /** Runs another process with this one's input and output, and returns its exit code. */
+  start: (argv: string[], changes?: Partial<Pick<Process, 'directory' | 'env'>>) => Promise<number>;
 }
 
 /** Returns the exit code. What it throws is printed, and the code is 1. */
 export type Program = (process: Process) => Promise<number>;
 
-/** As a kernel resolves it: `..` stops at the root, where only the granted folders are. */
-export function wholePath(directory: string, path: string): string {
-  const segments: string[] = [];
-  for (const segment of segmentsOf(path.startsWith('/') ? path : `${directory}/${path}`)) {
-    if (segment === '..') segments.pop();
-    else if (segment !== '.') segments.push(segment);
-  }
-  return `/${segments.join('/')}`;
-}
-
 export function toBytes(data: string | Uint8Array, encoding?: BufferEncoding | null): Bytes {
   return new Uint8Array(typeof data === 'string' ? Buffer.from(data, encoding ?? 'utf8') : data);
 }
 
-const REASONS = {
-  ENOENT: 'no such file or directory',
-  EEXIST: 'file already exists',
-  EISDIR: 'is a directory',
-  ENOTDIR: 'not a directory',
-  ENOTEMPTY: 'directory not empty',
-  EROFS: 'read-only file system',
-  EINVAL: 'invalid argument',
-  EPERM: 'links are not supported',
-};
-
-export function systemError(code: keyof typeof REASONS, path: string): Error {
-  return Object.assign(new Error(`${code}: ${REASONS[code]}, '${path}'`), { code, path });
-}
-
-export async function readOrFail({ host, directory }: Process, path: string): Promise<Bytes> {
-  const bytes = await host.read(wholePath(directory, path));
-  if (!bytes) throw systemError('ENOENT', path);
+export async function readOrFail({ kernel, directory }: Process, path: string): Promise<Bytes> {
+  const bytes = await kernel.read(wholePath(directory, path));
+  if (!bytes) throw new SystemError('ENOENT', path);
   return bytes;
 }
 
@@ -113,4 +92,9 @@ export function parseOptions(args: string[], spec: string): Options {
     } else options.operands.push(arg);
   }
   return options;
+}
+
+/** As one word of a shell's command line. */
+export function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

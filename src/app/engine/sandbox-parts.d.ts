@@ -1,0 +1,4 @@
+declare module 'virtual:sandbox-parts' {
+  const parts: Record<string, { url: string; size: number }>;
+  export default parts;
+}

@@ -1,0 +1,114 @@
+import { LRUCache } from 'lru-cache';
+import type { Bytes } from '@/base/entries';
+import { toFailure } from '@/base/errors';
+import { KERNEL, NOWHERE, TERMINAL, type Calls, type Spawn, type Start } from './calls';
+import { connectToHost, createPrinter } from './connection';
+import { FileSystem } from './file-system';
+import { Pipes } from './pipes';
+import { Processes } from './processes';
+import type { Job, ProgramName, WarmUp } from './protocol';
+import { Sockets } from './sockets';
+import type { ProcessWorker, StartWorker } from './workers';
+
+const MEMO_BYTES = 64 * 1024 * 1024;
+/** The host keeps only a page of output, so more than this is a loop. */
+const MAX_PRINTED_MEGABYTES = 64;
+
+/** A worker that has loaded its program and runs no process yet. */
+type Spare = ProcessWorker & { watcher: { onDeath: (cause: string) => void } };
+
+function firstProcess(job: Job): Spawn {
+  const stdio = [NOWHERE, TERMINAL, TERMINAL];
+  if (job.kind === 'snapshot')
+    return { argv: ['python3'], directory: '/', env: {}, stdio, detail: 'snapshot' };
+  const { kind, source, directory, scratch } = job;
+  const env = { PATH: '/usr/bin:/bin', ...job.env, HOME: scratch, TMPDIR: scratch, LANG: 'C.UTF-8' };
+  return { argv: [kind === 'shell' ? 'bash' : 'python3', '-c', source], directory, env, stdio };
+}
+
+async function run(
+  job: Job,
+  port: MessagePort,
+  startWorker: StartWorker,
+  spares: Map<ProgramName, Spare>,
+): Promise<void> {
+  const host = connectToHost(port);
+  const { print, flush } = createPrinter(host);
+  const aborted = Promise.withResolvers<never>();
+  const abort = (cause: string): void => aborted.reject(new Error(`\n${cause}`));
+  const decoder = new TextDecoder();
+  let printed = 0;
+  const pipes = new Pipes((bytes) => {
+    if ((printed += bytes.length) <= MAX_PRINTED_MEGABYTES * 1024 * 1024)
+      print(decoder.decode(bytes, { stream: true }));
+    else abort(`The command was ended, because it printed more than ${MAX_PRINTED_MEGABYTES} MB.`);
+  });
+  const sockets = new Sockets(pipes);
+  const files = new FileSystem(host).calls;
+  const memo = new LRUCache<string, Bytes>({
+    maxSize: MEMO_BYTES,
+    sizeCalculation: (value, key) => key.length + value.length + 1,
+  });
+  const scripts = new Map<ProgramName, Promise<Blob>>();
+  let snapshot: Bytes | undefined;
+
+  const processes: Processes = new Processes({
+    files,
+    pipes,
+    abort,
+    surroundings:
+      job.kind === 'snapshot'
+        ? { scratch: '/tmp', mounts: [] }
+        : { scratch: job.scratch, mounts: job.mounts },
+    async workerFor(program, onDeath) {
+      const spare = spares.get(program);
+      spares.delete(program);
+      if (spare) return ((spare.watcher.onDeath = onDeath), spare);
+      const script = scripts.get(program) ?? host.part(program);
+      scripts.set(program, script);
+      return startWorker(await script, program, onDeath);
+    },
+    callsOf: (pid): Calls => ({
+      ...files,
+      ...pipes.callsOf(pid),
+      ...sockets.callsOf(pid),
+      ...processes.callsOf(pid),
+      recall: async (key) => memo.get(key) ?? null,
+      remember: async (key, value) => void memo.set(key, value),
+      search: host.search,
+      python: host.python,
+      wheels: host.wheels,
+      invoke: host.invoke,
+      part: host.part,
+    }),
+    onExit(pid, memory) {
+      pipes.releaseAll(pid);
+      sockets.releaseAll(pid);
+      snapshot = memory;
+    },
+  });
+
+  let code = 1;
+  try {
+    const first = await processes.spawn(KERNEL, firstProcess(job));
+    ({ code } = await Promise.race([processes.wait(first), aborted.promise]));
+  } catch (error) {
+    print(`${toFailure(error).message}\n`);
+  }
+  print(decoder.decode());
+  flush();
+  await host.exit(code, snapshot);
+}
+
+/** Runs the one job that arrives on `port`. None of the model's code runs in this thread, so it always answers. */
+export function serve(port: MessagePort, startWorker: StartWorker): void {
+  const spares = new Map<ProgramName, Spare>();
+  port.onmessage = ({ data }: MessageEvent<Job | WarmUp>) => {
+    if (data.kind !== 'warm') return void run(data, port, startWorker, spares);
+    const { program, script, python } = data;
+    const watcher: Spare['watcher'] = { onDeath: () => void spares.delete(program) };
+    const worker = startWorker(script, program, (cause) => watcher.onDeath(cause));
+    worker.port.postMessage({ kind: 'warm', python } satisfies Start);
+    spares.set(program, { ...worker, watcher });
+  };
+}

@@ -1,0 +1,193 @@
+import type { Bytes } from '@/base/entries';
+import { concat } from './bytes';
+import {
+  KERNEL,
+  NOWHERE,
+  TERMINAL,
+  type Calls,
+  type FileCalls,
+  type Pipe,
+  type ProcessCalls,
+  type Ran,
+  type Run,
+  type Self,
+  type Spawn,
+  type Start,
+  type Status,
+} from './calls';
+import { SystemError, toFault } from './errors';
+import { launchOf } from './launch';
+import type { Pipes } from './pipes';
+import type { ProgramName, Surroundings } from './protocol';
+import { HARMLESS, SIGNALS } from './signals';
+import { BUFFER_BYTES, deliver, encode, type Answer, type Request, type Retry } from './wire';
+import type { ProcessWorker } from './workers';
+
+const MAX_PROCESSES = 32;
+const MAX_COLLECTED = 256 * 1024 * 1024;
+
+interface Process {
+  worker?: ProcessWorker;
+  ended: PromiseWithResolvers<Status>;
+  trap?: { signals: string[]; resolve: (signal: string | null) => void };
+}
+
+interface Parts {
+  files: FileCalls;
+  pipes: Pipes;
+  surroundings: Omit<Surroundings, 'directory'>;
+  workerFor: (program: ProgramName, onDeath: (cause: string) => void) => Promise<ProcessWorker>;
+  callsOf: (pid: number) => Calls;
+  onExit: (pid: number, snapshot?: Bytes) => void;
+  /** Ends the whole command. */
+  abort: (cause: string) => void;
+}
+
+/** Starts each process in a worker of its own, and answers its calls. */
+export class Processes {
+  private readonly living = new Map<number, Process>();
+  private readonly statuses = new Map<number, Promise<Status>>();
+  private last = KERNEL;
+
+  constructor(private readonly parts: Parts) {}
+
+  async spawn(parent: number, spawn: Spawn): Promise<number> {
+    const { files, pipes, surroundings, abort } = this.parts;
+    const { program, argv } = await launchOf(files, spawn);
+    if (this.living.size >= MAX_PROCESSES) {
+      // A program that retries would otherwise keep the machine busy until its time is up.
+      abort(`The command was ended, because it started more than ${MAX_PROCESSES} processes at once.`);
+      throw new SystemError('EAGAIN');
+    }
+    const pid = ++this.last;
+    const process: Process = { ended: Promise.withResolvers() };
+    this.living.set(pid, process);
+    this.statuses.set(pid, process.ended.promise);
+    spawn.stdio.forEach((pipe, at) => pipes.hold(pid, pipe, at === 0 ? 'read' : 'write'));
+    for (const { from, to } of spawn.links ?? []) {
+      pipes.hold(pid, from, 'read');
+      pipes.hold(pid, to, 'write');
+    }
+    void this.start(program, process, { ...spawn, ...surroundings, argv, pid, parent });
+    return pid;
+  }
+
+  async wait(pid: number): Promise<Status> {
+    return this.statuses.get(pid) ?? Promise.reject(new SystemError('ESRCH'));
+  }
+
+  callsOf(pid: number): ProcessCalls {
+    return {
+      spawn: (spawn) => this.spawn(pid, spawn),
+      wait: (other) => this.wait(other),
+      kill: async (other, signal) => this.kill(Math.abs(other), signal),
+      trap: (signals) =>
+        new Promise((resolve) => {
+          const process = this.living.get(pid);
+          process?.trap?.resolve(null);
+          if (process) process.trap = { signals, resolve };
+        }),
+      run: (run) => this.run(pid, run),
+      // It is never answered, so nothing runs in the moments before the worker is gone.
+      exit: (status, snapshot) => new Promise(() => this.end(pid, status, snapshot)),
+    };
+  }
+
+  private async start(program: ProgramName, process: Process, self: Self): Promise<void> {
+    const die = (cause: string): void => {
+      if (!this.living.has(self.pid)) return;
+      const said = new TextEncoder().encode(`${self.argv[0]}: ${cause}\n`);
+      const { pipes } = this.parts;
+      pipes.send(self.stdio[2] ?? TERMINAL, said).catch(() => pipes.send(TERMINAL, said));
+      this.end(self.pid, { code: 1 });
+    };
+    try {
+      const worker = (process.worker = await this.parts.workerFor(program, die));
+      if (!this.living.has(self.pid)) return worker.terminate();
+      const buffer = globalThis.SharedArrayBuffer && new SharedArrayBuffer(BUFFER_BYTES);
+      answerCalls(worker.port, buffer, this.parts.callsOf(self.pid));
+      worker.port.postMessage({ kind: 'start', self, buffer } satisfies Start);
+    } catch (error) {
+      die((error as Error).message);
+    }
+  }
+
+  private kill(pid: number, signal: string): void {
+    const process = this.living.get(pid);
+    if (!process) throw new SystemError('ESRCH');
+    if (signal !== 'SIGKILL' && process.trap?.signals.includes(signal)) process.trap.resolve(signal);
+    else if (!HARMLESS.includes(signal)) this.end(pid, { code: 128 + (SIGNALS[signal] ?? 0), signal });
+  }
+
+  private end(pid: number, status: Status, snapshot?: Bytes): void {
+    const process = this.living.get(pid);
+    if (!process) return;
+    this.living.delete(pid);
+    process.worker?.port.close();
+    process.worker?.terminate();
+    this.parts.onExit(pid, snapshot);
+    process.ended.resolve(status);
+  }
+
+  private async run(
+    parent: number,
+    { stdin, stdout, stderr, timeout, maxBuffer, ...command }: Run,
+  ): Promise<Ran> {
+    const { pipes } = this.parts;
+    const made = (): Pipe => pipes.make(KERNEL, KERNEL);
+    const stdio = [
+      typeof stdin === 'number' ? stdin : stdin.length ? made() : NOWHERE,
+      stdout ?? made(),
+      stderr ?? made(),
+    ];
+    const [input = NOWHERE, output = NOWHERE, errors = NOWHERE] = stdio;
+    const pid = await this.spawn(parent, { ...command, stdio });
+    let stopped: Ran['stopped'];
+    const stop = (why: Ran['stopped']): void => {
+      stopped ??= why;
+      this.end(pid, { code: 128 + 15, signal: 'SIGTERM' });
+    };
+    const timer = timeout ? setTimeout(stop, timeout, 'ETIMEDOUT') : undefined;
+    if (typeof stdin !== 'number') {
+      pipes.release(KERNEL, input, 'read');
+      // A program need not read its input.
+      pipes.send(input, stdin).catch(() => {});
+      pipes.release(KERNEL, input, 'write');
+    }
+    async function collect(pipe: Pipe, inherited?: Pipe): Promise<Bytes> {
+      if (inherited !== undefined) return new Uint8Array();
+      pipes.release(KERNEL, pipe, 'write');
+      const all: Bytes[] = [];
+      let size = 0;
+      for (let chunks; !stopped && (chunks = (await pipes.receive(KERNEL, pipe)) as Bytes[]).length > 0;) {
+        for (const chunk of chunks) size += (all.push(chunk), chunk.length);
+        if (size > Math.min(maxBuffer ?? Infinity, MAX_COLLECTED)) stop('ENOBUFS');
+      }
+      pipes.release(KERNEL, pipe, 'read');
+      return concat(all);
+    }
+    const [status, out, err] = await Promise.all([
+      this.wait(pid),
+      collect(output, stdout),
+      collect(errors, stderr),
+    ]);
+    clearTimeout(timer);
+    return { ...status, pid, stdout: out, stderr: err, stopped };
+  }
+}
+
+function answerCalls(port: MessagePort, buffer: SharedArrayBuffer, calls: Calls): void {
+  let tooLarge: Uint8Array[] = [];
+  port.onmessage = async ({ data }: MessageEvent<Request | Retry>) => {
+    if ('larger' in data) return void deliver(data.larger, tooLarge.splice(0));
+    let answer: Answer;
+    try {
+      answer = { value: await (calls[data.method] as (...args: unknown[]) => unknown)(...data.args) };
+    } catch (error) {
+      answer = { fault: toFault(error) };
+    }
+    if (data.id !== undefined) return port.postMessage({ id: data.id, ...answer });
+    const parts = encode(answer);
+    if (!deliver(buffer, parts)) tooLarge = parts;
+  };
+}

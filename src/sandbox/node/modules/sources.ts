@@ -1,0 +1,81 @@
+import { initSync, parse as lexCommonJs } from 'cjs-module-lexer';
+import { transform } from 'sucrase';
+import { decodeText } from '@/base/text';
+import { SystemError } from '@/sandbox/kernel/errors';
+import { fileError } from '@/sandbox/node/errors';
+import { kernel, now } from '@/sandbox/node/system';
+import { isInstalled, packageAround, resolveFile, TYPED } from './resolve';
+import { hasModuleSyntax, translate, type Translation } from './translate';
+import { compilerOptionsOf } from './tsconfig';
+
+const { parse, stringify } = JSON;
+
+/** The work is done once for a file of an installed package, whichever process of the command needs it. */
+function shared<T>(kind: string, file: string, work: () => T): T {
+  if (!isInstalled(file)) return work();
+  const known = now().recall(`${kind} ${file}`);
+  if (known) return parse(decodeText(known)) as T;
+  const value = work();
+  void kernel.remember(`${kind} ${file}`, new TextEncoder().encode(stringify(value)));
+  return value;
+}
+
+export function textAt(file: string): string {
+  const bytes = now().read(file);
+  if (!bytes) throw fileError(new SystemError('ENOENT'), 'open', file);
+  return decodeText(bytes);
+}
+
+/** TypeScript and JSX become JavaScript on the same lines. */
+export function withoutTypes(source: string, file: string): string {
+  if (!TYPED.test(file)) return source;
+  const options = compilerOptionsOf(file, resolveFile);
+  return transform(source, {
+    transforms: file.endsWith('.jsx') ? ['jsx'] : file.endsWith('x') ? ['typescript', 'jsx'] : ['typescript'],
+    filePath: file,
+    jsxRuntime: options.jsx === 'react' ? 'classic' : 'automatic',
+    jsxPragma: options.jsxFactory,
+    jsxFragmentPragma: options.jsxFragmentFactory,
+    jsxImportSource: options.jsxImportSource,
+    keepUnusedImports: options.verbatimModuleSyntax,
+    production: true,
+    disableESTransforms: true,
+  }).code;
+}
+
+/** What its ending or its package says that a file is. Undefined leaves it to the syntax. */
+export function declaredFormat(file: string): 'module' | 'commonjs' | undefined {
+  if (/\.m[jt]s$/.test(file)) return 'module';
+  if (file.endsWith('.cjs')) return 'commonjs';
+  const type = packageAround(file)?.manifest.type;
+  // TypeScript is written with `import`, whatever it is compiled to.
+  return type === 'module' && !file.endsWith('.cts')
+    ? type
+    : type === 'commonjs' && !TYPED.test(file)
+      ? type
+      : undefined;
+}
+
+export function isModule(file: string): boolean {
+  const declared = declaredFormat(file);
+  return declared
+    ? declared === 'module'
+    : shared('format', file, () => hasModuleSyntax(withoutTypes(textAt(file), file)));
+}
+
+export function translationOf(file: string): Translation {
+  return shared('module', file, () => translate(withoutTypes(textAt(file), file), file));
+}
+
+/** The names that `import` finds in a CommonJS file, by the lexer that Node uses. */
+export function exportsOf(file: string): { exports: string[]; reexports: string[] } {
+  return shared('exports', file, () => {
+    initSync();
+    try {
+      return lexCommonJs(withoutTypes(textAt(file), file));
+    } catch {
+      // Running it says what is wrong with it.
+      return { exports: [], reexports: [] };
+    }
+  });
+}

@@ -1,0 +1,69 @@
+import type { BlockingCalls, Calls, Self, Start, Status } from '@/sandbox/kernel/calls';
+import { SystemError } from '@/sandbox/kernel/errors';
+import type { PythonRuntime } from '@/sandbox/kernel/protocol';
+import { callAndBlock, type Answer, type Request } from '@/sandbox/kernel/wire';
+
+/** What a program is given in its worker. */
+export interface Running {
+  self: Self;
+  kernel: Calls;
+  blocking: BlockingCalls;
+}
+
+const NO_SHARED_MEMORY =
+  'It needs memory that is shared between threads, which this browser does not give on this host. Use Chrome or Edge, or start Deskhand with the `deskhand` command.';
+
+function valueOf(answer: Answer): unknown {
+  if ('fault' in answer) throw new SystemError(answer.fault.code, answer.fault.path, answer.fault.reason);
+  return answer.value;
+}
+
+function callsThrough<T>(call: (method: keyof Calls, args: unknown[]) => unknown): T {
+  const get =
+    (_: object, method: keyof Calls) =>
+    (...args: unknown[]): unknown =>
+      call(method, args);
+  return new Proxy({}, { get }) as T;
+}
+
+interface Program {
+  /** Its status ends the process. A program that ends itself never returns. */
+  main: (running: Running) => Promise<Status>;
+  blocks: boolean;
+  warmUp?: (python?: PythonRuntime) => void;
+}
+
+/** The process's side of the port: runs the one process that the kernel starts in this worker. */
+export function serveProgram(port: MessagePort, { main, blocks, warmUp }: Program): void {
+  const waiting = new Map<number, (answer: Answer) => void>();
+  // A program may replace the global, for a test of its own.
+  const Pending = Promise;
+  let lastId = 0;
+  const kernel = callsThrough<Calls>((method, args) =>
+    new Pending<Answer>((resolve) => {
+      port.postMessage({ id: ++lastId, method, args } satisfies Request);
+      waiting.set(lastId, resolve);
+    }).then(valueOf),
+  );
+
+  async function run({ self, buffer }: Extract<Start, { kind: 'start' }>): Promise<void> {
+    try {
+      if (blocks && !buffer) throw new Error(NO_SHARED_MEMORY);
+      const blocking = callsThrough<BlockingCalls>((method, args) =>
+        valueOf(callAndBlock(port, buffer as SharedArrayBuffer, { method, args })),
+      );
+      await kernel.exit(await main({ self, kernel, blocking }));
+    } catch (error) {
+      const said = new TextEncoder().encode(`${self.argv[0]}: ${(error as Error).message}\n`);
+      await kernel.send(self.stdio[2] ?? 0, said).finally(() => kernel.exit({ code: 1 }));
+    }
+  }
+
+  port.onmessage = ({ data }: MessageEvent<Start | (Answer & { id: number })>) => {
+    if ('id' in data) {
+      waiting.get(data.id)?.(data);
+      waiting.delete(data.id);
+    } else if (data.kind === 'warm') warmUp?.(data.python);
+    else void run(data);
+  };
+}
