@@ -64,7 +64,7 @@ const pwa = VitePWA({
   workbox: {
     globPatterns: ['**/*.{html,js,css,svg,woff2}'],
     // The sandbox keeps its runtimes itself, from their first use on.
-    globIgnores: ['assets/sandbox-*.js'],
+    globIgnores: ['assets/runtime-*.js'],
     clientsClaim: true,
     importScripts: ['sandbox-header.js'],
   },

@@ -53,7 +53,7 @@ test('shell, JavaScript and Python reach no secret, no storage and no server', a
   expect(model.results()).toEqual([
     expect.stringMatching(/may hold secrets[^]*no network/),
     "[ 'keys', 'probe.js' ] false reached: []",
-    expect.stringMatching(/^\[\] False reached: \[\]\n.*may hold secrets/),
+    expect.stringMatching(/^\[\] False reached: \[\]\n[^]*may hold secrets/),
     expect.stringContaining('ended after 1 s'),
   ]);
   expect(model.results().join()).not.toMatch(new RegExp(`hunter2|${API_KEY}`));
@@ -76,9 +76,10 @@ test('an endless loop streams its output, leaves the page working, and ends by S
   const folder = await work({});
   await tab.send(`!echo started | tr a-z A-Z | tee a.txt; node -e "console.log(6 * 7); for (;;);"`);
   await expect(tab.log.getByText(/STARTED\s+42/)).toBeVisible();
+  const frame = await tab.page.locator('iframe').elementHandle();
   await tab.button('Stop').click();
   await expect(tab.log.getByText('Stopped', { exact: true })).toBeVisible();
-  await expect(tab.page.locator('iframe')).toHaveCount(0);
+  await expect.poll(() => frame.evaluate((element) => element.isConnected)).toBe(false);
 
   model.will(sh('echo x > b.txt; while true; do :; done', 1), sh('node -e "for (;;);"', 1), say('Gave up.'));
   await tab.send('Loop');

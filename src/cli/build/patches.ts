@@ -10,6 +10,25 @@ export interface Patch {
 /** Faults in libraries, mended as they are loaded. Each has a test that fails without it. */
 export const PATCHES: Patch[] = [
   {
+    file: 'unenv/dist/runtime/node/url.mjs',
+    fault: '`url.parse` prints a warning that Node 22 does not.',
+    edits: [['if (!urlParseWarned) {', 'if (false) {']],
+  },
+  {
+    file: 'assert/build/internal/util/comparisons.js',
+    fault: 'Two URLs, or two errors with different causes, count as equal. Node tells them apart.',
+    edits: [
+      [
+        'var val2Tag = objectToString(val2);',
+        `var val2Tag = objectToString(val2);
+        if (/^.object (URL|URLSearchParams).$/.test(val1Tag) && String(val1) !== String(val2)) return false;
+        if (/^.object (WeakMap|WeakSet).$/.test(val1Tag)) return false;
+        if (val1Tag === '[object RegExp]' && val1.lastIndex !== val2.lastIndex) return false;
+        if (val1 instanceof Error && ['cause', 'errors'].some((key) => val1[key] !== val1 && !innerDeepEqual(val1[key], val2[key], strict, memos))) return false;`,
+      ],
+    ],
+  },
+  {
     file: 'dexie/dist/modern/dexie.mjs',
     // It needs those keys only while it is reading, when it does not yet know what it depends on.
     fault:

@@ -62,7 +62,7 @@ async function buildParts(): Promise<Map<string, { name: string; bytes: Uint8Arr
   return new Map(
     [...(await Promise.all(scripts)), ...standIns].map(([name, ending, bytes]) => {
       const hash = createHash('sha256').update(bytes).digest('base64url').slice(0, 8);
-      return [`sandbox-${name}-${hash}.${ending}`, { name, bytes }];
+      return [`runtime-${name}-${hash}.${ending}`, { name, bytes }];
     }),
   );
 }
@@ -80,7 +80,7 @@ export function sandboxParts(): Plugin {
       server.middlewares.use('/sandbox-parts/', (request, response, next) => {
         void (parts ??= buildParts()).then((all) => {
           const wanted = /^\/(.*)-[\w-]{8}\.\w+$/.exec(request.url ?? '')?.[1];
-          const part = [...all.values()].find(({ name }) => `sandbox-${name}` === wanted);
+          const part = [...all.values()].find(({ name }) => `runtime-${name}` === wanted);
           return part ? response.end(part.bytes) : next();
         }, next);
       });

@@ -22,7 +22,14 @@ function firstProcess(job: Job): Spawn {
   if (job.kind === 'snapshot')
     return { argv: ['python3'], directory: '/', env: {}, stdio, detail: 'snapshot' };
   const { kind, source, directory, scratch } = job;
-  const env = { PATH: '/usr/bin:/bin', ...job.env, HOME: scratch, TMPDIR: scratch, LANG: 'C.UTF-8' };
+  const env = {
+    PATH: '/usr/bin:/bin',
+    TERM: 'dumb',
+    ...job.env,
+    HOME: scratch,
+    TMPDIR: scratch,
+    LANG: 'C.UTF-8',
+  };
   return { argv: [kind === 'shell' ? 'bash' : 'python3', '-c', source], directory, env, stdio };
 }
 

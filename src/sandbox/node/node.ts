@@ -37,7 +37,6 @@ function runSource(text: string, name: string, { options }: CommandLine): unknow
   const type = options.get('--input-type')?.at(-1);
   const isScript = (source: string): boolean => !compiles(source);
   const source = isScript(text) || hasModuleSyntax(text) ? text : withoutTypes(text, `${file}.ts`);
-  if (type ? type.startsWith('module') : !isScript(source)) return runModule(file, source);
   const module = Module.at(file);
   for (const one of builtinNames().filter(
     (other) =>
@@ -56,6 +55,8 @@ function runSource(text: string, name: string, { options }: CommandLine): unknow
     [DYNAMIC_IMPORT]: importFrom(file),
   };
   Object.assign(globalThis, scope);
+  // Unlike in Node, such a line may use `require` beside `import` or `await`.
+  if (type ? type.startsWith('module') : !isScript(source)) return runModule(file, source);
   const value = evaluate(withDynamicImport(source), name);
   return void (options.has('--print') && console.log(value));
 }

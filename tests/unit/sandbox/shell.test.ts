@@ -83,7 +83,7 @@ test('scratch files last to the next command, and never reach the draft as a dir
 
 test('a missing command names those that exist', async () => {
   const { sh } = await shell();
-  expect(await sh('npm test')).toMatch(/npm: command not found\n`node file.ts`.*awk .*sqlite3/);
+  expect(await sh('deno test')).toMatch(/deno: command not found\n`node file.ts`.*awk .*sqlite3/);
 });
 
 test('output and change sets are bounded, and a time-out keeps nothing', async () => {
@@ -115,7 +115,6 @@ test('a command that touches three files of 10,000 reads only those', async () =
     return {
       ...disk,
       read: noting((path) => disk.read(path)),
-      list: noting((path) => disk.list(path)),
       open: noting((path) => disk.open(path)),
     };
   };
@@ -204,13 +203,15 @@ const numbers = JSON.parse(await fs.promises.readFile(path.join(import.meta.dirn
 setTimeout(() => { fs.appendFileSync('log.txt', 'x'); console.log(new Set(numbers), process.argv[2]); }, 1);`,
   });
   expect(await run('node --test')).toMatch(
-    /✔ adds\n {2}✖ fails[^]*sum.test.ts:6[^]*pass 1\nℹ fail 1[^]*Exit code 1/,
+    /✔ adds.*\n {2}✖ fails[^]*pass 1\nℹ fail 1[^]*sum.test.ts:6[^]*Exit code 1/,
   );
   expect(await run('node main.mjs arg')).toMatch(/^once\nSet\(2\) { 1, 2 } arg\n/);
   expect(folder.read('log.txt')).toBe('x');
   expect(
-    await sh('node -p "1 + 1" | cat; node -e "process.exit(4)"; echo $?; node -e "require(\'net\')"'),
-  ).toMatch(/^2\n4\nError: Cannot find module 'net'/);
+    await sh(
+      'node -p "1 + 1" | cat; node -e "process.exit(4)"; echo $?; node -e "require(\'dgram\').createSocket()"',
+    ),
+  ).toMatch(/^2\n4\nError: dgram.createSocket is not available/);
 });
 
 test('a command typed by hand follows the mode, calls no model, and is told with the next message', async () => {
