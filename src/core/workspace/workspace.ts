@@ -15,7 +15,7 @@ import { assertFileSize, notEmpty, type Disk, type FileStore } from './disk/disk
 import { folderUnknown, isAtHome } from './disk/folder-ids';
 import type { Mount } from './disk/grants';
 import { assertNameFits, blockedName } from './disk/names';
-import { addToDraft } from './draft/drafts';
+import { addToDraft, hasTrail } from './draft/drafts';
 import { Overlay } from './draft/overlay';
 import { Seen, type Write } from './draft/seen';
 import { Speller } from './draft/spelling';
@@ -385,7 +385,10 @@ export class Workspace {
     if (above?.kind === 'file') throw this.taken(parent, 'is a file, so nothing can go inside it');
     if (above) return;
     await this.makeRoomFor(parent, 'directory', null);
-    if (this.overlay.versions.has(parent)) await this.change(parent, null, DIRECTORY);
+    // A path that was drafted away has to be made again by name, also where its strokes cancel each other out.
+    // Otherwise its last stroke would delete the directory from the draft as soon as the disk has it.
+    if (this.overlay.versions.has(parent) || (await hasTrail(this.store.db, this.chatId, parent)))
+      await this.change(parent, null, DIRECTORY);
   }
 }
 

@@ -59,7 +59,7 @@ export class Draft {
   set(turn: number, path: string, after: Entry, from?: string) {
     const { view } = this;
     const parent = parentsOf(path)[0] ?? '';
-    const isReplaced = (one: string) => !view.has(one) && this.changes.some(([other]) => other === one);
+    const isReplaced = (one: string) => !view.has(one) && this.paths.has(one);
     for (const one of after ? parentsOf(path).filter(isReplaced) : []) this.note(turn, one, undefined, DIR);
     // A directory that was there only for what is in it has no edit of its own.
     const isImplied = view.get(path) === DIR && !this.disk.has(path) && !this.paths.has(path);

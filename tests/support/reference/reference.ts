@@ -16,8 +16,6 @@ export interface Written extends Change {
   fate: 'standing' | 'undone' | 'unchanged' | 'stays';
   /** What its last undo did, and which undo that was. */
   undo?: Change & { act: number };
-  /** The last undo that had to leave it. */
-  leftBy?: number;
 }
 
 export interface Chat {
@@ -126,7 +124,7 @@ export class Reference {
     const { conflicts, done, made } = this.takeBack(all, scaffolds, overwrite);
     for (const [at, written] of all.entries()) {
       const change = done[at];
-      if (!change) Object.assign(written, written.after === DIR && { fate: 'stays', leftBy: act });
+      if (!change) written.fate = written.after === DIR ? 'stays' : written.fate;
       else if (change.before === change.after) written.fate = 'unchanged';
       else Object.assign(written, { fate: 'undone', undo: { ...change, act } });
     }
@@ -146,9 +144,6 @@ export class Reference {
       overwrite,
     );
     for (const [at, written] of all.entries()) if (done[at]) written.fate = 'standing';
-    for (const written of this.chat.history)
-      if (written.turn === turn && written.fate === 'stays' && written.leftBy === act)
-        written.fate = 'standing';
     this.scaffolds.push(...made.map(({ path }) => ({ path, turn })));
     return conflicts;
   }

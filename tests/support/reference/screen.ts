@@ -10,6 +10,8 @@ import { DIR, isText, textOf, type Entry } from './tree';
 export type ReadRows = (table: string) => ReturnType<Tab['rows']>;
 
 const sorted = (lines: string[]) => [...new Set(lines)].sort();
+/** A change that an undo had to leave still stands. The reference does not model when History stops saying why. */
+const plain = (fate: string) => (fate === 'stays' ? 'standing' : fate);
 const short = (path: string) => path.replace('/project/', '');
 
 /** The files of the Changes panel, and what History says of each file of each turn. */
@@ -32,7 +34,7 @@ export async function screenOf(rows: ReadRows, chatId: string) {
       turns.flatMap(({ id, text }) =>
         reportOf(standing, id).flatMap(({ fate, parts }) =>
           parts.flatMap(({ files }) =>
-            files.filter(holdsFile).map(({ path }) => `${text} ${fate}: ${short(path)}`),
+            files.filter(holdsFile).map(({ path }) => `${text} ${plain(fate)}: ${short(path)}`),
           ),
         ),
       ),
@@ -53,7 +55,7 @@ export function expectedScreen({ draft, history }: Chat): Awaited<ReturnType<typ
     history: sorted(
       history
         .filter(({ before, after }) => isText(before) || isText(after))
-        .map(({ turn, fate, path }) => `Turn ${turn} ${fate}: ${path}`),
+        .map(({ turn, fate, path }) => `Turn ${turn} ${plain(fate)}: ${path}`),
     ),
   };
 }

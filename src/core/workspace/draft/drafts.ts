@@ -27,6 +27,10 @@ export async function trailOf(db: Db, chatId: string, path: string): Promise<Tra
   return reconciled(await db.drafts.get([chatId, path]), await db.trails.get([chatId, path]));
 }
 
+export async function hasTrail(db: Db, writer: string, path: string): Promise<boolean> {
+  return (await db.trails.get([await rootChatId(db, writer), path])) !== undefined;
+}
+
 /** Every trail of a chat that owns its draft, by path. */
 export async function trailsOf(db: Db, chatId: string): Promise<Map<string, Trail>> {
   const files = new Map((await db.drafts.where({ chatId }).toArray()).map((file) => [file.path, file]));

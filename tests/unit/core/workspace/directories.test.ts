@@ -118,6 +118,18 @@ test.each([
   ).toEqual(lines);
 });
 
+test('a directory that was drafted, deleted and needed again stays in view once it is applied', async () => {
+  const { sh, write, tool, applyAll, draft } = await startChanges({ mode: 'review' });
+  await sh('mkdir d');
+  await sh('rmdir d');
+  await write('d/a.txt', 'kept');
+  await applyAll();
+  expect([await draft(), await tool('read_file', { path: 'd/a.txt' })]).toEqual([
+    [],
+    expect.stringContaining('kept'),
+  ]);
+});
+
 describe('permissions', () => {
   async function withModes(mode: 'ask' | 'review' = 'ask') {
     const engine = await startChanges({ files: { 'bin/run': 'go\n', 'bin/notes.md': 'n\n' }, mode });

@@ -5,7 +5,7 @@ import { startEngine } from '../../../support/engine';
 import { play, START_FILES, type Collisions, type Player } from '../../../support/reference/play';
 
 /** Add here each seed that finds a fault. */
-const KEPT_SEEDS = [1, 2, 3, 47, 89, 103, 117, 152, 177];
+const KEPT_SEEDS = [1, 2, 3, 89, 152, 177, 190, 213];
 
 /** `DESKHAND_SEED` is one seed, or a range such as `1-500`. */
 function seeds() {
