@@ -13,6 +13,7 @@ export default defineConfig({
   use: { actionTimeout: 30_000 },
   projects: [
     { name: 'e2e', testDir: 'e2e' },
+    { name: 'suites', testDir: 'suites', testMatch: 'suites.spec.ts', timeout: 1_500_000, workers: 1 },
     { name: 'firefox', testDir: 'firefox', workers: 1 },
     { name: 'chaos', testDir: 'chaos', timeout: 900_000, workers: 1 },
     { name: 'scale', testDir: 'scale', timeout: 3_600_000, workers: 1 },

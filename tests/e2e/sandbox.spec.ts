@@ -88,7 +88,8 @@ test('an endless loop streams its output, leaves the page working, and ends by S
     expect.stringContaining('ended after 1 s'),
     expect.stringContaining('ended after 1 s'),
   ]);
-  await expect(tab.page.locator('iframe')).toHaveCount(0);
+  // All that is left is the runner that waits for the next command.
+  await expect(tab.page.locator('iframe')).toHaveCount(1);
   expect([folder.snapshot(), await tab.rows('drafts')]).toEqual([{}, []]);
 });
 

@@ -47,7 +47,7 @@ export class Pipes {
 
   async send(pipe: Pipe, chunk: unknown): Promise<void> {
     if (pipe === TERMINAL && chunk instanceof Uint8Array) return this.print(chunk);
-    if (pipe === NOWHERE) return;
+    if (pipe === NOWHERE || (chunk instanceof Uint8Array && chunk.length === 0)) return;
     const state = this.pipes.get(pipe);
     if (!state?.read.size) throw new SystemError('EPIPE');
     state.chunks.push(chunk);

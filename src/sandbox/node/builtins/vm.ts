@@ -3,6 +3,7 @@
  * globals. It shares `Object`, `Array` and the like with the process.
  */
 import { coded, missing, wrongType } from '@/sandbox/node/errors';
+import { refreshRealm } from '@/sandbox/node/fresh-realm';
 import { LANGUAGE_GLOBALS } from '@/sandbox/node/global-names';
 import { importFrom } from '@/sandbox/node/modules/esm';
 import {
@@ -51,12 +52,10 @@ const runWithin = evaluate<(...args: unknown[]) => unknown>(
   'node:internal/vm',
 );
 
-export const vmHooks = { onContext: (): void => {} };
-
 function createContext(object: Context | symbol = {}): Context {
   const context = typeof object === 'symbol' ? {} : object;
   if (contexts.has(context)) return context;
-  vmHooks.onContext();
+  refreshRealm();
   for (const name of [...LANGUAGE_GLOBALS, 'globalThis']) {
     const usual = language[name];
     if (usual && !(name in context))

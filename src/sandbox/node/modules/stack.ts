@@ -73,10 +73,14 @@ for (const name of PASSED_ON.split(' ') as 'getThis'[]) {
   Object.defineProperty(CallSite.prototype, name, { value, writable: true, configurable: true });
 }
 
+/** The frames of this runtime tell a reader nothing. */
+const OWN = 'node:internal/';
+
 const format: Prepare = (error, sites) =>
-  [RealError.prototype.toString.call(error), ...(sites as unknown as CallSite[]).map(String)].join(
-    '\n    at ',
-  );
+  [
+    RealError.prototype.toString.call(error),
+    ...(sites as unknown as CallSite[]).map(String).filter((line) => !line.includes(OWN)),
+  ].join('\n    at ');
 const wrappers = new WeakSet<Prepare>();
 
 function wrap(prepare: Prepare): Prepare {
@@ -106,11 +110,13 @@ export function nameCallSites(): void {
 
 /** Those of the caller, and of what called it. */
 export function callSites(): NodeJS.CallSite[] {
+  const limit = RealError.stackTraceLimit;
+  RealError.stackTraceLimit = 20;
   const outer = Reflect.get(RealError, 'prepareStackTrace') as Prepare;
   const holder = { stack: [] as NodeJS.CallSite[] };
   RealError.prepareStackTrace = (_, sites) => sites;
   RealError.captureStackTrace(holder, callSites);
   const { stack } = holder;
-  RealError.prepareStackTrace = outer;
+  Object.assign(RealError, { prepareStackTrace: outer, stackTraceLimit: limit });
   return stack;
 }

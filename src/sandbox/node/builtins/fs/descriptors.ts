@@ -5,7 +5,8 @@ import { SystemError } from '@/sandbox/kernel/errors';
 import { asBuffer, bytesOf } from '@/sandbox/node/builtins/buffer';
 import { writeTo } from '@/sandbox/node/builtins/process';
 import { coded, fileError, wrongType } from '@/sandbox/node/errors';
-import { files, now, self } from '@/sandbox/node/system';
+import { holding } from '@/sandbox/node/loop';
+import { files, kernel, now, self } from '@/sandbox/node/system';
 import { OPEN, OpenFile } from '@/sandbox/process/open-files';
 import { at } from './paths';
 import { statsOf, type Stats } from './stats';
@@ -78,6 +79,12 @@ function writeInto(target: Target, bytes: Uint8Array, position?: number): number
     if (position === undefined) target.position += bytes.length;
   } else if (target) writeTo(target, bytes);
   return bytes.length;
+}
+
+/** Reading the standard input would block until this settles. Undefined if it would not block. */
+export function inputAwaited(fd: unknown): Promise<void> | undefined {
+  if (open.get(fd as number) !== 0 || input.length > 0) return undefined;
+  return holding(kernel.readable(self.stdio[0] ?? NOWHERE));
 }
 
 export function readRest(fd: number): Buffer {

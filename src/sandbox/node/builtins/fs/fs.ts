@@ -3,10 +3,10 @@ import EventEmitter from 'events';
 import { createInterface } from '@/sandbox/node/builtins/readline';
 import type { Readable } from '@/sandbox/node/builtins/stream';
 import { abortError, assertFunction, missing, type Callback } from '@/sandbox/node/errors';
-import { later } from '@/sandbox/node/loop';
+import { later, when } from '@/sandbox/node/loop';
 import { OPEN } from '@/sandbox/process/open-files';
 import { pathCalls } from './calls';
-import { descriptorCalls } from './descriptors';
+import { descriptorCalls, inputAwaited } from './descriptors';
 import { textOf } from './paths';
 import { Dirent, MODES, Stats } from './stats';
 import { ReadStream, WriteStream } from './streams';
@@ -40,15 +40,20 @@ function withCallback(
     const last = args.findLastIndex((arg) => arg !== undefined);
     const [callback] = call === descriptorCalls.close && last < 1 ? [() => {}] : args.splice(last);
     assertFunction(callback, 'cb');
-    try {
-      const { signal } = Object(args.at(-1)) as { signal?: AbortSignal };
-      if (signal?.aborted) throw abortError(signal);
-      const results = resultsOf(call(...args), args);
-      later(() => callback(null, ...results));
-    } catch (error) {
-      if (error instanceof TypeError) throw error;
-      later(() => callback(error));
-    }
+    const attempt = (): void => {
+      try {
+        const { signal } = Object(args.at(-1)) as { signal?: AbortSignal };
+        if (signal?.aborted) throw abortError(signal);
+        const results = resultsOf(call(...args), args);
+        later(() => callback(null, ...results));
+      } catch (error) {
+        if (error instanceof TypeError) throw error;
+        later(() => callback(error));
+      }
+    };
+    const awaited = inputAwaited(args[0]);
+    if (awaited) when(awaited, attempt);
+    else attempt();
   };
 }
 

@@ -15,6 +15,9 @@ HTTPParser.methods.push(
 );
 HTTPParser.encoding = 'latin1';
 
+/** The parser counts all that it is given at once against its limit for headers. */
+const SLICE_BYTES = 32 * 1024;
+
 /** Of several with one of these names, Node keeps the first. */
 const SINGLE =
   /^(age|authorization|content-length|content-type|etag|expires|from|host|if-modified-since|if-unmodified-since|last-modified|location|max-forwards|proxy-authorization|referer|retry-after|server|user-agent)$/;
@@ -157,13 +160,15 @@ export function readMessages(
     onComplete?.(message);
   };
   function onData(chunk: Buffer): void {
-    const used = parser.execute(chunk);
-    if (typeof used !== 'number')
-      return onError(Object.assign(used, { message: `Parse Error: ${used.message}` }));
-    if (!isUpgraded) return;
-    stop();
-    (socket as { readableFlowing: boolean | null }).readableFlowing = null;
-    onUpgrade(message, chunk.subarray(used));
+    for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
+      const used = parser.execute(chunk.subarray(at, at + SLICE_BYTES));
+      if (typeof used !== 'number')
+        return onError(Object.assign(used, { message: `Parse Error: ${used.message}` }));
+      if (!isUpgraded) continue;
+      stop();
+      (socket as { readableFlowing: boolean | null }).readableFlowing = null;
+      return onUpgrade(message, chunk.subarray(at + used));
+    }
   }
   const onEnd = (): void => void parser.finish();
   const stop = (): void => void socket.off('data', onData).off('end', onEnd);

@@ -1,0 +1,3 @@
+export function double(price: number): string {
+  return price * 2;
+}

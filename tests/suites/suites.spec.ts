@@ -1,0 +1,97 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from '../support/app';
+import { call, say } from '../support/model-server';
+import { verbose } from './verdicts';
+
+const { SUITE_FOLDER, SUITE_COMMAND = '' } = process.env;
+const PROJECTS = path.join(import.meta.dirname, 'projects');
+const OUTPUT = 'suite-output.txt';
+
+/** Each of ours has tests that fail on purpose, and must agree in full. */
+const OURS = [
+  ['node-test', 'npm test'],
+  ['mocha', 'npm test'],
+  ['vitest', 'npm test'],
+  ['jest', 'npm test'],
+  ['tools', 'npm run --silent check'],
+].map(([within, command]) => ({ folder: PROJECTS, within, command, share: 1 }));
+
+const suites = SUITE_FOLDER
+  ? [{ folder: SUITE_FOLDER, within: '.', command: SUITE_COMMAND, share: 0.95 }]
+  : OURS;
+
+for (const { folder, within, command, share } of suites) {
+  const title = path.basename(path.join(folder, within));
+  test(`${title}: ${command} gives the native verdicts`, async ({ app, tab, model }, info) => {
+    // Both runs get a copy, since a test may write. Installed packages are hard links, which makes that quick.
+    const copy = app.folder({}, path.basename(folder));
+    fs.cpSync(folder, copy.root, {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter: (from) =>
+        path.basename(from) !== 'node_modules' || linkTree(from, from.replace(folder, copy.root)),
+    });
+    const { line, read } = verbose(path.join(copy.root, within), command);
+    const script = `cd ${within} && ${line}`;
+
+    await tab.dropFolder(copy);
+    await tab.send('/mode auto');
+    model.will(call('run_command', { command: `(${script}) > ${OUTPUT} 2>&1`, timeout: 600 }), say('Ran.'));
+    const startedAt = Date.now();
+    await tab.send('Run the tests');
+    const [done, approve] = [tab.log.getByText('Ran.', { exact: true }), tab.button('Approve')];
+    do {
+      await expect(done.or(approve)).toBeVisible({ timeout: 700_000 });
+      if (await approve.isVisible()) await approve.click();
+    } while (!(await done.isVisible()));
+    const seconds = (Date.now() - startedAt) / 1000;
+    const [result] = model.results();
+    expect(result).toContain(OUTPUT);
+    const output = copy.read(OUTPUT);
+    fs.rmSync(path.join(copy.root, OUTPUT));
+
+    const env = {
+      ...Object.fromEntries(
+        Object.entries(process.env).filter(([name]) => !/^(npm_|FORCE_COLOR|CI$|NODE_OPTIONS)/.test(name)),
+      ),
+      NO_COLOR: '1',
+    };
+    const nativeAt = Date.now();
+    const ran = spawnSync('bash', ['-c', `exec 2>&1; ${script}`], {
+      cwd: copy.root,
+      env,
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+    });
+    const nativeSeconds = (Date.now() - nativeAt) / 1000;
+    fs.writeFileSync(info.outputPath('native.txt'), ran.stdout);
+    fs.writeFileSync(info.outputPath('deskhand.txt'), `${output}\n${result}`);
+
+    const [native, here] = [read(ran.stdout, copy.root), read(output, `/${path.basename(folder)}`)];
+    const differing = [...native].filter(([name, verdict]) => here.get(name) !== verdict);
+    const failing = [...native.values()].filter((verdict) => verdict === 'failed').length;
+    const same = native.size - differing.length;
+    console.log(
+      `${title}: ${same} of ${native.size} verdicts are the same. ${failing} fail natively. ${seconds.toFixed(1)} s, and ${nativeSeconds.toFixed(1)} s natively.`,
+    );
+    for (const [name, verdict] of differing.slice(0, 60))
+      console.log(`  ${verdict} natively, ${here.get(name) ?? 'absent'} here: ${name.trim()}`);
+    if (differing.length > 0) console.log(`Both outputs are in ${info.outputDir}`);
+
+    expect(native.size, 'tests that ran natively').toBeGreaterThan(0);
+    expect(
+      differing.filter(([name, verdict]) => verdict === 'failed' && here.get(name) === 'passed'),
+      'pass here, and fail natively',
+    ).toEqual([]);
+    expect(same / native.size).toBeGreaterThanOrEqual(share);
+    if (share === 1) expect([here.size, /\[Exit code/.test(result)]).toEqual([native.size, ran.status !== 0]);
+  });
+}
+
+/** Returns false, so that the tree is not copied too. */
+function linkTree(from: string, to: string) {
+  fs.mkdirSync(path.dirname(to), { recursive: true });
+  return spawnSync('cp', ['-al', from, to]).status !== 0;
+}
