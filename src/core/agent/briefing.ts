@@ -2,6 +2,7 @@ import type { EntryBody, InboxItem, Situation } from '@/core/chat/records';
 import type { Step } from '@/core/chat/transcript';
 import type { Runtime } from '@/core/operations/operation';
 import { toolSpecOf } from '@/core/operations/tool-spec';
+import type { FileStore } from '@/core/workspace/disk/disk';
 import { atomically } from '@/store/db';
 import { appendEntry, type Placement } from './entries';
 import shortPrompt from './short-prompt.md?raw';
@@ -10,6 +11,8 @@ import { ESSENTIAL_TOOLS, hasSmallWindow, shortSituation } from './small-window'
 import systemPrompt from './system-prompt.md?raw';
 
 export type SegmentBody = Extract<EntryBody, { kind: 'segment' }>;
+
+type Briefer = FileStore & Pick<Runtime, 'catalogue' | 'hooks'>;
 
 export function newSegment(
   { catalogue }: Pick<Runtime, 'catalogue'>,
@@ -23,13 +26,13 @@ export function newSegment(
   return { kind: 'segment', system, tools, situation };
 }
 
-async function situationToTell(runtime: Runtime, chatId: string, told: Situation): Promise<Situation> {
+async function situationToTell(runtime: Briefer, chatId: string, told: Situation): Promise<Situation> {
   const situation = await observeSituation(runtime, chatId, told);
   return (await hasSmallWindow(runtime.db, chatId)) ? shortSituation(situation) : situation;
 }
 
 /** The prompt and tools as they would be now. `steps` are those of the segment that it follows. */
-export async function freshSegment(runtime: Runtime, chatId: string, steps: Step[]): Promise<SegmentBody> {
+export async function freshSegment(runtime: Briefer, chatId: string, steps: Step[]): Promise<SegmentBody> {
   return newSegment(
     runtime,
     changedTopics({}, await situationToTell(runtime, chatId, toldSituation(steps))),
@@ -38,7 +41,7 @@ export async function freshSegment(runtime: Runtime, chatId: string, steps: Step
 }
 
 /** A new segment if there is none. Otherwise a note of what changed, since the prompt stays frozen. */
-async function updatesFor(runtime: Runtime, chatId: string, steps: Step[]): Promise<EntryBody[]> {
+async function updatesFor(runtime: Briefer, chatId: string, steps: Step[]): Promise<EntryBody[]> {
   if (steps[0]?.entry.kind !== 'segment') return [await freshSegment(runtime, chatId, steps)];
   const told = toldSituation(steps);
   const situation = changedTopics(told, await situationToTell(runtime, chatId, told));
@@ -47,7 +50,7 @@ async function updatesFor(runtime: Runtime, chatId: string, steps: Step[]): Prom
 }
 
 async function appendAll(
-  runtime: Runtime,
+  runtime: Briefer,
   chatId: string,
   turnId: string,
   updates: EntryBody[],
@@ -61,14 +64,14 @@ async function appendAll(
   return items.filter(({ kind }) => kind === 'user');
 }
 
-async function appendMessage(runtime: Runtime, placement: Placement, item: InboxItem): Promise<void> {
+async function appendMessage(runtime: Briefer, placement: Placement, item: InboxItem): Promise<void> {
   const { text, mentions, images } = item;
   await appendEntry(runtime, placement, { kind: 'user', text, mentions, images });
   await runtime.db.inbox.delete(item.id);
 }
 
 /** Brings the model up to date before a step, with the messages that steer it last. */
-export async function brief(runtime: Runtime, chatId: string, turnId: string, steps: Step[]): Promise<void> {
+export async function brief(runtime: Briefer, chatId: string, turnId: string, steps: Step[]): Promise<void> {
   const updates = await updatesFor(runtime, chatId, steps);
   await atomically(runtime.db, async () => {
     for (const item of await appendAll(runtime, chatId, turnId, updates)) {

@@ -6,6 +6,7 @@ import type { Mode, Situation } from '@/core/chat/records';
 import type { Step } from '@/core/chat/transcript';
 import type { Runtime } from '@/core/operations/operation';
 import { readSettings } from '@/core/operations/settings';
+import type { FileStore } from '@/core/workspace/disk/disk';
 import { openWorkspace } from '@/core/workspace/open';
 import type { Workspace } from '@/core/workspace/workspace';
 
@@ -41,7 +42,11 @@ async function readAgentsFile(workspace: Workspace): Promise<string> {
 }
 
 /** What the model should know now. `told` stands in for whatever cannot be read at the moment. */
-export async function observeSituation(store: Runtime, chatId: string, told: Situation): Promise<Situation> {
+export async function observeSituation(
+  store: FileStore & Pick<Runtime, 'hooks'>,
+  chatId: string,
+  told: Situation,
+): Promise<Situation> {
   const { mode } = found(await store.db.chats.get(await rootChatId(store.db, chatId)), 'chat');
   // Without the draft: instructions that the agent wrote count only once the user has applied them.
   const workspace = await openWorkspace(store, chatId, { withDraft: false });

@@ -18,6 +18,8 @@ type Listing = Map<string, Entry>;
  * What the host has answered is kept, so a command works on one state of the folder.
  */
 export class FileSystem {
+  /** The date of each file that was written or touched. */
+  readonly dates = new Map<string, number>();
   private readonly storage: Storage;
   private readonly links: PackageLinks;
   private readonly stored = new Map<string, Promise<Listing | null>>();
@@ -44,6 +46,7 @@ export class FileSystem {
       const stat = await this.stat(path);
       if (!stat) throw new SystemError('ENOENT', path);
       this.stats.set(stat.real, { size: stat.size, modifiedAt });
+      this.dates.set(stat.real, modifiedAt);
     },
   };
 
@@ -163,7 +166,9 @@ export class FileSystem {
     const before = how.append ? ((await this.find(real)) && (await this.stat(real)))?.size : 0;
     await this.storage.write(real, bytes, { append: how.append, movedFrom });
     await this.note(real, 'file');
-    this.stats.set(real, { size: (before ?? 0) + bytes.length, modifiedAt: Date.now() });
+    const modifiedAt = Date.now();
+    this.stats.set(real, { size: (before ?? 0) + bytes.length, modifiedAt });
+    this.dates.set(real, modifiedAt);
     if (!how.append) this.contents.set(real, bytes);
   }
 

@@ -26,7 +26,11 @@ const ARGUMENTS = {
   python: z.tuple([]),
   wheels: z.tuple([]),
   invoke: z.tuple([z.string(), z.record(z.string(), z.unknown())]),
-  exit: z.tuple([z.number().catch(1), bytes.optional()]),
+  exit: z.tuple([
+    z.number().catch(1),
+    bytes.optional(),
+    z.map(z.string(), z.number()).optional().catch(undefined),
+  ]),
 } satisfies Record<keyof Host, z.ZodType>;
 
 const request = z.object({ id: z.number(), method: z.keyof(z.object(ARGUMENTS)), args: z.unknown() });

@@ -51,7 +51,7 @@ async function run(
     else abort(`The command was ended, because it printed more than ${MAX_PRINTED_MEGABYTES} MB.`);
   });
   const sockets = new Sockets(pipes);
-  const files = new FileSystem(host).calls;
+  const { calls: files, dates } = new FileSystem(host);
   const memo = new LRUCache<string, Bytes>({
     maxSize: MEMO_BYTES,
     sizeCalculation: (value, key) => key.length + value.length + 1,
@@ -104,7 +104,7 @@ async function run(
   }
   print(decoder.decode());
   flush();
-  await host.exit(code, snapshot);
+  await host.exit(code, snapshot, dates);
 }
 
 /** Runs the one job that arrives on `port`. None of the model's code runs in this thread, so it always answers. */

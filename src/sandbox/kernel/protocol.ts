@@ -68,7 +68,8 @@ export interface Host {
   wheels: () => Promise<Wheel[]>;
   /** One of the few operations that stand behind a shell command. Returns its text. */
   invoke: (name: string, input: Record<string, unknown>) => Promise<string>;
-  exit: (code: number, snapshot?: Bytes) => Promise<void>;
+  /** `dates` are those of the files that were written or touched. */
+  exit: (code: number, snapshot?: Bytes, dates?: Map<string, number>) => Promise<void>;
 }
 
 export interface HostRequest {

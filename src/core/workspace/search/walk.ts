@@ -1,7 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import type { DirectoryEntry } from '@/base/entries';
 import { hasCode } from '@/base/errors';
-import { childOf, relativeTo, segmentsOf } from '@/base/paths';
+import { childOf, parentOf, relativeTo, segmentsOf } from '@/base/paths';
 import { decodeText } from '@/base/text';
 import { isInGitDirectory } from '@/core/workspace/guards';
 import type { FileSource } from '@/core/workspace/workspace';
@@ -13,7 +13,7 @@ interface IgnoreFile {
 }
 
 async function withIgnoreFile(
-  workspace: FileSource,
+  workspace: Pick<FileSource, 'read'>,
   above: IgnoreFile[],
   directory: string,
 ): Promise<IgnoreFile[]> {
@@ -73,6 +73,29 @@ export async function listVisible(
   directory: string,
 ): Promise<{ entries: DirectoryEntry[]; ignored: DirectoryEntry[] }> {
   return visit(workspace, directory, await inheritedRules(workspace, directory));
+}
+
+/** The paths that git would ignore, for themselves or for a directory above them. They need not exist. */
+export async function ignoredAmong(
+  workspace: Pick<FileSource, 'read'>,
+  entries: { path: string; kind: DirectoryEntry['kind'] }[],
+): Promise<Set<string>> {
+  /** By directory: the rules for its entries, or null if it is ignored as a whole. */
+  const known = new Map<string, IgnoreFile[] | null>([['/', []]]);
+  async function rulesIn(directory: string): Promise<IgnoreFile[] | null> {
+    if (!known.has(directory)) {
+      const above = await rulesIn(parentOf(directory));
+      const isEntered = above && !isIgnored(above, directory, 'directory');
+      known.set(directory, isEntered ? await withIgnoreFile(workspace, above, directory) : null);
+    }
+    return known.get(directory) ?? null;
+  }
+  const ignored = new Set<string>();
+  for (const { path, kind } of entries) {
+    const rules = await rulesIn(parentOf(path));
+    if (!rules || isIgnored(rules, path, kind)) ignored.add(path);
+  }
+  return ignored;
 }
 
 /** Every file below `root`, in name order. Ignored directories are never entered. */

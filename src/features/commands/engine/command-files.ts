@@ -1,73 +1,78 @@
 import type { Bytes, DirectoryEntry, Stat } from '@/base/entries';
-import { DeskhandError, hasCode } from '@/base/errors';
+import { hasCode } from '@/base/errors';
 import { baseName, childOf, isInside, mountOf, parentOf, segmentsOf } from '@/base/paths';
 import { assertFileSize } from '@/core/workspace/disk/disk';
-import { DIRECTORY } from '@/core/workspace/records';
+import { isInGitDirectory } from '@/core/workspace/guards';
+import { ignoredAmong } from '@/core/workspace/search/walk';
 import type { Workspace } from '@/core/workspace/workspace';
-import { nestedRepositoryOf, storeEffects, type Entry } from './command-effects';
+import { cacheOf } from './caches';
+import { nestedRepositoryOf, storeEffects } from './command-effects';
+import type { Scratch } from './scratch';
+import { sortWrites, type Sorted } from './sort-writes';
+import { assertFitsOneChange, entryOf, Writes, type Write } from './writes';
 
-const MAX_FILES = 2000;
-const MAX_MEGABYTES = 128;
+interface Command {
+  /** Its text names a way to delete files. */
+  asksToDelete: boolean;
+  /** False for a script that no model wrote, which has no picture of the files that could be outdated. */
+  byModel: boolean;
+}
 
-/** The scratch files and directories that a chat's commands leave for the next one. They last until a reload. */
-export type Leftovers = Map<string, Entry>;
-
-/** What one command sees and writes. Its writes reach the workspace only if it ends by itself. */
+/**
+ * What one command sees: its own writes, over the chat's scratch, over the workspace. Its writes are kept only if
+ * it ends by itself.
+ */
 export class CommandFiles {
-  readonly scratch: string;
-  /** Set once a write was refused for the size of the whole, after which nothing may be kept. */
-  overLimit?: DeskhandError;
+  /** The directory for temporary files. */
+  readonly temporary: string;
   /** The files that the command has read as the workspace has them. */
   readonly looked = new Set<string>();
   /** What could not go with a directory that was moved, copied or removed. */
   readonly leaves = new Set<string>();
-  private readonly written: Map<string, Entry>;
-  private readonly origins = new Map<string, string>();
-  private readonly unflushed = new Set<string>();
-  private size = 0;
+  private readonly writes = new Writes();
+  private readonly flushed = new WeakSet<Write>();
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly earlier: Leftovers = new Map(),
-    /** False for a script that no model wrote, which has no picture of the files that could be outdated. */
-    private readonly byModel = true,
+    private readonly scratch: Scratch,
+    private readonly command: Command,
   ) {
-    this.scratch = this.isMounted('/tmp') ? '/.tmp' : '/tmp';
-    this.written = new Map([...earlier, [this.scratch, DIRECTORY]]);
-    for (const entry of earlier.values()) this.size += sizeOf(entry);
+    this.temporary = this.isMounted('/tmp') ? '/.tmp' : '/tmp';
   }
 
-  get leftovers(): Leftovers {
-    return new Map([...this.written].filter(([path, entry]) => entry && !this.isMounted(path)));
+  /** The files that this command wrote, temporary ones too, but no caches. */
+  products(isWanted: (path: string) => unknown): [string, Bytes][] {
+    return this.writes.all
+      .filter(({ path, kind, cache }) => kind === 'file' && !cache && isWanted(path))
+      .map((write) => [write.path, entryOf(write) as Bytes]);
   }
 
-  /** The files that this command wrote, scratch files too. */
-  get products(): [string, Bytes][] {
-    return [...this.written].filter(
-      (file): file is [string, Bytes] => isBytes(file[1]) && file[1] !== this.earlier.get(file[0]),
-    );
-  }
-
-  /** Whether all that is at and below `path` is as the stored draft has it. */
-  isAsStored(path: string): boolean {
-    return (
-      this.isMounted(path) &&
-      this.workspace.changes.length === 0 &&
-      ![...this.written.keys()].some((other) => mountOf(other) === mountOf(path))
-    );
+  /** Whether a search of the stored draft finds all that there is to find below `root`. */
+  async isAsStored(root: string, includeIgnored: boolean): Promise<boolean> {
+    if (!this.isMounted(root) || this.workspace.changes.length > 0) return false;
+    if (this.writes.all.some(({ path }) => mountOf(path) === mountOf(root))) return false;
+    const cached = this.scratch.below(root).filter(({ kind }) => kind !== 'directory');
+    if (cached.length === 0) return true;
+    if (includeIgnored || cached.some((entry) => !isInside(entry.root, root))) return false;
+    const files = cached.map(({ path }) => ({ path, kind: 'file' as const }));
+    return (await ignoredAmong(this, files)).size === files.length;
   }
 
   async stat(given: string): Promise<Stat | null> {
     const path = await this.spell(given);
-    if (this.isUntouched(path)) return this.workspace.stat(path);
-    const entry = this.written.get(path) ?? null;
-    return entry && (isBytes(entry) ? { kind: 'file', size: entry.length } : { kind: 'directory' });
+    if (path === this.temporary) return { kind: 'directory' };
+    const own = this.writes.get(path) ?? (await this.scratch.find(path));
+    if (!own) return path === '/' || this.isMounted(path) ? this.workspace.stat(path) : null;
+    if (own.kind !== 'file') return own.kind === 'directory' ? { kind: 'directory' } : null;
+    return { kind: 'file', size: own.size, modifiedAt: 'modifiedAt' in own ? own.modifiedAt : undefined };
   }
 
   async read(given: string): Promise<Bytes | null> {
     const path = await this.spell(given);
-    const entry = this.written.get(path);
-    if (!this.isUntouched(path) || segmentsOf(path).length < 2) return isBytes(entry) ? entry : null;
+    const write = this.writes.get(path);
+    if (write) return write.kind === 'file' ? (entryOf(write) as Bytes) : null;
+    if (await this.scratch.find(path)) return this.scratch.read(path);
+    if (!this.isMounted(path) || segmentsOf(path).length < 2) return null;
     const bytes = await this.workspace.read(path);
     // Finding nothing is no reading: `>>` would make again a file that the user has deleted.
     if (bytes) this.looked.add(path);
@@ -88,16 +93,23 @@ export class CommandFiles {
 
   async list(given: string): Promise<DirectoryEntry[] | null> {
     const path = await this.spell(given);
-    const isMade = this.written.get(path) === DIRECTORY;
-    const stored =
-      this.isUntouched(path) || (isMade && this.isMounted(path)) ? await this.workspace.list(path) : null;
-    if (!stored && !isMade) return null;
-    const entries = (stored ?? []).filter(({ name }) => this.isUntouched(childOf(path, name)));
-    for (const [other, content] of this.written) {
-      if (content && parentOf(other) === path)
-        entries.push({ name: baseName(other), kind: isBytes(content) ? 'file' : 'directory' });
+    const own = this.writes.get(path) ?? (await this.scratch.find(path));
+    if (own && own.kind !== 'directory') return null;
+    const stored = path === '/' || this.isMounted(path) ? await this.workspace.list(path) : null;
+    if (!stored && !own && path !== this.temporary) return null;
+    const entries = new Map(stored?.map((entry) => [childOf(path, entry.name), entry]));
+    if (path === '/') entries.set(this.temporary, { name: baseName(this.temporary), kind: 'directory' });
+    const cached = await Promise.all(
+      this.scratch.in(path).map((entry) => (entries.has(entry.path) ? this.scratch.find(entry.path) : entry)),
+    );
+    for (const { path: child, kind } of [
+      ...cached.filter((one) => one !== undefined),
+      ...this.writes.in(path),
+    ]) {
+      if (kind === 'file' || kind === 'directory') entries.set(child, { name: baseName(child), kind });
+      else entries.delete(child);
     }
-    return entries;
+    return [...entries.values()];
   }
 
   async write(
@@ -106,17 +118,19 @@ export class CommandFiles {
     { append, movedFrom }: { append?: boolean; movedFrom?: string },
   ): Promise<void> {
     const path = await this.spell(given);
-    this.assertWritable(path);
-    if ((await this.stat(path))?.kind === 'directory') throw new Error(`${path} is a directory.`);
-    await this.makeDirectory(parentOf(path));
-    const start = (append && (await this.read(path))) || new Uint8Array();
-    assertFileSize(path, start.length + added.length);
-    const bytes = new Uint8Array(start.length + added.length);
-    bytes.set(start);
-    bytes.set(added, start.length);
-    this.set(path, bytes);
+    this.assertWritable(path, false);
+    const stat = await this.stat(path);
+    if (stat?.kind === 'directory') throw new Error(`${path} is a directory.`);
+    if (!stat) await this.makeDirectory(parentOf(path));
+    const earlier = this.writes.get(path);
+    const start = append && stat && !earlier ? await this.read(path) : null;
+    const pieces = append && earlier?.kind === 'file' ? earlier.pieces : start ? [start] : [];
+    const size = (pieces === earlier?.pieces ? earlier.size : (start?.length ?? 0)) + added.length;
+    assertFileSize(path, size);
+    pieces.push(added);
     const source = movedFrom && (await this.spell(movedFrom));
-    if (source) this.origins.set(path, this.origins.get(source) ?? source);
+    const origin = source ? (this.writes.get(source)?.origin ?? source) : earlier?.origin;
+    this.set({ path, kind: 'file', pieces, size, origin }, stat);
   }
 
   async makeDirectory(given: string): Promise<void> {
@@ -124,40 +138,43 @@ export class CommandFiles {
     const kind = (await this.stat(path))?.kind;
     if (kind === 'directory') return;
     if (kind) throw new Error(`${path} is a file.`);
-    this.assertWritable(path);
+    this.assertWritable(path, true);
     await this.makeDirectory(parentOf(path));
-    this.set(path, DIRECTORY);
+    this.set({ path, kind: 'directory', pieces: [], size: 0 }, null);
   }
 
   async remove(given: string): Promise<void> {
     const path = await this.spell(given);
-    this.assertWritable(path);
     const stat = await this.stat(path);
+    this.assertWritable(path, stat?.kind === 'directory');
     if (!stat) return;
-    // Its bytes go into the journal.
-    if (stat.kind === 'file' && !this.written.has(path)) this.size += stat.size;
     if (stat.kind === 'directory' && (await this.list(path))?.length)
       throw new Error(`${path} is not empty.`);
-    this.set(path, null);
+    const size = stat.kind === 'file' && !this.writes.get(path) && !this.scratch.has(path) ? stat.size : 0;
+    this.set({ path, kind: 'absent', pieces: [], size }, stat);
   }
 
-  /** Writes to the workspace what was not written there yet. */
-  async flush(): Promise<void> {
-    if (this.overLimit) throw this.overLimit;
-    const effects = [...this.unflushed]
-      .filter((path) => this.isMounted(path))
-      .map((path) => {
-        const origin = this.origins.get(path);
-        const isRename = origin && this.isMounted(origin) && !isBytes(this.written.get(origin) ?? null);
-        return {
-          path,
-          entry: this.written.get(path) ?? null,
-          renamedFrom: isRename ? origin : undefined,
-          informed: !this.byModel || this.looked.has(path),
-        };
-      });
-    this.unflushed.clear();
+  async sort(): Promise<Sorted> {
+    const { workspace, scratch, writes } = this;
+    if (writes.overLimit) throw writes.overLimit;
+    return sortWrites({ asksToDelete: this.command.asksToDelete, workspace, scratch, writes });
+  }
+
+  /** Writes to the workspace what belongs there and was not written there yet. */
+  async flush(): Promise<Sorted> {
+    const sorted = await this.sort();
+    assertFitsOneChange(sorted.changes);
+    const vacated = new Set(sorted.changes.filter(({ kind }) => kind !== 'file').map(({ path }) => path));
+    const due = sorted.changes.filter((write) => !this.flushed.has(write));
+    for (const write of due) this.flushed.add(write);
+    const effects = due.map((write) => ({
+      path: write.path,
+      entry: entryOf(write),
+      renamedFrom: write.origin && vacated.has(write.origin) ? write.origin : undefined,
+      informed: !this.command.byModel || this.looked.has(write.path),
+    }));
     for (const leaf of await storeEffects(this.workspace, effects)) this.leaves.add(leaf);
+    return sorted;
   }
 
   private spell(path: string): Promise<string> | string {
@@ -168,39 +185,20 @@ export class CommandFiles {
     return this.workspace.mounts.some(({ folder }) => folder.name === mountOf(path));
   }
 
-  /** Whether the workspace has the last word on this path. */
-  private isUntouched(path: string): boolean {
-    return path === '/' || (this.isMounted(path) && !this.written.has(path));
-  }
-
-  private assertWritable(path: string): void {
-    if (isInside(path, this.scratch)) return;
+  private assertWritable(path: string, isDirectory: boolean): void {
+    if (isInside(path, this.temporary)) return;
+    if (!this.isMounted(path) || segmentsOf(path).length < 2)
+      throw new Error(`${path} cannot be changed. Write inside a granted folder, or in ${this.temporary}.`);
+    if (cacheOf(path, isDirectory) && !isInGitDirectory(path)) return;
     // Whether the rest of a nested repository goes with its `.git` is known only at the end.
-    if (this.isMounted(path) && segmentsOf(path).length > 1)
-      return this.workspace.assertWritable(nestedRepositoryOf(path) ?? path);
-    throw new Error(`${path} cannot be changed. Write inside a granted folder, or in ${this.scratch}.`);
+    this.workspace.assertWritable(nestedRepositoryOf(path) ?? path);
   }
 
-  private set(path: string, entry: Entry): void {
-    this.size += sizeOf(entry) - sizeOf(this.written.get(path));
-    this.written.set(path, entry);
-    this.unflushed.add(path);
-    if (this.written.size <= 2 * MAX_FILES && this.size <= MAX_MEGABYTES * 1024 * 1024) {
-      if (this.written.size <= MAX_FILES) return;
-      if ([...this.written.values()].filter((one) => one !== DIRECTORY).length <= MAX_FILES) return;
-    }
-    throw (this.overLimit = new DeskhandError(
-      'change_too_large',
-      `One command can write ${MAX_FILES} files and ${MAX_MEGABYTES} MB, ${this.scratch} included. It was ended, and nothing was changed. Work in smaller parts.`,
-      { files: MAX_FILES, megabytes: MAX_MEGABYTES },
-    ));
+  private set(write: Omit<Write, 'isNew' | 'isMounted' | 'cache'>, before: Stat | null): void {
+    const { path, kind } = write;
+    const isMounted = this.isMounted(path);
+    const isDirectory = (kind === 'absent' ? before?.kind : kind) === 'directory';
+    const cache = isMounted && !isInGitDirectory(path) ? cacheOf(path, isDirectory) : undefined;
+    this.writes.set({ ...write, isNew: this.writes.get(path)?.isNew ?? !before, isMounted, cache });
   }
-}
-
-function isBytes(entry?: Entry): entry is Bytes {
-  return entry instanceof Uint8Array;
-}
-
-function sizeOf(entry?: Entry): number {
-  return isBytes(entry) ? entry.length : 0;
 }

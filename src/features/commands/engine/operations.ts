@@ -4,7 +4,7 @@ import { writeSettings } from '@/core/operations/settings';
 import { runByHand } from './by-hand';
 
 const MAX_SOURCE_LENGTH = 1_000_000;
-const DEFAULT_SECONDS = 60;
+const DEFAULT_SECONDS = 120;
 
 const source = z.string().min(1).max(MAX_SOURCE_LENGTH);
 const timeout = z.number().positive().max(600).optional().describe(`Seconds, default ${DEFAULT_SECONDS}`);
@@ -12,7 +12,7 @@ const timeout = z.number().positive().max(600).optional().describe(`Seconds, def
 const runCommand = defineOperation({
   name: 'run_command',
   description:
-    'Run bash in a sandbox with no network: the usual text tools, jq, rg, git, python, pip, node (also TypeScript and --test; no npm), sqlite3, zip, tar, patch. Starts in the working folder. /tmp is scratch.',
+    'Run bash in a sandbox with no network: the usual text tools, jq, rg, git, python, pip, pytest, make, node (also TypeScript), npm test/run, npx, pnpm, yarn (none of them can install), sqlite3, zip, tar, patch. Starts in the working folder. /tmp is scratch.',
   input: z.object({ command: source, timeout }),
   risk: 'sandbox',
   needs: ['sandbox', 'search'],

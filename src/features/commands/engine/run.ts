@@ -1,6 +1,5 @@
 import { DeskhandError, hasCode } from '@/base/errors';
 import { imageTypeOf } from '@/base/media';
-import { rootChatId } from '@/core/chat/family';
 import type { Context, Result } from '@/core/operations/operation';
 import { denied, policyOf } from '@/core/operations/policy';
 import { isDirectoryItem, itemsOf } from '@/core/workspace/draft/items';
@@ -9,22 +8,21 @@ import type { Workspace } from '@/core/workspace/workspace';
 import type { CommandCard } from '@/features/commands/contract';
 import { serveRunner } from '@/sandbox/kernel/host-port';
 import type { CallProgress, Host, OnLoading, Sandbox } from '@/sandbox/kernel/protocol';
+import { ASKS_TO_DELETE } from './caches';
 import { noteSeen } from './command-effects';
-import { CommandFiles, type Leftovers } from './command-files';
+import { CommandFiles } from './command-files';
 import { Output } from './output';
 import { missingPackages } from './packages';
+import { Scratch } from './scratch';
 
 const REPORT_MS = 100;
 const MAX_IMAGES = 8;
 const NAMED_FILES = 30;
-const CHATS_WITH_LEFTOVERS = 4;
 /** Kept free for the exit code and the list of files. */
 const SUMMARY_SHARE = 0.2;
 
 const READING = ['git_status', 'git_diff', 'git_log', 'git_show', 'git_branch', 'git_files'];
 const ASKING = ['git_commit', 'git_create_branch', 'install_python_packages'];
-
-const leftovers = new WeakMap<Sandbox, Map<string, Leftovers>>();
 
 export interface Script {
   kind: 'shell' | 'python';
@@ -37,16 +35,21 @@ export interface Ran {
   output: string;
 }
 
-/** Resolves to the exit code, or to null when the time is up. Either way the runner is dead by then. */
+interface Exit {
+  exitCode: number;
+  dates: Map<string, number>;
+}
+
+/** Resolves to null when the time is up. Either way the runner is dead by then. */
 async function execute(
   { kind, source, seconds }: Script,
   context: Context<'sandbox' | 'search'>,
   files: CommandFiles,
   output: Output,
-): Promise<number | null> {
+): Promise<Exit | null> {
   const { sandbox, signal, db } = context;
   const workspace = await context.workspace();
-  const { promise: ended, resolve, reject } = Promise.withResolvers<number | null>();
+  const { promise: ended, resolve, reject } = Promise.withResolvers<Exit | null>();
   let over = false;
   let loading: CallProgress['loading'];
   const onLoading: OnLoading = (state) => (loading = state);
@@ -111,7 +114,7 @@ async function execute(
     list: guarded((path) => files.list(path)),
     read: guarded((path) => files.open(path)),
     search: guarded(async (root, query) => {
-      if (!files.isAsStored(root)) return null;
+      if (!(await files.isAsStored(root, query.includeIgnored))) return null;
       const whole = { ...query, root, limit: 0, withPaths: true };
       const { paths, skipped } = await context.searcher.findText(workspace.chatId, whole, signal);
       return [...paths, ...skipped];
@@ -128,7 +131,7 @@ async function execute(
     }),
     wheels: () => db.pythonPackages.toArray(),
     invoke: guarded(invoke),
-    exit: async (code) => resolve(code),
+    exit: async (exitCode, _snapshot, dates = new Map()) => resolve({ exitCode, dates }),
   };
 
   const stop = (): void => reject(signal.reason);
@@ -141,7 +144,7 @@ async function execute(
     const mounts = workspace.mounts
       .map(({ folder }) => `/${folder.name}`)
       .map((path) => ({ path, writable: workspace.canWrite(path) }));
-    const { scratch } = files;
+    const scratch = files.temporary;
     serveRunner(
       runner.port,
       { kind, source, env: context.env, scratch, mounts, directory: workspace.workingDirectory ?? scratch },
@@ -175,14 +178,15 @@ export async function runScript(
   context: Context<'sandbox' | 'search'>,
 ): Promise<Result<Ran>> {
   const workspace = await context.workspace();
-  const chatId = await rootChatId(context.db, workspace.chatId);
-  const kept = leftovers.get(context.sandbox) ?? new Map<string, Leftovers>();
-  const files = new CommandFiles(workspace, kept.get(chatId), context.caller.kind === 'agent');
+  const asksToDelete = ASKS_TO_DELETE.test(script.source);
+  const scratch = await Scratch.open(context, workspace, { hides: !asksToDelete });
+  const byModel = context.caller.kind === 'agent';
+  const files = new CommandFiles(workspace, scratch, { asksToDelete, byModel });
   const { outputLimit } = context.settings;
   const output = new Output(outputLimit * (1 - SUMMARY_SHARE) - 100);
 
-  const exitCode = await execute(script, context, files, output);
-  if (exitCode === null) {
+  const exit = await execute(script, context, files, output);
+  if (exit === null) {
     const { seconds } = script;
     const printed = output.text && ` It had printed:\n${output.text}`;
     throw new DeskhandError(
@@ -191,23 +195,26 @@ export async function runScript(
       { seconds },
     );
   }
-  await files.flush();
-  if (context.caller.kind === 'agent') await noteSeen(workspace, files.looked, output.text);
-  kept.delete(chatId);
-  leftovers.set(
-    context.sandbox,
-    new Map([...kept, [chatId, files.leftovers] as const].slice(-CHATS_WITH_LEFTOVERS)),
-  );
+  const { exitCode, dates } = exit;
+  const sorted = await files.flush();
+  if (byModel) await noteSeen(workspace, files.looked, output.text);
+  const dropped = await scratch.save(sorted.scratch, dates);
+  const named = (paths: Iterable<string>): string => someOf([...paths].map((path) => workspace.show(path)));
 
   const card: CommandCard = { kind: 'command', exitCode, output: output.text, images: [] };
-  for (const [path, bytes] of files.products.filter(([name]) => imageTypeOf(name)).slice(0, MAX_IMAGES)) {
+  for (const [path, bytes] of files.products(imageTypeOf).slice(0, MAX_IMAGES)) {
     card.images.push({ path: workspace.show(path), hash: await workspace.attach(bytes) });
   }
   const notes = [
     exitCode !== 0 && `Exit code ${exitCode}`,
     card.images.length > 0 && `The user sees ${card.images.length === 1 ? 'the image' : 'the images'}`,
     describeChanges(workspace, (outputLimit * SUMMARY_SHARE) / 2),
-    files.leaves.size > 0 && describeLeaves(someOf([...files.leaves].map((path) => workspace.show(path)))),
+    files.leaves.size > 0 && describeLeaves(named(files.leaves)),
+    sorted.products.size > 0 &&
+      `Only commands see these, which never reach the disk: ${named(sorted.products)}`,
+    sorted.leftOnDisk.size > 0 &&
+      `Still on the disk: ${named(sorted.leftOnDisk)}. A cache is deleted there only by a command such as rm that does not make it again`,
+    dropped.length > 0 && `The scratch was full, so these are gone: ${named(dropped)}`,
   ].filter(Boolean);
   const text = [output.text.trimEnd(), ...notes.map((note) => `[${note}]`)].filter(Boolean).join('\n');
   return { text, card, truncated: output.truncated, value: { exitCode, output: output.text } };
