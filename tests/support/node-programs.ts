@@ -59,7 +59,7 @@ export const files = {
       const handle = await fs.promises.open('g', 'w+'); await handle.write('pear'); console.log((await handle.stat()).size); await handle.close();
       fs.utimesSync('g', 1, 2); console.log(fs.statSync('g').mtimeMs);
       for (const [name, ...args] of [['readFile', 'no'], ['readFile', 'f'], ['writeFile', 'no/x', ''], ['writeFile', 'a', '', { flag: 'wx' }], ['writeFile', 'a', 5], ['mkdir', 'f'], ['mkdir', 'x/y'],
-        ['rmdir', 'f'], ['rm', 'f'], ['readdir', 'a'], ['stat', 'a/x'], ['rename', 'no', 'x'], ['copyFile', 'a', 'g', 1], ['readlink', 'a'], ['access', 'no'], ['readFile', null]])
+        ['rmdir', 'f'], ['rm', 'f'], ['readdir', 'a'], ['stat', 'a/x'], ['rename', 'no', 'x'], ['copyFile', 'a', 'g', 1], ['readlink', 'a'], ['access', 'no'], ['stat', 'n'.repeat(300)], ['readFile', null]])
         await show(name, () => fs.promises[name](...args).catch((error) => error.code));
       fs.rmSync(process.cwd(), { recursive: true });
     })();`,

@@ -16,6 +16,7 @@ export const ERRORS = {
   EFBIG: [27, 'file too large'],
   EROFS: [30, 'read-only file system'],
   EPIPE: [32, 'broken pipe'],
+  ENAMETOOLONG: [36, 'name too long'],
   ENOSYS: [38, 'function not implemented'],
   ENOTEMPTY: [39, 'directory not empty'],
   ELOOP: [40, 'too many symbolic links encountered'],

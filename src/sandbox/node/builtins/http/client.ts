@@ -168,15 +168,15 @@ export class ClientRequest extends OutgoingMessage {
 
   private onHead(response: IncomingMessage): 'body' | 'none' | 'upgrade' {
     const status = response.statusCode ?? 0;
-    if (status === 101 || this.method === 'CONNECT') return 'upgrade';
-    if (status < 200) {
+    if ((status === 101 && response.upgrade) || this.method === 'CONNECT') return 'upgrade';
+    if (status < 200 && status !== 101) {
       if (status === 100) this.emit('continue');
       this.emit('information', response);
       return 'none';
     }
     this.res = Object.assign(response, { req: this });
     if (!this.emit('response', response)) response.resume();
-    return this.method === 'HEAD' || status === 204 || status === 304 ? 'none' : 'body';
+    return this.method === 'HEAD' || [101, 204, 304].includes(status) ? 'none' : 'body';
   }
 
   private fail(error: Error): void {
