@@ -77,6 +77,9 @@ export type Start =
   /** Without `buffer`, this page may not share memory, and no call can block. */
   | { kind: 'start'; self: Self; buffer?: SharedArrayBuffer };
 
+/** Of a pipe: that it can be read or written without waiting, or has no reader. Of a process: that it has ended. */
+export type Condition = [kind: 'readable' | 'writable' | 'broken' | 'ended', pipeOrPid: number];
+
 /** Paths are whole, and links in them are followed. Null means that nothing is there. */
 export interface FileCalls {
   /** Cheaper than `stat`: it reads only listings. */
@@ -130,8 +133,13 @@ export interface ProcessCalls {
   wait: (pid: number) => Promise<Status>;
   /** Signal '0' only tests whether the process lives. */
   kill: (pid: number, signal: string) => Promise<void>;
-  /** Has these signals come to the caller instead of ending it, and waits for one. Null if it is asked anew. */
-  trap: (signals: string[]) => Promise<string | null>;
+  /**
+   * Has these signals come to the caller instead of ending it, and waits for one. Null if it is asked anew.
+   * A caller that never returns to its event loop finds the signal's number in the shared `flag`.
+   */
+  trap: (signals: string[], flag?: Int32Array) => Promise<string | null>;
+  /** As poll(2): waits until one of the conditions holds or the time is up, and says which hold. */
+  select: (conditions: Condition[], milliseconds?: number) => Promise<boolean[]>;
   run: (run: Run) => Promise<Ran>;
   exit: (status: Status, snapshot?: Bytes) => Promise<void>;
 }

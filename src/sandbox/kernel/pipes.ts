@@ -3,7 +3,7 @@ import { NOWHERE, TERMINAL, type Link, type Pipe, type PipeCalls } from './calls
 import { SystemError } from './errors';
 
 /** A writer waits while more than this is unread, as on Linux. */
-const CAPACITY = 64 * 1024;
+export const CAPACITY = 64 * 1024;
 
 interface State {
   chunks: unknown[];
@@ -61,6 +61,18 @@ export class Pipes {
     if (!state) return [];
     while (this.isIdle(pid, state)) await this.until(state, () => !this.isIdle(pid, state));
     return state.read.has(pid) ? this.take(state, Infinity) : [];
+  }
+
+  /** A pipe that is writable takes half its capacity without making the writer wait. */
+  is(kind: 'readable' | 'writable' | 'broken', pid: number, pipe: Pipe): boolean {
+    const state = this.pipes.get(pipe);
+    if (!state) return kind !== 'broken' || pipe > TERMINAL;
+    if (kind === 'readable') return !this.isIdle(pid, state);
+    return state.read.size === 0 || (kind === 'writable' && state.size <= CAPACITY / 2);
+  }
+
+  changed(pipe: Pipe): Promise<void> {
+    return new Promise((resolve) => this.pipes.get(pipe)?.waiting.push(resolve));
   }
 
   callsOf(pid: number): PipeCalls {

@@ -5,6 +5,7 @@ import {
   NOWHERE,
   TERMINAL,
   type Calls,
+  type Condition,
   type FileCalls,
   type Pipe,
   type ProcessCalls,
@@ -29,7 +30,7 @@ const MAX_COLLECTED = 256 * 1024 * 1024;
 interface Process {
   worker?: ProcessWorker;
   ended: PromiseWithResolvers<Status>;
-  trap?: { signals: string[]; resolve: (signal: string | null) => void };
+  trap?: { signals: string[]; flag?: Int32Array; resolve: (signal: string | null) => void };
 }
 
 interface Parts {
@@ -81,12 +82,13 @@ export class Processes {
       spawn: (spawn) => this.spawn(pid, spawn),
       wait: (other) => this.wait(other),
       kill: async (other, signal) => this.kill(Math.abs(other), signal),
-      trap: (signals) =>
+      trap: (signals, flag) =>
         new Promise((resolve) => {
           const process = this.living.get(pid);
           process?.trap?.resolve(null);
-          if (process) process.trap = { signals, resolve };
+          if (process) process.trap = { signals, flag, resolve };
         }),
+      select: (conditions, milliseconds) => this.select(pid, conditions, milliseconds),
       run: (run) => this.run(pid, run),
       // It is never answered, so nothing runs in the moments before the worker is gone.
       exit: (status, snapshot) => new Promise(() => this.end(pid, status, snapshot)),
@@ -112,11 +114,28 @@ export class Processes {
     }
   }
 
+  private async select(pid: number, conditions: Condition[], milliseconds?: number): Promise<boolean[]> {
+    const { pipes } = this.parts;
+    const holds = ([kind, id]: Condition): boolean =>
+      kind === 'ended' ? !this.living.has(id) : pipes.is(kind, pid, id);
+    let isLate = milliseconds === 0;
+    const late = Promise.withResolvers<unknown>();
+    const timer = milliseconds ? setTimeout(() => late.resolve((isLate = true)), milliseconds) : undefined;
+    while (!isLate && !conditions.some(holds)) {
+      const changes = conditions.map(([kind, id]) => (kind === 'ended' ? this.wait(id) : pipes.changed(id)));
+      await Promise.race([late.promise, ...changes]);
+    }
+    clearTimeout(timer);
+    return conditions.map(holds);
+  }
+
   private kill(pid: number, signal: string): void {
     const process = this.living.get(pid);
     if (!process) throw new SystemError('ESRCH');
-    if (signal !== 'SIGKILL' && process.trap?.signals.includes(signal)) process.trap.resolve(signal);
-    else if (!HARMLESS.includes(signal)) this.end(pid, { code: 128 + (SIGNALS[signal] ?? 0), signal });
+    if (signal !== 'SIGKILL' && process.trap?.signals.includes(signal)) {
+      process.trap.flag?.fill(SIGNALS[signal] ?? 0);
+      process.trap.resolve(signal);
+    } else if (!HARMLESS.includes(signal)) this.end(pid, { code: 128 + (SIGNALS[signal] ?? 0), signal });
   }
 
   private end(pid: number, status: Status, snapshot?: Bytes): void {

@@ -1,14 +1,33 @@
 import type { loadPyodide, PyodideAPI } from 'pyodide';
 import type { Bytes } from '@/base/entries';
-import { concat } from '@/sandbox/kernel/bytes';
-import { NOWHERE, type Status } from '@/sandbox/kernel/calls';
+import { KERNEL, NOWHERE, TERMINAL, type Status } from '@/sandbox/kernel/calls';
 import type { PythonRuntime } from '@/sandbox/kernel/protocol';
 import type { Running } from '@/sandbox/process/connect';
-import { OpenFiles } from '@/sandbox/process/open-files';
-import { mountFiles, type Emscripten } from './files';
-import PYTHON_MAIN from './python_main.py?raw';
+import type { Emscripten } from './emscripten';
+import { chatSiteOf, findVenv } from './environment';
+import { connect, emscriptenOf } from './system';
 
-declare const FileReaderSync: new () => { readAsArrayBuffer: (blob: Blob) => ArrayBuffer };
+const MODULES = import.meta.glob<string>('./runtime/*.py', { query: '?raw', import: 'default', eager: true });
+
+/** Imports those as the package `_deskhand`, from memory, so that no traceback shows their lines. */
+const LOAD_MODULES = `
+import importlib.machinery, json, sys
+
+class Modules:
+    sources = {"_deskhand": "", **json.loads(SOURCES)}
+    def find_spec(self, name, path, target=None):
+        if name in self.sources:
+            return importlib.machinery.ModuleSpec(name, self, is_package=name == "_deskhand")
+    def create_module(self, spec):
+        return None
+    def exec_module(self, module):
+        exec(compile(self.sources[module.__name__], "<deskhand>", "exec"), vars(module))
+
+sys.meta_path.append(Modules())
+import _deskhand.main
+sys.meta_path.pop()
+_deskhand.main.prepare()
+`;
 
 /** No request is made to it: `fetch` is answered from the blobs while Python starts. */
 const BASE = 'https://python.invalid/';
@@ -27,11 +46,17 @@ async function boot({ loader, glue, wasm, library, lock, snapshot }: PythonRunti
       : new Response(await library.arrayBuffer());
   try {
     const pyodide = await importBlob<{ loadPyodide: typeof loadPyodide; version: string }>(loader);
+    const { default: create } = await importBlob<{ default: (settings: object) => Promise<Emscripten> }>(glue);
     return await pyodide.loadPyodide({
       indexURL: BASE,
       packageBaseUrl: BASE,
       lockFileContents: await lock.text(),
-      createPyodideModule: (await importBlob<{ default: never }>(glue)).default,
+      createPyodideModule: (async (settings: object) => {
+        const module = await create(settings);
+        // Pyodide copies a snapshot into the memory that it starts with, which ours has outgrown.
+        if (snapshot && snapshot.size > module.HEAP8.length) module._emscripten_resize_heap(snapshot.size);
+        return module;
+      }) as never,
       // Snapshots are Pyodide's private API, which is why its version is pinned.
       ...(snapshot ? { _loadSnapshot: await snapshot.arrayBuffer() } : { _makeSnapshot: true }),
     });
@@ -43,10 +68,8 @@ async function boot({ loader, glue, wasm, library, lock, snapshot }: PythonRunti
 /** Starting from a snapshot takes a fraction of the time. */
 async function makeSnapshot(runtime: PythonRuntime): Promise<Bytes> {
   const pyodide = await boot(runtime);
-  pyodide.runPython(`import sys, types\nsys.modules['_deskhand'] = types.ModuleType('_deskhand')`);
-  pyodide.runPython(
-    `exec(compile(${JSON.stringify(PYTHON_MAIN)}, '<deskhand>', 'exec'), vars(sys.modules['_deskhand']))`,
-  );
+  const sources = Object.entries(MODULES).map(([path, text]) => [`_deskhand.${/(\w+)\.py/.exec(path)?.[1]}`, text]);
+  pyodide.runPython(`SOURCES = ${JSON.stringify(JSON.stringify(Object.fromEntries(sources)))}${LOAD_MODULES}`);
   return new Uint8Array(pyodide.makeMemorySnapshot());
 }
 
@@ -56,38 +79,40 @@ export function warmUp(runtime?: PythonRuntime): void {
   if (runtime) booted = boot(runtime);
 }
 
-export async function python({ self, kernel, blocking }: Running): Promise<Status> {
-  const { argv, env, directory, scratch, mounts, stdio } = self;
+export async function python(running: Running): Promise<Status> {
+  const { self, kernel } = running;
+  const { argv, env, directory, scratch, stdio } = self;
   const [stdin = NOWHERE, stdout = NOWHERE, stderr = NOWHERE] = stdio;
-  const args = argv.slice(1);
-  if (args[0] === '-m' && args[1] === 'pip')
-    return kernel.run({ argv: args.slice(1), env, directory, stdin, stdout, stderr });
+  const place = { ...self, kernel };
+  if (argv[1] === '-m' && argv[2] === 'pip') {
+    const venv = await findVenv(place, argv[0]);
+    const active = { ...env, ...(venv && { VIRTUAL_ENV: venv.root }) };
+    return kernel.run({ argv: argv.slice(2), env: active, directory, stdin, stdout, stderr });
+  }
   const runtime = await kernel.python();
   if (self.detail === 'snapshot') await kernel.exit({ code: 0 }, await makeSnapshot(runtime));
-  const [pyodide, wheels] = await Promise.all([booted ?? boot(runtime), kernel.wheels()]);
-  const writer = (pipe: number): { write: (bytes: Uint8Array) => number } => ({
-    write: (bytes) => (blocking.send(pipe, bytes.slice()), bytes.length),
-  });
-  pyodide.setStdout(writer(stdout));
-  pyodide.setStderr(writer(stderr));
-  function readInput(): Bytes | null {
-    const chunks = blocking.receive(stdin) as Bytes[];
-    return chunks.length > 0 ? concat(chunks) : null;
-  }
-  pyodide.setStdin({ stdin: readInput, autoEOF: false });
-
-  const files = new OpenFiles(blocking);
-  let refusal = '';
-  const roots = [scratch, ...mounts.map(({ path }) => path)];
-  mountFiles(pyodide as unknown as Emscripten, files, roots, (reason) => (refusal = reason));
-
-  const bridge = {
-    settings: JSON.stringify({ args, env, directory, wheels }),
-    refusal: () => refusal,
-    wheel: (index: number) =>
-      wheels[index] && new Uint8Array(new FileReaderSync().readAsArrayBuffer(wheels[index].file)),
+  const [pyodide, wheels, venv] = await Promise.all([
+    booted ?? boot(runtime),
+    kernel.wheels(),
+    findVenv(place, argv[0]),
+  ]);
+  const { files, ...system } = connect(pyodide, running, { venv, wheels });
+  const settings = {
+    ...self,
+    venv,
+    wheels: wheels.map(({ name, imports, depends, file }) => ({ name, imports, depends, size: file.size })),
+    chatSite: chatSiteOf(scratch),
+    isTool: self.parent === KERNEL,
+    isWatched: stdout === TERMINAL,
   };
-  const code = (await pyodide.pyimport('_deskhand').main(bridge)) as number;
+  // Only the code of `run_python` can await, and so give a promise.
+  const ended: unknown = pyodide.pyimport('_deskhand.main').main(system, JSON.stringify(settings));
+  const code = typeof ended === 'number' ? ended : Number(await ended);
+  // This runs the exit handlers, and closes the files that were left open.
+  const hasFlushed = emscriptenOf(pyodide)._Py_FinalizeEx() === 0;
   files.flush();
-  return { code };
+  const status = { code: hasFlushed ? code & 0xff : 120 };
+  // At once, or a task that was left behind would call into an interpreter that is gone.
+  running.blocking.exit(status);
+  return status;
 }

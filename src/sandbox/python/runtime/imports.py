@@ -1,0 +1,77 @@
+"""Bytecode that is never stale, and the real cause when a module cannot be loaded."""
+
+import functools
+import importlib.machinery
+import os
+import sys
+import zipimport
+import zlib
+
+#: The top-level names that were looked for in vain.
+missed = set()
+
+
+def native_code(name):
+    return ModuleNotFoundError(
+        f"{name} is native code for your machine, which a browser cannot load. "
+        "`pip install` its package to get a build for the browser, if there is one.",
+        name=name,
+    )
+
+
+class NativeCode:
+    """The last finder. A package that can do without its native part catches the error, and does."""
+
+    def find_spec(self, name, path=None, target=None):
+        start = name.rpartition(".")[2] + "."
+        for directory in path or sys.path:
+            # The finder that has just failed has listed the directory.
+            for entry in getattr(sys.path_importer_cache.get(directory), "_path_cache", ()):
+                if entry.startswith(start) and entry.endswith((".so", ".pyd")):
+                    return importlib.machinery.ModuleSpec(name, self)
+        missed.add(name)
+
+    def create_module(self, spec):
+        raise native_code(spec.name)
+
+    exec_module = create_module
+
+
+def source_stats(self, path):
+    """A draft's files have no dates, so bytecode is checked against the source's checksum instead."""
+    source = self.get_data(path)
+    return {"mtime": zlib.crc32(source), "size": len(source)}
+
+
+def install():
+    Extensions = importlib.machinery.ExtensionFileLoader
+    load = Extensions.create_module
+
+    def create_module(self, spec):
+        with open(spec.origin, "rb") as file:
+            if file.read(4) != b"\0asm":
+                raise native_code(spec.name)
+        return load(self, spec)
+
+    Extensions.create_module = create_module
+    importlib.machinery.SourceFileLoader.path_stats = source_stats
+    # The standard library comes as source in a ZIP file, and each import from there compiles it twice.
+    zipimport._compile_source = functools.lru_cache(1)(zipimport._compile_source)
+    sys.meta_path.append(NativeCode())
+
+
+def unshadow(directories):
+    """The snapshot has imported much that a new Python has not. A project's module of the same name comes first."""
+    for directory in filter(os.path.isdir, directories):
+        for entry in os.listdir(directory):
+            name = entry.removesuffix(".py")
+            origin = getattr(getattr(sys.modules.get(name), "__spec__", None), "origin", None) or ""
+            is_module = name != entry or (origin and os.path.isfile(f"{directory}/{entry}/__init__.py"))
+            if is_module and ".zip/" in origin and name != "encodings":
+                for loaded in [one for one in sys.modules if one.partition(".")[0] == name]:
+                    del sys.modules[loaded]
+
+
+def advice_on(name):
+    if os.path.isfile(f"src/{name}/__init__.py") or os.path.isfile(f"src/{name}.py"):
+        return f"{name} is in src/, which is not on the path. Run `pip install -e .`, or set PYTHONPATH=src."
