@@ -15,6 +15,7 @@ const OURS = [
   ['mocha', 'npm test'],
   ['vitest', 'npm test'],
   ['jest', 'npm test'],
+  ['pytest', 'source .venv/bin/activate && pytest'],
   ['tools', 'npm run --silent check'],
 ].map(([within, command]) => ({ folder: PROJECTS, within, command, share: 1 }));
 
@@ -31,7 +32,8 @@ for (const { folder, within, command, share } of suites) {
       recursive: true,
       verbatimSymlinks: true,
       filter: (from) =>
-        path.basename(from) !== 'node_modules' || linkTree(from, from.replace(folder, copy.root)),
+        !/^(node_modules|\.venv)$/.test(path.basename(from)) ||
+        linkTree(from, from.replace(folder, copy.root)),
     });
     const { line, read } = verbose(path.join(copy.root, within), command);
     const script = `cd ${within} && ${line}`;

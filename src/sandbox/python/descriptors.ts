@@ -116,7 +116,10 @@ export class Descriptors {
       const relays = [...this.relays];
       const left = Math.min(Math.max(0, deadline - performance.now()), this.signals.patience);
       const holding = this.kernel.select(
-        [...relays.map(({ pipe, end }): Condition => [end === 'read' ? 'readable' : 'writable', pipe]), ...conditions],
+        [
+          ...relays.map(({ pipe, end }): Condition => [end === 'read' ? 'readable' : 'writable', pipe]),
+          ...conditions,
+        ],
         Math.ceil(left),
       );
       this.turns++;
@@ -191,7 +194,8 @@ export class Descriptors {
     while (sent < bytes.length) {
       const canBlock = this.canBlock(stream);
       if (!canBlock) {
-        if (sent > 0 && (stream.flags & O_NONBLOCK || !this.wait([['writable', stream.shared.pipe]])[0])) break;
+        if (sent > 0 && (stream.flags & O_NONBLOCK || !this.wait([['writable', stream.shared.pipe]])[0]))
+          break;
         if (sent === 0) this.await(stream, 'writable');
       }
       this.files.flush();

@@ -32,16 +32,24 @@ async function venvAt(kernel: Calls, root: string): Promise<Venv | undefined> {
     if (!(await kernel.find(site))) continue;
     const script =
       (await textAt(kernel, `${root}/bin/activate`)) ?? (await textAt(kernel, `${root}/Scripts/activate`));
-    const origin = /\bVIRTUAL_ENV=(?:\$\(cygpath )?(['"]?)((?:\/|[A-Za-z]:\\).*?)\1\)?\r?$/m.exec(script ?? '')?.[2];
+    const origin = /\bVIRTUAL_ENV=(?:\$\(cygpath )?(['"]?)((?:\/|[A-Za-z]:\\).*?)\1\)?\r?$/m.exec(
+      script ?? '',
+    )?.[2];
     return { root, site, origin };
   }
   return undefined;
 }
 
 /** The one that holds `interpreter`, else the active one, else the nearest `.venv` or `venv`. */
-export async function findVenv({ kernel, directory, env, mounts }: Place, interpreter = ''): Promise<Venv | undefined> {
+export async function findVenv(
+  { kernel, directory, env, mounts }: Place,
+  interpreter = '',
+): Promise<Venv | undefined> {
   const near = upwardFrom(directory);
-  const named = [interpreter.includes('/') ? wholePath(directory, `${interpreter}/../..`) : '', env.VIRTUAL_ENV ?? '']
+  const named = [
+    interpreter.includes('/') ? wholePath(directory, `${interpreter}/../..`) : '',
+    env.VIRTUAL_ENV ?? '',
+  ]
     .filter(Boolean)
     .map((path) => path.replaceAll('\\', '/'));
   for (const path of named) {

@@ -46,7 +46,9 @@ async function boot({ loader, glue, wasm, library, lock, snapshot }: PythonRunti
       : new Response(await library.arrayBuffer());
   try {
     const pyodide = await importBlob<{ loadPyodide: typeof loadPyodide; version: string }>(loader);
-    const { default: create } = await importBlob<{ default: (settings: object) => Promise<Emscripten> }>(glue);
+    const { default: create } = await importBlob<{ default: (settings: object) => Promise<Emscripten> }>(
+      glue,
+    );
     return await pyodide.loadPyodide({
       indexURL: BASE,
       packageBaseUrl: BASE,
@@ -68,8 +70,13 @@ async function boot({ loader, glue, wasm, library, lock, snapshot }: PythonRunti
 /** Starting from a snapshot takes a fraction of the time. */
 async function makeSnapshot(runtime: PythonRuntime): Promise<Bytes> {
   const pyodide = await boot(runtime);
-  const sources = Object.entries(MODULES).map(([path, text]) => [`_deskhand.${/(\w+)\.py/.exec(path)?.[1]}`, text]);
-  pyodide.runPython(`SOURCES = ${JSON.stringify(JSON.stringify(Object.fromEntries(sources)))}${LOAD_MODULES}`);
+  const sources = Object.entries(MODULES).map(([path, text]) => [
+    `_deskhand.${/(\w+)\.py/.exec(path)?.[1]}`,
+    text,
+  ]);
+  pyodide.runPython(
+    `SOURCES = ${JSON.stringify(JSON.stringify(Object.fromEntries(sources)))}${LOAD_MODULES}`,
+  );
   return new Uint8Array(pyodide.makeMemorySnapshot());
 }
 

@@ -45,7 +45,8 @@ export class Signals {
 
   /** The number of the signal that has come, or 0. */
   take(): number {
-    if (this.alarm.at === Infinity || performance.now() < this.alarm.at) return Atomics.exchange(this.flag, 0, 0);
+    if (this.alarm.at === Infinity || performance.now() < this.alarm.at)
+      return Atomics.exchange(this.flag, 0, 0);
     this.setAlarm(this.alarm.every, this.alarm.every);
     return SIGALRM;
   }

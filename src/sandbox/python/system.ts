@@ -41,7 +41,7 @@ export function connect(
 
   function askForCommands(): string[] {
     const key = 'commands of the shell';
-    const listing = { argv: ['bash', '-c', 'ls /usr/bin'], directory: '/', env: {}, stdin: NOWHERE };
+    const listing = { argv: ['sh', '--list-commands'], directory: '/', env: {}, stdin: NOWHERE };
     const names = blocking.recall(key) ?? blocking.run(listing).stdout;
     blocking.remember(key, names);
     return decodeText(names).split('\n').filter(Boolean);
@@ -72,7 +72,10 @@ export function connect(
         ...pids.map((pid): Condition => ['ended', pid]),
       ];
       const milliseconds = conditions.includes(null) ? 0 : (seconds ?? Infinity) * 1000;
-      const holding = descriptors.wait(conditions.filter((one) => one !== null), milliseconds);
+      const holding = descriptors.wait(
+        conditions.filter((one) => one !== null),
+        milliseconds,
+      );
       const ready = conditions.map((one) => one === null || holding.shift());
       return [...[reading, writing, pids].map((ids) => ids.filter(() => ready.shift())), signals.take()];
     },
@@ -124,6 +127,8 @@ export function connect(
       }
     },
     readWheel: (index, start, end) =>
-      new Uint8Array(new FileReaderSync().readAsArrayBuffer(wheels[index]?.file.slice(start, end) ?? new Blob())),
+      new Uint8Array(
+        new FileReaderSync().readAsArrayBuffer(wheels[index]?.file.slice(start, end) ?? new Blob()),
+      ),
   };
 }

@@ -12,7 +12,7 @@ import { LIVE, liveOutput } from './live-output';
 import { PACKAGE_MANAGERS } from './package-managers';
 import { patch } from './patch';
 import { exitCodeOf, quoted, toBytes, type Process, type Program } from './program';
-import { pip, sqlite3 } from './python-tools';
+import { PYTHON_TOOLS } from './python-tools';
 import { rg } from './rg';
 
 const started =
@@ -25,9 +25,7 @@ const PROGRAMS: Record<string, Program> = {
   python3: started('python3'),
   node: started('node'),
   ...PACKAGE_MANAGERS,
-  pip,
-  pip3: pip,
-  sqlite3,
+  ...PYTHON_TOOLS,
   git,
   rg,
   zip,
@@ -42,7 +40,7 @@ const INSTEAD: [missing: RegExp, advice: string][] = [
   [/^(tsc|eslint|prettier|mocha|jest|vitest)$/, "Run the project's own copy through `npx`."],
   [/^(bun|deno|tsx|ts-node)$/, '`node file.ts` runs TypeScript.'],
   [/^(curl|wget|ssh|scp|ping|nc)$/, 'The sandbox has no network.'],
-  [/^(pytest|uv|poetry|conda)$/, 'Use `pip install`, and `python -m <module>`.'],
+  [/^conda$/, 'Use `pip install`, and `python -m <module>`.'],
 ];
 
 function adviceOn(name: string): string {
@@ -115,6 +113,9 @@ export async function runShell({ self, kernel }: Running): Promise<Status> {
   const { argv, directory, env, stdio, scratch, mounts } = self;
   const [input = NOWHERE, output = NOWHERE, errors = NOWHERE] = stdio;
   const [name = '', flag, script = '', ...rest] = argv;
+  // Python asks, so that `shutil.which` and `subprocess` know them.
+  if (name === 'sh' && flag === '--list-commands')
+    return kernel.send(output, toBytes(COMMANDS.join('\n'))).then(() => ({ code: 0 }));
   const isScript = /^(ba)?sh$/.test(baseName(name)) && flag === '-c' && rest.length === 0;
   if (
     !isScript &&

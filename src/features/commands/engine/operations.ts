@@ -44,9 +44,11 @@ const installPythonPackages = defineOperation({
   repeatable: true,
   reach: 'extra',
   async run({ packages }, context) {
-    const added = await (await import('./packages')).installPackages(packages, context);
+    const { installPackages, unknownExtras } = await import('./packages');
+    const added = await installPackages(packages, context);
     const names = added.map(({ name, version }) => `${name} ${version}`).join(', ');
-    return { text: names ? `Installed ${names}.` : 'They are installed already.' };
+    const outcome = names ? `Installed ${names}.` : 'They are installed already.';
+    return { text: [outcome, ...(await unknownExtras(context.db, packages))].join(' ') };
   },
 });
 

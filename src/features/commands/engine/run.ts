@@ -12,7 +12,7 @@ import { ASKS_TO_DELETE } from './caches';
 import { noteSeen } from './command-effects';
 import { CommandFiles } from './command-files';
 import { Output } from './output';
-import { missingPackages } from './packages';
+import { missingPackages, unknownExtras } from './packages';
 import { Scratch } from './scratch';
 
 const REPORT_MS = 100;
@@ -97,7 +97,7 @@ async function execute(
   async function invoke(name: string, input: Record<string, unknown>): Promise<string> {
     if (![...READING, ...ASKING].includes(name)) throw new Error(`${name} is not available in the sandbox.`);
     if (name === 'install_python_packages' && (await missingPackages(db, input.packages)).length === 0)
-      return 'Installed.';
+      return ['Installed.', ...(await unknownExtras(db, input.packages))].join(' ');
     // The command runs again after each approval, which must not repeat a commit.
     if (wroteToGit && ASKING.includes(name))
       throw new Error('Run this as a command of its own: this one has written to git already.');
@@ -137,7 +137,7 @@ async function execute(
   const stop = (): void => reject(signal.reason);
   let runner: Awaited<ReturnType<Sandbox['start']>> | undefined;
   try {
-    const forPython = kind === 'python' || /\b(python3?|sqlite3)\b/.test(source);
+    const forPython = kind === 'python' || /\b(python3?|pytest|sqlite3)\b/.test(source);
     runner = await errand(() => sandbox.start(onLoading, signal, forPython));
     signal.throwIfAborted();
     signal.addEventListener('abort', stop);
