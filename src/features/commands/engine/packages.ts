@@ -1,3 +1,4 @@
+import { packages } from 'pyodide/pyodide-lock.json';
 import { version as pyodideVersion } from 'pyodide/package.json';
 import type { Context } from '@/core/operations/operation';
 import { hashOf } from '@/core/workspace/blobs';
@@ -20,7 +21,8 @@ import { allowsThisPython, download, findOnIndex, refusal, type Release } from '
 const MAX_PACKAGES = 60;
 
 /** The packages built for this Pyodide. Their list ships with the app. */
-type Lock = Record<string, { version: string; file_name: string; sha256: string; depends: string[] }>;
+const LOCK: Record<string, { version: string; file_name: string; sha256: string; depends: string[] }> =
+  packages;
 
 /** Gives an error of the rules for requirements the package's name. */
 function about<T>(name: string, work: () => T): T {
@@ -53,11 +55,10 @@ async function needsOfExtras(
 
 async function fetchPackage(
   { name, range, ...rest }: Requirement,
-  lock: Lock,
   { settings, signal, now }: Context,
 ): Promise<[PythonPackage, Requirement[]]> {
   const { pyodidePackagesUrl, pythonIndexUrl } = { ...PACKAGE_SOURCES, ...settings };
-  const listed = Object.hasOwn(lock, name) ? lock[name] : undefined;
+  const listed = Object.hasOwn(LOCK, name) ? LOCK[name] : undefined;
   const built = pyodidePackagesUrl && listed && fits(listed.version, range) ? listed : undefined;
   const base = pyodidePackagesUrl.replace('{version}', pyodideVersion).replace(/\/*$/, '/');
   const { version, url, sha256 }: Release = built
@@ -81,7 +82,7 @@ async function fetchPackage(
   const needed = built
     ? requirementsOf([
         ...built.depends,
-        ...declared.map((one) => one.name).filter((one) => Object.hasOwn(lock, one)),
+        ...declared.map((one) => one.name).filter((one) => Object.hasOwn(LOCK, one)),
       ])
     : declared;
   const depends = [...new Set(needed.map((one) => one.name))];
@@ -130,7 +131,6 @@ export async function unknownExtras(db: Db, wanted: unknown): Promise<string[]> 
 /** Fetches packages with what they need, and stores all of them or none. */
 export async function installPackages(wanted: string[], context: Context): Promise<PythonPackage[]> {
   const { db } = context;
-  const lock = (await import('pyodide/pyodide-lock.json')).default.packages as Lock;
   const fetched = new Map<string, PythonPackage>();
   /** All that was asked of each package, so that a second choice of its version also suits those who asked first. */
   const ranges = new Map<string, Set<string>>();
@@ -143,7 +143,7 @@ export async function installPackages(wanted: string[], context: Context): Promi
     if (present && fits(present.version, range)) return [present, []];
     if (fetched.size >= MAX_PACKAGES)
       throw refusal(name, `one call fetches at most ${MAX_PACKAGES} packages.`);
-    const [one, needed] = await fetchPackage({ ...requirement, range }, lock, context);
+    const [one, needed] = await fetchPackage({ ...requirement, range }, context);
     fetched.set(name, one);
     return [one, needed];
   });
