@@ -55,7 +55,7 @@ export function verbose(directory: string, command: string) {
       .map((line): Row => [line, 'passed']);
   return {
     line: `${runner?.prefix ?? ''}${command}${runner?.flags ? `${dashes} ${runner.flags}` : ''}`,
-    read(output: string, root: string) {
+    read: (output: string, root: string) => {
       const verdicts = new Map<string, Verdict>();
       const counts = new Map<string, number>();
       for (const [name, verdict] of (runner?.read ?? lines)(

@@ -187,7 +187,9 @@ export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sand
       hasPython = true;
       return runtime;
     },
-    download: async () => void (await load({ what: 'python', urls: URLS, size: Infinity }, ...silently)),
+    async download() {
+      await load({ what: 'python', urls: URLS, size: Infinity }, ...silently);
+    },
     report: (update) => progress.postMessage(update),
   };
 }

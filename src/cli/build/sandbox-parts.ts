@@ -76,13 +76,14 @@ export function sandboxParts(): Plugin {
     name: 'sandbox-parts',
     configureServer(server) {
       isServing = true;
-      server.watcher.on('change', (path) => void (path.includes('/sandbox/') && (parts = undefined)));
-      server.middlewares.use('/sandbox-parts/', (request, response, next) => {
-        void (parts ??= buildParts()).then((all) => {
-          const wanted = /^\/(.*)-[\w-]{8}\.\w+$/.exec(request.url ?? '')?.[1];
-          const part = [...all.values()].find(({ name }) => `runtime-${name}` === wanted);
-          return part ? response.end(part.bytes) : next();
-        }, next);
+      server.watcher.on('change', (path) => {
+        if (path.includes('/sandbox/')) parts = undefined;
+      });
+      server.middlewares.use('/sandbox-parts/', async (request, response) => {
+        const all = await (parts ??= buildParts());
+        const wanted = /^\/(.*)-[\w-]{8}\.\w+$/.exec(request.url ?? '')?.[1];
+        const part = [...all.values()].find(({ name }) => `runtime-${name}` === wanted);
+        response.writeHead(part ? 200 : 404).end(part?.bytes);
       });
     },
     resolveId: { filter: { id: /^virtual:sandbox-parts$/ }, handler: () => '\0sandbox-parts' },

@@ -155,8 +155,10 @@ export type Calls = FileCalls &
   PipeCalls &
   SocketCalls &
   ProcessCalls &
-  MemoCalls &
-  Pick<Host, 'search' | 'python' | 'wheels' | 'invoke' | 'part'>;
+  MemoCalls & {
+    /** Has the command's output end with this sentence, once. It is for a cause that a program may swallow. */
+    note: (text: string) => Promise<void>;
+  } & Pick<Host, 'search' | 'python' | 'wheels' | 'invoke' | 'part'>;
 
 /** The same calls, blocking. They can return bytes and what JSON can hold, but no `Blob`. */
 export type BlockingCalls = {

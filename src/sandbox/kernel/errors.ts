@@ -6,6 +6,7 @@ export const ERRORS = {
   ENOENT: [2, 'no such file or directory'],
   ESRCH: [3, 'no such process'],
   EIO: [5, 'i/o error'],
+  ENOEXEC: [8, 'exec format error'],
   EBADF: [9, 'bad file descriptor'],
   EAGAIN: [11, 'resource temporarily unavailable'],
   EACCES: [13, 'permission denied'],

@@ -9,6 +9,7 @@ import type { Host } from './protocol';
 import { withStandIns, type Storage } from './stand-ins';
 
 const HELD_BYTES = 128 * 1024 * 1024;
+const MAX_PATH = 4095;
 const MAX_LINKS = 40;
 
 type Listing = Map<string, Entry>;
@@ -61,6 +62,7 @@ export class FileSystem {
 
   private async find(path: string, hops = 0): Promise<Found | null> {
     if (path === '/') return { kind: 'directory', real: path };
+    if (path.length > MAX_PATH) return null;
     if (hops > MAX_LINKS) throw new SystemError('ELOOP', path);
     const parent = await this.find(parentOf(path), hops);
     const entry = parent?.kind === 'directory' ? await this.entryIn(parent.real, baseName(path)) : undefined;
@@ -113,7 +115,7 @@ export class FileSystem {
 
   /** A hidden file is in no listing. Programs that look for one, such as `.env`, must hear that it is absent, and why. */
   private async explainAbsence(path: string): Promise<null> {
-    if (path.length > 4095 || /[^/]{256}/.test(path)) throw new SystemError('ENAMETOOLONG', path);
+    if (path.length > MAX_PATH || /[^/]{256}/.test(path)) throw new SystemError('ENAMETOOLONG', path);
     if (path.includes('/node_modules/')) return null;
     await this.storage.stat(path).catch((error: unknown) => {
       if (hasCode(error, 'secret_file')) throw new SystemError('ENOENT', path, error.message);

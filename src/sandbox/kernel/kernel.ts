@@ -10,6 +10,7 @@ import type { Job, ProgramName, WarmUp } from './protocol';
 import { Sockets } from './sockets';
 import type { ProcessWorker, StartWorker } from './workers';
 
+const MAX_NOTES = 5;
 const MEMO_BYTES = 64 * 1024 * 1024;
 /** The host keeps only a page of output, so more than this is a loop. */
 const MAX_PRINTED_MEGABYTES = 64;
@@ -57,6 +58,7 @@ async function run(
     sizeCalculation: (value, key) => key.length + value.length + 1,
   });
   const scripts = new Map<ProgramName, Promise<Blob>>();
+  const notes = new Set<string>();
   let snapshot: Bytes | undefined;
 
   const processes: Processes = new Processes({
@@ -82,6 +84,9 @@ async function run(
       ...processes.callsOf(pid),
       recall: async (key) => memo.get(key) ?? null,
       remember: async (key, value) => void memo.set(key, value),
+      note: async (text) => {
+        if (notes.size < MAX_NOTES) notes.add(text);
+      },
       search: host.search,
       python: host.python,
       wheels: host.wheels,
@@ -102,7 +107,7 @@ async function run(
   } catch (error) {
     print(`${toFailure(error).message}\n`);
   }
-  print(decoder.decode());
+  print(decoder.decode() + [...notes].map((note) => `\n[${note}]`).join(''));
   flush();
   await host.exit(code, snapshot, dates);
 }

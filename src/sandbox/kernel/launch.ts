@@ -27,7 +27,10 @@ export async function launchOf(
   for (const place of places) {
     const path = wholePath(wholePath(directory, place), name);
     if ((await files.find(path))?.kind !== 'file') continue;
-    const start = decodeText((await files.read(path, 0, MAX_FIRST_LINE)) ?? new Uint8Array());
+    const head = (await files.read(path, 0, MAX_FIRST_LINE)) ?? new Uint8Array();
+    if (head.includes(0))
+      throw new SystemError('ENOEXEC', path, `${path} is a native program, which a tab cannot run.`);
+    const start = decodeText(head);
     const words = /^#!\s*(?:\S*\/env\s+(?:-S\s+)?)?(.*)/.exec(start)?.[1]?.trim().split(/\s+/) ?? [];
     const program = interpreterOf(words[0] ?? '');
     if (program) return { program, argv: [...words, path, ...args] };

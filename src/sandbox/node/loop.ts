@@ -31,11 +31,12 @@ export const hooks = {
   onError: (_error: unknown): void => {},
   /** Nothing is left to wait for. */
   onIdle: (): void => {},
-  /** Set while the program's first file waits at a top-level `await`. */
-  onUnfinished: undefined as (() => void) | undefined,
   /** A timer or some input or output is about to be handled. */
   onWork: (): void => {},
 };
+
+/** `loading` is set while the program's first file waits at a top-level `await`. */
+export const program: { loading?: Promise<unknown> } = {};
 
 let ticks: Job[] = [];
 let arrived: Job[] = [];
@@ -154,7 +155,12 @@ export class Immediate extends Handle {
   constructor(callback: unknown, args: unknown[]) {
     super();
     const job = jobOf(callback, args, this);
-    immediates.push(() => void (this._destroyed || (this.close(), job())));
+    immediates.push(() => {
+      if (!this._destroyed) {
+        this.close();
+        job();
+      }
+    });
     this.activate(true);
   }
 

@@ -11,7 +11,7 @@ import { becomeThread, type Threaded } from './builtins/worker-threads';
 import { parseCommandLine, type CommandLine } from './command-line';
 import { unavailable } from './errors';
 import { becomeNode } from './globals';
-import { hooks, later } from './loop';
+import { hooks, later, program } from './loop';
 import { Module, requireOf } from './modules/commonjs';
 import { importFrom, runModule } from './modules/esm';
 import { builtin, builtinNames } from './modules/registry';
@@ -58,7 +58,7 @@ function runSource(text: string, name: string, { options }: CommandLine): unknow
   // Unlike in Node, such a line may use `require` beside `import` or `await`.
   if (type ? type.startsWith('module') : !isScript(source)) return runModule(file, source);
   const value = evaluate(withDynamicImport(source), name);
-  return void (options.has('--print') && console.log(value));
+  return options.has('--print') ? console.log(value) : undefined;
 }
 
 function runFile(name: string, isCheck: boolean): unknown {
@@ -125,7 +125,10 @@ function start(line: CommandLine): unknown {
 /** The process ends itself, when its event loop has nothing left to wait for. */
 export function runNode(running: Running): Promise<Status> {
   attach(running);
-  const line = parseCommandLine(self.argv.slice(1), self.env.NODE_OPTIONS);
+  let line = parseCommandLine(self.argv.slice(1), self.env.NODE_OPTIONS);
+  // tsx takes Node's own command line, and only adds TypeScript.
+  if (/node_modules\/(\.bin\/tsx|tsx\/dist\/cli\.mjs)$/.test(line.operands[0] ?? ''))
+    line = parseCommandLine(line.operands.slice(1), self.env.NODE_OPTIONS);
   const detail = self.detail as Forked | Threaded | undefined;
   extraConditions.push(...(line.options.get('--conditions') ?? []));
   Object.assign(
@@ -141,12 +144,7 @@ export function runNode(running: Running): Promise<Status> {
   later(() => {
     const pending = start(line);
     if (!(pending instanceof Promise)) return;
-    const unsettled = (): void => {
-      process.exitCode ??= 13;
-      writeTo(2, 'Warning: Detected unsettled top-level await\n');
-    };
-    hooks.onUnfinished = unsettled;
-    void pending.finally(() => (hooks.onUnfinished = undefined)).catch(hooks.onError);
+    program.loading = pending.finally(() => (program.loading = undefined)).catch(hooks.onError);
   });
   return new Promise(() => {});
 }

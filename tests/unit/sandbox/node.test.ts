@@ -48,10 +48,12 @@ test('every module of Node can be imported, with the names that programs use', a
 });
 
 test('what cannot exist names itself, and an unknown option is refused', async () => {
-  const { here } = await project({ 'addon.node': '' });
+  const { here } = await project({ 'addon.node': '\x7fELF\0' });
   for (const [source, cause] of [
     [`require('tls').connect(443)`, 'tls.connect is not available'],
     [`require('./addon.node')`, 'The native module /project/addon.node is not available'],
+    [`require('child_process').execFileSync('./addon.node')`, 'addon.node is a native program'],
+    [`try { require('@fast/core-linux-x64-gnu') } catch { process.exit(1) }`, '@fast/core is native code'],
     [`require('fs').symlinkSync('addon.node', 'link')`, 'cannot make or change a link'],
     [`require('http').get('http://example.invalid/')`, 'has no network'],
   ])

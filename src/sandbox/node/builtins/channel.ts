@@ -48,10 +48,10 @@ export function openChannel(
   }
 
   // A child lives only for as long as it listens. Its parent waits for it in any case.
-  const hold = (): void =>
-    void (onClose || owner.listenerCount('message') + owner.listenerCount('disconnect') > 0
+  const hold = (): Handle =>
+    onClose || owner.listenerCount('message') + owner.listenerCount('disconnect') > 0
       ? handle.ref()
-      : handle.unref());
+      : handle.unref();
   for (const event of ['newListener', 'removeListener']) {
     owner.on(event, (name: string) => {
       if (name !== 'message' && name !== 'disconnect') return;

@@ -132,6 +132,7 @@ class ChildProcess extends EventEmitter {
     } catch (error) {
       if (!(error instanceof SystemError)) throw error;
       failure = error.code;
+      if (error.reason) void kernel.note(error.reason);
     }
     this.stdio = stdio.map((pipe, at) => {
       if (slots[at] !== 'pipe') return null;
@@ -175,7 +176,9 @@ class ChildProcess extends EventEmitter {
 
   #watch({ timeout, signal, killSignal }: Options, failure?: Errno): void {
     const timer = timeout ? new Timeout(() => this.kill(killSignal), timeout, [], false) : undefined;
-    const abort = (): void => void (this.kill(killSignal) && this.emit('error', abortError(signal)));
+    const abort = (): void => {
+      if (this.kill(killSignal)) this.emit('error', abortError(signal));
+    };
     if (signal?.aborted) nextTick(abort);
     else signal?.addEventListener('abort', abort);
     if (!failure) nextTick(() => this.emit('spawn'));
@@ -336,8 +339,9 @@ function spawnSync(file: unknown, ...rest: unknown[]): Result {
       stderr: errors,
     };
   } catch (error) {
-    if (error instanceof SystemError) return unstarted(error.code);
-    throw error;
+    if (!(error instanceof SystemError)) throw error;
+    if (error.reason) void kernel.note(error.reason);
+    return unstarted(error.code);
   }
 }
 

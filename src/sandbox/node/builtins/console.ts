@@ -110,7 +110,7 @@ class Base {
 
   trace(...values: unknown[]): void {
     const trace = { name: 'Trace', message: formatWithOptions({}, ...values), stack: '' };
-    Error.captureStackTrace(trace, Base.prototype.trace);
+    Error.captureStackTrace(trace);
     this.error(trace.stack);
   }
 

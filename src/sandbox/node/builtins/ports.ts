@@ -59,15 +59,15 @@ export class MessagePort extends EventEmitter {
   constructor(link: Link) {
     super();
     this.#link = link;
-    this.on(
-      'newListener',
-      (name: string) =>
-        void (name === 'message' && (this.#handle.activate(this.#state !== 'closed'), this.start())),
-    );
-    this.on(
-      'removeListener',
-      () => void (this.listenerCount('message') === 0 && this.#handle.activate(false)),
-    );
+    this.on('newListener', (name: string) => {
+      if (name === 'message') {
+        this.#handle.activate(this.#state !== 'closed');
+        this.start();
+      }
+    });
+    this.on('removeListener', () => {
+      if (this.listenerCount('message') === 0) this.#handle.activate(false);
+    });
   }
 
   static giveUp(port: MessagePort): Link {

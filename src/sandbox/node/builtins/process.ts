@@ -4,7 +4,7 @@ import { NOWHERE, type Link } from '@/sandbox/kernel/calls';
 import { SystemError } from '@/sandbox/kernel/errors';
 import { SIGNALS } from '@/sandbox/kernel/signals';
 import { coded, fileError, missing } from '@/sandbox/node/errors';
-import { hooks, keepGoing, nextTick, when } from '@/sandbox/node/loop';
+import { hooks, keepGoing, nextTick, program, when } from '@/sandbox/node/loop';
 import { cwd, EXEC_PATH, kernel, moveTo, now, self, VERSION, whole } from '@/sandbox/node/system';
 import { bytesOf } from './buffer';
 import { openChannel } from './channel';
@@ -233,7 +233,9 @@ export function startProcess(channel?: { link: Link; isAdvanced: boolean }): voi
     });
   }
   for (const event of ['newListener', 'removeListener'])
-    process.on(event, (name: string) => void (Object.hasOwn(SIGNALS, name) && nextTick(trapSignals)));
+    process.on(event, (name: string) => {
+      if (Object.hasOwn(SIGNALS, name)) nextTick(trapSignals);
+    });
   process.on('warning', ({ name, message, code }: Error & { code?: string }) => {
     if (process.execArgv.includes('--no-warnings') || process.env.NODE_NO_WARNINGS) return;
     process.stderr.write(`(node:${self.pid}) ${code ? `[${code}] ` : ''}${name}: ${message}\n`);
@@ -242,7 +244,10 @@ export function startProcess(channel?: { link: Link; isAdvanced: boolean }): voi
   hooks.onError = onError;
   let isLast = false;
   hooks.onIdle = () => {
-    if (isLast || process.listenerCount('beforeExit') === 0) exit(void hooks.onUnfinished?.());
+    if (isLast || process.listenerCount('beforeExit') === 0) {
+      if (program.loading) writeTo(2, 'Warning: Detected unsettled top-level await\n');
+      exit(program.loading && (process.exitCode ?? 13));
+    }
     isLast = true;
     nextTick(() => process.emit('beforeExit', process.exitCode ?? 0));
   };

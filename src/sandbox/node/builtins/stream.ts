@@ -2,7 +2,7 @@ import { Buffer } from 'buffer';
 import library from 'stream';
 import type { Bytes } from '@/base/entries';
 import { NOWHERE, type Pipe } from '@/sandbox/kernel/calls';
-import { fileError, missing } from '@/sandbox/node/errors';
+import { fileError, missing, type Callback } from '@/sandbox/node/errors';
 import { Handle, when } from '@/sandbox/node/loop';
 import { kernel } from '@/sandbox/node/system';
 import { asBuffer, bytesOf } from './buffer';
@@ -43,8 +43,8 @@ Object.assign(Writable, {
     const writer = web.getWriter();
     return new Writable({
       ...options,
-      write: (chunk, _, done) => void writer.write(chunk).then(() => done(), done),
-      final: (done) => void writer.close().then(() => done(), done),
+      write: (chunk, _, done) => when(writer.write(chunk), () => done(), done as Callback),
+      final: (done) => when(writer.close(), () => done(), done as Callback),
     });
   },
   toWeb: (target: Writable) =>

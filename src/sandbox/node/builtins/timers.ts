@@ -54,7 +54,9 @@ export const timers = {
   setImmediate: (callback: unknown, ...args: unknown[]) => new Immediate(callback, args),
   clearTimeout,
   clearInterval: (timer: unknown) => clearTimeout(timer),
-  clearImmediate: (immediate: unknown) => void (immediate instanceof Immediate && immediate.close()),
+  clearImmediate: (immediate: unknown) => {
+    if (immediate instanceof Immediate) immediate.close();
+  },
 };
 
 const PROMISIFIED = Symbol.for('nodejs.util.promisify.custom');

@@ -46,13 +46,12 @@ function parseEnv(text: string): Record<string, string> {
 function debuglog(section: string): Callback {
   const sections = (globalThis.process.env.NODE_DEBUG ?? '').toUpperCase().split(',');
   const enabled = sections.includes(section.toUpperCase());
-  const log = (...values: unknown[]): void =>
-    void (
-      enabled &&
+  const log = (...values: unknown[]): void => {
+    if (enabled)
       globalThis.process.stderr.write(
         `${section.toUpperCase()} ${globalThis.process.pid}: ${format(...values)}\n`,
-      )
-    );
+      );
+  };
   return Object.assign(log, { enabled });
 }
 
@@ -79,10 +78,12 @@ export const util = {
   },
   deprecate(work: Callback, message: string, code?: string) {
     let hasWarned = false;
-    const warn = (): void =>
-      void (
-        hasWarned || ((hasWarned = true), globalThis.process.emitWarning(message, 'DeprecationWarning', code))
-      );
+    const warn = (): void => {
+      if (!hasWarned) {
+        hasWarned = true;
+        globalThis.process.emitWarning(message, 'DeprecationWarning', code);
+      }
+    };
     return new Proxy(work, {
       apply: (...args) => (warn(), Reflect.apply(...args) as unknown),
       construct: (...args) => (warn(), Reflect.construct(...args) as object),

@@ -4,7 +4,7 @@ import { wholePath } from '@/sandbox/kernel/paths';
 import { coded, missing, unavailable, wrongType } from '@/sandbox/node/errors';
 import { cwd, whole } from '@/sandbox/node/system';
 import { builtin, builtinNames, isBuiltin } from './registry';
-import { adviceOn, modulePaths, resolveFile, withStandIn } from './resolve';
+import { adviceOn, modulePaths, noteNativeCode, resolveFile, withStandIn } from './resolve';
 import { declaredFormat, textAt, withoutTypes } from './sources';
 import { evaluate } from './stack';
 import { DYNAMIC_IMPORT, hasModuleSyntax, located, withDynamicImport, type Harness } from './translate';
@@ -54,6 +54,7 @@ export class Module {
       }
     }) as Extension,
     '.node': ((_, filename) => {
+      noteNativeCode(filename);
       throw Object.assign(unavailable(`The native module ${filename}`), { code: 'ERR_DLOPEN_FAILED' });
     }) as Extension,
   });
@@ -210,7 +211,11 @@ export function moduleBuiltin(): object {
     getCompileCacheDir: () => undefined,
     flushCompileCache() {},
     findSourceMap: () => undefined,
-    ...missing('module', 'register', 'TypeScript runs without a loader'),
+    register(specifier: unknown, parent: unknown) {
+      // These teach Node TypeScript, which it knows here.
+      if (!/\b(tsx|ts-node)\//.test(JSON.stringify([specifier, parent])))
+        throw unavailable('module.register');
+    },
     ...missing('module', 'SourceMap runMain findPackageJSON'),
   });
 }

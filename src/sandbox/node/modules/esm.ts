@@ -71,7 +71,7 @@ function sourceRecord(url: string, { code, ...translation }: Translation): Sourc
     });
   // TypeScript that is meant to be compiled to CommonJS uses its names beside `import`.
   const isMixed =
-    TYPED.test(filename) && !/\.mts$/.test(filename) && packageAround(filename)?.manifest.type !== 'module';
+    TYPED.test(filename) && !filename.endsWith('.mts') && packageAround(filename)?.manifest.type !== 'module';
   const scope = isMixed
     ? { require: Module.createRequire(filename), __filename: filename, __dirname: parentOf(filename) }
     : {};

@@ -5,7 +5,7 @@ import type { Found } from '@/sandbox/kernel/calls';
 import { upwardFrom, wholePath } from '@/sandbox/kernel/paths';
 import { STAND_IN_NAMES, STAND_INS } from '@/sandbox/kernel/stand-in-names';
 import { coded } from '@/sandbox/node/errors';
-import { now } from '@/sandbox/node/system';
+import { kernel, now } from '@/sandbox/node/system';
 import { aliasesOf } from './tsconfig';
 
 export type Manifest = Package & { type?: string; main?: string; version?: string };
@@ -132,7 +132,13 @@ function targetOf(root: string, manifest: Manifest, entry: string, { syntax }: Q
   throw coded('ERR_PACKAGE_PATH_NOT_EXPORTED', `${what} in ${root}/package.json`);
 }
 
+/** Packages catch this failure, and then advise to install again, which would not help. */
+export function noteNativeCode(what: string): void {
+  void kernel.note(`${what.replace(/.*node_modules\//, '')} is native code, which a tab cannot run`);
+}
+
 function packageFile(name: string, query: Query): string | undefined {
+  if (/[-/]linux-x64\b/.test(name)) noteNativeCode(name.replace(/[-/]linux-x64.*/, ''));
   const [, packageName = '', subpath = ''] = /^((?:@[^/]+\/)?[^/]*)(.*)/s.exec(name) ?? [];
   const exported = (root: string, manifest: Manifest): string | undefined =>
     realFile(wholePath(root, targetOf(root, manifest, `.${subpath}`, query)));
@@ -156,13 +162,20 @@ function packageFile(name: string, query: Query): string | undefined {
 /** The major versions of each package that hold native code, and whose stand-in can do their work. */
 const REPLACED: Record<string, number> = { esbuild: 0, rollup: 4, vite: 8, 'unrs-resolver': 1 };
 
+let hasNamedVite = false;
+
 /** The file of the same name in a stand-in, if the file is code of a package that cannot run here. */
 export function withStandIn(file: string): string {
   const [, root = '', name = '', inner] =
     /^(.*\/node_modules\/([^/]+))\/(.*\.[cm]?js|bin\/.*)$/.exec(file) ?? [];
   if (!Object.hasOwn(REPLACED, name) || isInside(file, STAND_INS)) return file;
   const isNative = parseInt(manifestAt(root)?.version ?? '') >= (REPLACED[name] ?? 0);
-  return (isNative && realFile(`${STAND_INS}/${name}/node_modules/${name}/${inner}`)) || file;
+  const standIn = isNative && realFile(`${STAND_INS}/${name}/node_modules/${name}/${inner}`);
+  if (standIn && name === 'vite' && inner === 'dist/node/index.js' && !hasNamedVite) {
+    hasNamedVite = true;
+    void kernel.note('Vite 8 needs native code, so Vite 7 stood in for it');
+  }
+  return standIn || file;
 }
 
 /** The real path of the file that a name leads to. */

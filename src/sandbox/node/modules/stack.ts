@@ -3,6 +3,7 @@
 type Prepare = (error: Error, sites: NodeJS.CallSite[]) => unknown;
 
 const RealError = Error;
+// oxlint-disable-next-line no-eval -- This is how the program's modules are run.
 const indirectEval = globalThis.eval;
 
 /** V8 ignores a name that has a space or a quote in it. */

@@ -6,7 +6,7 @@ import type { Entry, FileStat } from '@/sandbox/kernel/calls';
 import { NO_LINKS, SystemError } from '@/sandbox/kernel/errors';
 import { asBuffer, bytesOf } from '@/sandbox/node/builtins/buffer';
 import { coded, unavailable } from '@/sandbox/node/errors';
-import { cwd, EXEC_PATH, files, now, self, whole } from '@/sandbox/node/system';
+import { cwd, EXEC_PATH, files, kernel, now, self, whole } from '@/sandbox/node/system';
 import { absence, assertParent, OPEN } from '@/sandbox/process/open-files';
 import { descriptorCalls, DEVICES, flagsOf, millisecondsOf, readRest } from './descriptors';
 import { at, between, optionsOf, textOf, type Encoded } from './paths';
@@ -150,7 +150,7 @@ const refuseLink = (syscall: string) => (target: unknown, path: unknown) =>
   between(syscall, target, path, () => {
     throw new SystemError('EPERM', undefined, NO_LINKS);
   });
-/** There are no permissions or owners to change. */
+/** There are no owners to change. */
 const onlyLook = (syscall: string) => (path: unknown) => void at(syscall, path, existing);
 const utimes = (path: unknown, _: unknown, modified: Date | number): void =>
   at('utime', path, (place) => now().touch(place, millisecondsOf(modified)));
@@ -167,7 +167,7 @@ export const pathCalls = {
       const isLocked = self.mounts.some((mount) => !mount.writable && isInside(`${real}/`, mount.path));
       if (mode & 2 && isLocked) throw new SystemError('EROFS');
     }),
-  readFile(file: unknown, options?: Encoded<{ flag: string }>): string | Buffer {
+  readFile: (file: unknown, options?: Encoded<{ flag: string }>): string | Buffer => {
     const { encoding, flag = 'r' } = optionsOf(options);
     const quick = isPlainPath(file) && flag === 'r' ? at('open', file, (path) => now().read(path)) : null;
     const bytes = quick ? asBuffer(quick) : withDescriptor(file, flag, readRest);
@@ -267,7 +267,11 @@ export const pathCalls = {
   lutimes: utimes,
   symlink: refuseLink('symlink'),
   link: refuseLink('link'),
-  chmod: onlyLook('chmod'),
+  chmod(path: unknown) {
+    const { real } = at('chmod', path, existing);
+    if (isInside(real, self.scratch) || real.includes('/node_modules/')) return;
+    void kernel.note('fs.chmod did nothing: the browser cannot change permissions');
+  },
   chown: onlyLook('chown'),
   lchown: onlyLook('lchown'),
 };

@@ -127,7 +127,10 @@ export const descriptorCalls = {
       return lastFd;
     }),
   close: (fd: number) =>
-    on('close', fd, (target) => void (open.delete(fd), target instanceof OpenFile && files.close(target))),
+    on('close', fd, (target) => {
+      open.delete(fd);
+      if (target instanceof OpenFile) files.close(target);
+    }),
   read(fd: number, view: ArrayBufferView, ...span: unknown[]): number {
     const { bytes, position } = spanOf(view, span);
     const read = on('read', fd, (target) => readFrom(target, bytes.length, position));
@@ -141,7 +144,7 @@ export const descriptorCalls = {
         : spanOf(data, span);
     return on('write', fd, (target) => writeInto(target, bytes, position));
   },
-  readv(fd: number, views: ArrayBufferView[], position?: number | null): number {
+  readv: (fd: number, views: ArrayBufferView[], position?: number | null): number => {
     const start = placed(position);
     return views.reduce(
       (sum, view) =>
@@ -161,13 +164,13 @@ export const descriptorCalls = {
       );
     }),
   ftruncate: (fd: number, size = 0) =>
-    on('ftruncate', fd, (target) => void (target instanceof OpenFile && target.resize(size))),
+    on('ftruncate', fd, (target) => {
+      if (target instanceof OpenFile) target.resize(size);
+    }),
   futimes: (fd: number, _: unknown, modified: Date | number) =>
-    on(
-      'futime',
-      fd,
-      (target) => void (target instanceof OpenFile && now().touch(target.path, millisecondsOf(modified))),
-    ),
+    on('futime', fd, (target) => {
+      if (target instanceof OpenFile) now().touch(target.path, millisecondsOf(modified));
+    }),
   fsync: nothing('fsync'),
   fdatasync: nothing('fdatasync'),
   // There are no permissions or owners to change.

@@ -34,7 +34,7 @@ const constants = {
 /** The call has its effect at once, as if a thread had been quick. Only the answer waits for the loop. */
 function withCallback(
   call: Callback,
-  resultsOf = (value: unknown, _: unknown[]): unknown[] => (value === undefined ? [] : [value]),
+  resultsOf = (value: unknown, _args: unknown[]): unknown[] => (value === undefined ? [] : [value]),
 ): Callback {
   return (...args) => {
     const last = args.findLastIndex((arg) => arg !== undefined);

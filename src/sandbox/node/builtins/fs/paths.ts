@@ -4,8 +4,6 @@ import { asBuffer } from '@/sandbox/node/builtins/buffer';
 import { SystemError } from '@/sandbox/kernel/errors';
 import { whole } from '@/sandbox/node/system';
 
-export type PathLike = string | Uint8Array | URL;
-
 /** As the program wrote it. */
 export function textOf(path: unknown, name = 'path'): string {
   const isUrl = typeof path === 'object' && path && 'href' in path && 'protocol' in path;

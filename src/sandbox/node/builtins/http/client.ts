@@ -138,11 +138,11 @@ export class ClientRequest extends OutgoingMessage {
       readMessages(socket, 'RESPONSE', {
         onError: (error) => socket.destroy(error),
         onHead: (response) => this.onHead(response),
-        onComplete: (response) =>
-          void (
-            response === this.res &&
-            (this.finished ? socket.destroySoon() : this.once('finish', () => socket.destroySoon()))
-          ),
+        onComplete: (response) => {
+          if (response !== this.res) return;
+          if (this.finished) socket.destroySoon();
+          else this.once('finish', () => socket.destroySoon());
+        },
         onUpgrade: (response, head) => {
           for (const [name, listener] of Object.entries(listeners)) socket.off(name, listener);
           if (!this.emit(this.method === 'CONNECT' ? 'connect' : 'upgrade', response, socket, head))

@@ -32,7 +32,7 @@ function joined(raw: string[]): Record<string, string | string[] | undefined> {
   const headers: Record<string, string | string[] | undefined> = {};
   for (const [name, value] of pairsOf(raw)) {
     const before = Object.hasOwn(headers, name) ? headers[name] : undefined;
-    if (name === 'set-cookie') headers[name] = [...(before ?? []), value];
+    if (name === 'set-cookie') headers[name] = [before ?? [], value].flat();
     else if (before === undefined) headers[name] = value;
     else if (!SINGLE.test(name)) headers[name] = `${String(before)}${name === 'cookie' ? ';' : ','} ${value}`;
   }
@@ -150,8 +150,9 @@ export function readMessages(
   };
   parser[HTTPParser.kOnHeaders] = (raw) =>
     void Object.assign(message, { rawTrailers: raw, trailers: joined(raw) });
-  parser[HTTPParser.kOnBody] = (chunk, start, length) =>
-    void (message.push(chunk.subarray(start, start + length)) || socket.pause());
+  parser[HTTPParser.kOnBody] = (chunk, start, length) => {
+    if (!message.push(chunk.subarray(start, start + length))) socket.pause();
+  };
   parser[HTTPParser.kOnMessageComplete] = () => {
     message.complete = true;
     message.push(null);

@@ -86,8 +86,9 @@ export class Server extends NetServer {
     this.keepAliveTimeout = this.options.keepAliveTimeout ?? 5000;
     const onRequest = typeof options === 'function' ? options : listener;
     if (onRequest) this.on('request', onRequest);
+    // A subclass may copy this object's members to its own, so the listener uses the one that emits.
     this.on('connection', function (this: Server, socket: Socket) {
-      this.converse(socket);
+      this._converse(socket);
     });
   }
 
@@ -110,7 +111,7 @@ export class Server extends NetServer {
     return super.close(callback);
   }
 
-  private converse(socket: Socket): void {
+  _converse(socket: Socket): void {
     const owed: Response[] = [];
     this.owed.set(socket, owed);
     const upgradeEvent = ({ method }: IncomingMessage): string =>

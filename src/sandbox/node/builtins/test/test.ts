@@ -1,7 +1,8 @@
 import { process, writeTo } from '@/sandbox/node/builtins/process';
+import { timers } from '@/sandbox/node/builtins/timers';
 import type { CommandLine } from '@/sandbox/node/command-line';
-import { missing, type Callback } from '@/sandbox/node/errors';
-import { Immediate } from '@/sandbox/node/loop';
+import { missing, unavailable, type Callback } from '@/sandbox/node/errors';
+import { Immediate, program } from '@/sandbox/node/loop';
 import { now, self } from '@/sandbox/node/system';
 import { MockTracker } from './mock';
 import { Report, type Outcome } from './report';
@@ -20,7 +21,14 @@ function patternsOf(written: string[] = []): RegExp[] {
   });
 }
 
-function startFile({ options }: CommandLine): { root: Unit; onDone: (outcome: Outcome) => void } {
+interface File {
+  root: Unit;
+  /** Lets the tests start. Until then, whatever is declared after a top-level `await` is known not to be a subtest. */
+  open: () => void;
+  onDone: (outcome: Outcome) => void;
+}
+
+function startFile({ options }: CommandLine): File {
   const detail = self.detail as Tested | undefined;
   const report =
     detail?.kind === 'test'
@@ -41,6 +49,12 @@ function startFile({ options }: CommandLine): { root: Unit; onDone: (outcome: Ou
   session.onlyMarked = options.has('--test-only');
   session.timeout = Number(options.get('--test-timeout')?.at(-1) ?? Infinity);
 
+  const { promise: opened, resolve: open } = Promise.withResolvers<void>();
+  root.queue = opened;
+  const whenLoaded = (work: () => unknown): Immediate =>
+    new Immediate(() => void Promise.resolve(program.loading).then(work), []);
+  whenLoaded(open);
+
   const blame = (error: unknown): void => {
     const running = session.active.at(-1);
     if (running) running.interrupt(error);
@@ -52,14 +66,15 @@ function startFile({ options }: CommandLine): { root: Unit; onDone: (outcome: Ou
     const waiting = session.active.at(-1);
     if (hasFinished && !waiting) return;
     // The immediate brings another `beforeExit`, for whatever is left then.
-    void new Immediate(() => {
+    timers.setImmediate(() => {
       if (waiting)
         return waiting.interrupt(
           'Promise resolution is still pending but the event loop has already resolved',
           'cancelled',
         );
+      open();
       finish();
-    }, []);
+    });
   });
   function finish(): void {
     if (hasFinished) return;
@@ -74,25 +89,53 @@ function startFile({ options }: CommandLine): { root: Unit; onDone: (outcome: Ou
   });
   return {
     root,
+    open,
     onDone(outcome) {
       onDone(outcome);
       // The last hooks may close a server, without which the loop would never be idle.
-      void new Immediate(
-        () => root.children.at(-1)?.outcome === outcome && !session.active.length && finish(),
-        [],
-      );
+      whenLoaded(() => root.children.at(-1)?.outcome === outcome && !session.active.length && finish());
     },
   };
 }
 
+/** A promise that says when someone waits for it. */
+class Watched extends Promise<void> {
+  static override readonly [Symbol.species] = Promise;
+
+  constructor(
+    done: Promise<void>,
+    private readonly onWait: () => void,
+  ) {
+    super((resolve) => resolve(done));
+  }
+
+  // oxlint-disable-next-line unicorn/no-thenable -- It is a promise.
+  override then<A = void, B = never>(
+    onDone?: ((value: void) => A | PromiseLike<A>) | null,
+    onError?: ((error: unknown) => B | PromiseLike<B>) | null,
+  ): Promise<A | B> {
+    this.onWait();
+    return super.then(onDone, onError);
+  }
+}
+
 /** Node's own runner is part of its binary. This has the same interface, and leaves judging to `assert`. */
 export function testBuiltin(line: CommandLine): object {
-  let file: ReturnType<typeof startFile> | undefined;
-  const current = (): Unit => session.active.at(-1) ?? (file ??= startFile(line)).root;
+  let file: File | undefined;
+  function current(): Unit {
+    const [building, ...others] = session.building;
+    if (session.active.length === 0 && others.length > 0)
+      throw unavailable('Declaring a test after an `await`, in several suites at once,');
+    return session.active.at(-1) ?? building ?? (file ??= startFile(line)).root;
+  }
   function declaring(kind: 'suite' | 'test'): object {
     const declare = (args: unknown[], more?: Options): Promise<void> => {
       const parent = current();
-      return parent.add(unitOf(kind, args, parent, more), parent.kind === 'file' ? file?.onDone : undefined);
+      const done = parent.add(
+        unitOf(kind, args, parent, more),
+        parent.kind === 'file' ? file?.onDone : undefined,
+      );
+      return new Watched(done, () => file?.open());
     };
     const marked = ['skip', 'todo', 'only'].map((mark) => [
       mark,

@@ -27,6 +27,8 @@ export const session = {
   timeout: Infinity,
   /** Innermost last. */
   active: [] as Unit[],
+  /** Suites whose function is waiting at an `await`. */
+  building: new Set<Unit>(),
 };
 
 /** A test, a suite, or the file that holds them. */
@@ -41,7 +43,7 @@ export class Unit {
   onlyMarked = false;
   private readonly controller = new AbortController();
   private readonly mocks = new MockTracker();
-  private queue: Promise<unknown> = Promise.resolve();
+  queue: Promise<unknown> = Promise.resolve();
   private assertions = 0;
   private context?: object;
 
@@ -84,7 +86,9 @@ export class Unit {
     if (this.kind === 'suite') return Promise.resolve();
     const done = this.queue
       .then(() => this.runChild(child))
-      .then((ran) => void (ran && onDone?.(child.outcome)));
+      .then((ran) => {
+        if (ran) onDone?.(child.outcome);
+      });
     this.queue = done;
     return done;
   }
@@ -102,9 +106,13 @@ export class Unit {
     if (this.options.skip) return;
     session.active.push(this);
     try {
-      this.built = Promise.resolve(this.body?.call(this.contextOf(), this.contextOf())).catch(
-        (error: unknown) => this.fail(error),
-      );
+      // What is declared before the next promise job is still the outer code's.
+      let result: unknown;
+      void Promise.resolve().then(() => result instanceof Promise && session.building.add(this));
+      result = this.body?.call(this.contextOf(), this.contextOf());
+      this.built = Promise.resolve(result)
+        .catch((error: unknown) => this.fail(error))
+        .finally(() => session.building.delete(this));
     } catch (error) {
       this.fail(error);
     } finally {
@@ -224,7 +232,9 @@ export class Unit {
       skip: (reason?: string) => void (this.outcome.skip = reason ?? true),
       todo: (reason?: string) => void (this.outcome.todo = reason ?? true),
       plan: (count: number) => void (this.options.plan = count),
-      runOnly: (isOn: boolean) => void (this.onlyMarked = isOn && session.onlyMarked),
+      runOnly: (isOn: boolean) => {
+        this.onlyMarked = isOn && session.onlyMarked;
+      },
     });
   }
 }

@@ -30,8 +30,17 @@ test('timers are mocked', (t) => {
   t.mock.timers.tick(60_000);
   assert.equal(ring.mock.callCount(), 1);
 });
-test('fails on purpose: an error in a timer', (_, _done) => void setTimeout(() => assert.fail()));
+test('fails on purpose: an error in a timer', (_t, _done) => void setTimeout(() => assert.fail()));
 test('fails on purpose: too slow', { timeout: 10 }, () => new Promise((resolve) => setTimeout(resolve, 200)));
 test('fails on purpose: different URLs', () => assert.deepEqual(new URL('http://a/'), new URL('http://b/')));
 test('fails on purpose: different sets', () => assert.deepEqual(new Set([1]), new Set([2])));
 test('fails on purpose: nothing is thrown', () => assert.rejects(Promise.resolve()));
+
+describe('a suite that waits', async () => {
+  let prepared = false;
+  beforeEach(() => (prepared = true));
+  await Promise.resolve();
+  it('keeps its hooks', () => assert.ok(prepared));
+});
+await new Promise((resolve) => setTimeout(resolve, 20));
+await test('declared after an await', () => assert.ok(true));
