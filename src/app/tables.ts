@@ -5,6 +5,7 @@ import { secretTables } from '@/core/secrets/tables';
 import { workspaceTables } from '@/core/workspace/tables';
 import { backupTables } from '@/features/backup/tables';
 import { changeTables } from '@/features/changes/tables';
+import { checkTables } from '@/features/checks/tables';
 import { commandTables } from '@/features/commands/tables';
 import { folderTables } from '@/features/folders/tables';
 import { knowledgeTables } from '@/features/knowledge/tables';
@@ -22,6 +23,7 @@ import { storeTables } from '@/store/tables';
 const LISTED = [
   ...backupTables,
   ...changeTables,
+  ...checkTables,
   ...commandTables,
   ...folderTables,
   ...knowledgeTables,

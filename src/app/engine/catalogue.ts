@@ -2,6 +2,7 @@ import type { Catalogue, FeatureHooks } from '@/core/operations/operation';
 import { backup } from '@/features/backup/engine/register';
 import { changes } from '@/features/changes/engine/register';
 import { chats } from '@/features/chats/engine/register';
+import { checks } from '@/features/checks/engine/register';
 import { commands } from '@/features/commands/engine/register';
 import { delegation } from '@/features/delegation/engine/register';
 import { deviceModels } from '@/features/device-models/engine/register';
@@ -29,6 +30,7 @@ import { SEARCHABLES } from './searchables';
 const FEATURES = [
   editing,
   commands,
+  checks,
   work,
   skills,
   delegation,

@@ -2,6 +2,7 @@ import { audit } from '@/features/audit/strings';
 import { backup } from '@/features/backup/strings';
 import { changes } from '@/features/changes/strings';
 import { chats } from '@/features/chats/strings';
+import { checks } from '@/features/checks/strings';
 import { commands } from '@/features/commands/strings';
 import { delegation } from '@/features/delegation/strings';
 import { deviceModels } from '@/features/device-models/strings';
@@ -36,6 +37,7 @@ export const STRINGS = {
   ...backup,
   ...changes,
   ...chats,
+  ...checks,
   ...commands,
   ...delegation,
   ...deviceModels,

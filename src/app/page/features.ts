@@ -2,6 +2,7 @@ import { audit } from '@/features/audit/ui/register';
 import { backup } from '@/features/backup/ui/register';
 import { changes } from '@/features/changes/ui/register';
 import { chats } from '@/features/chats/ui/register';
+import { checks } from '@/features/checks/ui/register';
 import { commands } from '@/features/commands/ui/register';
 import { delegation } from '@/features/delegation/ui/register';
 import { deviceModels } from '@/features/device-models/ui/register';
@@ -33,6 +34,7 @@ export const FEATURES = [
   backup,
   changes,
   chats,
+  checks,
   commands,
   delegation,
   deviceModels,

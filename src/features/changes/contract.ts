@@ -1,5 +1,5 @@
 import type { InputOf } from '@/core/operations/names';
-import type { ChangeSet } from '@/core/workspace/records';
+import type { ChangeSet, DraftFile } from '@/core/workspace/records';
 import type { changeOperations } from './engine/operations';
 
 /** What each turn wrote to the disk, oldest first. */
@@ -30,11 +30,13 @@ declare module '@/kit/slots' {
   interface Slots {
     /** A chat's draft, to review on another page than the chat's own. */
     'changes.draft': { chatId: string };
+    /** A draft's diffs without controls, those of ignored files last and folded. */
+    'changes.diffs': { chatId: string; files: DraftFile[] };
     /** All that a chat has written to the disk. */
     'changes.history': { chatId: string };
     /** What one turn wrote to the disk, with its Undo. */
     'changes.turn': { chatId: string; turnId: string; sets: ChangeSet[] };
-    /** Between a draft's buttons and its diffs: in the Changes panel, a task in review and a run's delivery. */
+    /** Between a draft's buttons and its diffs: in the Changes panel, a task in review and a run's delivery. The draft may be empty. */
     'changes.aboutDraft': { chatId: string };
     /** Beside Apply all, wherever a draft is reviewed. */
     'changes.buttons': { chatId: string };

@@ -95,6 +95,8 @@ export const changes = {
   ],
 
   'review.showAll': ['Show all', '显示全部'],
+  'review.ignored_one': ['1 file that git ignores', '1 个被 git 忽略的文件'],
+  'review.ignored_other': ['{{count}} files that git ignores', '{{count}} 个被 git 忽略的文件'],
   'review.tree': ['Changed files', '已修改的文件'],
   'review.split': ['Side by side', '并排显示'],
   'review.applyHunk': ['Apply this change', '应用此处修改'],

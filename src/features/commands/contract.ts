@@ -1,3 +1,6 @@
+import type { DirectoryEntry } from '@/base/entries';
+import type { Context } from '@/core/operations/operation';
+import type { Workspace } from '@/core/workspace/workspace';
 import type { sandboxOperations } from './engine/operations';
 
 export interface CommandCard {
@@ -6,6 +9,49 @@ export interface CommandCard {
   output: string;
   /** Pictures that it made. `hash` is their key in `blobs`. */
   images: { path: string; hash: string }[];
+}
+
+export interface EndedCommand {
+  /** With `looksBehindPipe`, that of the last pipeline's first command. Null if the time ran out. */
+  exitCode: number | null;
+  /** All of it, and not only what the model is shown. */
+  output: string;
+  startedAt: number;
+  workspace: Workspace;
+  /** The paths in granted folders that it looked at. */
+  used: { files: Set<string>; directories: Set<string> };
+  /** What it changed, apart from the scratch. */
+  written: { path: string; kind: DirectoryEntry['kind'] }[];
+  /** Whether those changes are in `workspace`. */
+  isKept: boolean;
+}
+
+export interface CommandWatch {
+  looksBehindPipe: boolean;
+  /** Returns what to add to the card. */
+  onEnd: (ended: EndedCommand) => Promise<Partial<CommandCard>>;
+}
+
+export interface Trial {
+  source: string;
+  seconds: number;
+  looksBehindPipe: boolean;
+}
+
+declare module '@/core/operations/operation' {
+  interface FeatureHooks {
+    /** Called before each shell command of a chat. */
+    watchCommand?: (source: string, context: Context) => Promise<CommandWatch>;
+    /** This feature's own, for others to call: it runs a shell command and keeps none of its changes. */
+    tryCommand?: (trial: Trial, context: Context<'sandbox' | 'search'>) => Promise<EndedCommand>;
+  }
+}
+
+declare module '@/kit/slots' {
+  interface Slots {
+    /** What the command that runs under this id has printed so far. */
+    'commands.progress': { callId: string };
+  }
 }
 
 export const PROGRESS_CHANNEL = 'deskhand-progress';

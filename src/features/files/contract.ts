@@ -14,6 +14,11 @@ declare module '@/base/error-codes' {
 }
 
 declare module '@/kit/slots' {
+  interface Slots {
+    /** A file as a chat sees it, in a dialog. */
+    'files.dialog': { chatId: string; path: string; line?: number; onClose: () => void };
+  }
+
   interface Actions {
     /** Opens a file of a draft in the editor's dialog. */
     'files.editDraft': (file: DraftFile | null) => void;

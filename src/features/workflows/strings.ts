@@ -30,8 +30,8 @@ export const workflows = {
   ],
   'workflow.template.upkeep': ['Repository upkeep', '仓库维护'],
   'workflow.template.upkeep.hint': [
-    'Small, safe fixes, prepared on a schedule, for the folder or a branch of their own.',
-    '定时准备小而安全的修复，可交付到文件夹或单独的分支。',
+    'Small, safe fixes, prepared and checked on a schedule, for the folder or a branch of their own.',
+    '定时准备并检查小而安全的修复，可交付到文件夹或单独的分支。',
   ],
   'workflow.template.question': ['Is the task done?', '任务完成了吗？'],
   'workflow.template.accept': ['Accept', '接受'],

@@ -94,12 +94,14 @@ export function templateOf(
             prompt:
               'Do small, safe upkeep in this repository: outdated docs, broken links, typos, and marks in the code that take only a few lines to settle. Change nothing if nothing needs it.\n\nFiles:\n{{files.text}}\n\nMarks:\n{{marks.text}}',
           },
+          { id: 'checks', type: 'operation', name: 'run_checks' },
           { id: 'deliver', type: 'deliver', message: 'Repository upkeep\n\n{{tidy.text}}' },
         ],
         edges: [
           { from: 'files', to: 'tidy' },
           { from: 'marks', to: 'tidy' },
-          { from: 'tidy', to: 'deliver' },
+          { from: 'tidy', to: 'checks' },
+          { from: 'checks', to: 'deliver' },
         ],
       };
   }

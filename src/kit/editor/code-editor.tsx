@@ -36,6 +36,8 @@ interface CodeEditorProps {
   path: string;
   /** Read once. Give the editor a new key to show another text. */
   initial: string;
+  /** Where the cursor starts. */
+  line?: number;
   readOnly?: boolean;
   autoFocus?: boolean;
   /** The text has the line endings that it came with. */
@@ -46,6 +48,7 @@ interface CodeEditorProps {
 export function CodeEditor({
   path,
   initial,
+  line,
   readOnly = false,
   autoFocus = false,
   onChange,
@@ -89,13 +92,20 @@ export function CodeEditor({
       ],
     });
     view.current = editor;
+    if (line) {
+      const { from } = editor.state.doc.line(Math.min(line, editor.state.doc.lines));
+      editor.dispatch({
+        selection: { anchor: from },
+        effects: EditorView.scrollIntoView(from, { y: 'center' }),
+      });
+    }
     if (autoFocus) editor.focus();
     colourSoon();
     return () => {
       clearTimeout(timer);
       editor.destroy();
     };
-  }, [path, start, readOnly, autoFocus]);
+  }, [path, start, line, readOnly, autoFocus]);
 
   useEffect(() => {
     const editor = view.current;

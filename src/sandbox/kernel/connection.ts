@@ -2,7 +2,7 @@ import { fromFailure } from '@/base/errors';
 import type { Host, HostAnswer, HostRequest } from './protocol';
 
 const PRINTS_A_SECOND = 100;
-const MAX_HELD = 200_000;
+const MAX_HELD = 2_000_000;
 
 /** The host at the other end of `port`. */
 export function connectToHost(port: MessagePort): Host {

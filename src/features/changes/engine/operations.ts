@@ -2,6 +2,7 @@ import { addComment, removeComment, sendComments } from './comments';
 import { discardDraft, discardHunk, restoreDiscard } from './discard';
 import { editDraft } from './edit';
 import { redoTurn, undoTurn } from './history';
+import { listIgnoredChanges } from './ignored';
 import { applyDraft, applyHunk, preferDraft } from './review';
 
 export const changeOperations = [
@@ -17,4 +18,5 @@ export const changeOperations = [
   sendComments,
   undoTurn,
   redoTurn,
+  listIgnoredChanges,
 ] as const;

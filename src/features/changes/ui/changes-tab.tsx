@@ -7,6 +7,7 @@ import { openCallsOnDraft } from '@/core/chat/family';
 import { folderUnknown, isAtHome } from '@/core/workspace/disk/folder-ids';
 import { draftOf } from '@/core/workspace/draft/drafts';
 import { isDirectoryItem, itemsOf } from '@/core/workspace/draft/items';
+import type { DraftFile } from '@/core/workspace/records';
 import { Button, IconButton } from '@/kit/button';
 import { decide } from '@/kit/calls/decide';
 import { db } from '@/kit/db';
@@ -19,6 +20,8 @@ import { useTask } from '@/kit/use-task';
 import { ChangeTree } from './change-tree';
 import { Discards } from './discards';
 import { DraftDiffs } from './draft-diffs';
+import { FoldedDiffs } from './folded-diffs';
+import { useIgnored } from './ignored';
 import { CommentBar } from './line-comments';
 
 const useLayout = create(() => ({ split: false }));
@@ -39,12 +42,14 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
       })),
     [chatId],
   );
+  const ignored = useIgnored(chatId, view?.draft);
   if (!view) return <Loading />;
   const { draft, folders, staged } = view;
   const commentBar = <CommentBar chatId={chatId} comments={comments} />;
   if (draft.length === 0) {
     return (
       <>
+        <Slot of="changes.aboutDraft" chatId={chatId} />
         <EmptyState icon={FileDiff} title={t('changes.none')} text={t('changes.noneHint')} />
         <div className="flex-1" />
         <Discards chatId={chatId} />
@@ -76,6 +81,17 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
   const stranger = draft.find((file) => !isAtHome(folders, file));
   // A conflict comes first, where it cannot be missed.
   const ordered = draft.toSorted((a, b) => Number(!a.conflict) - Number(!b.conflict));
+  const diffsOf = (shown: DraftFile[]): ReactElement => (
+    <DraftDiffs
+      chatId={chatId}
+      draft={draft}
+      shown={shown}
+      onCards={onCards}
+      comments={comments}
+      split={split}
+      task={[busy, start]}
+    />
+  );
   return (
     <>
       <div className="flex items-center gap-1.5 border-b px-3 py-2">
@@ -109,21 +125,19 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
       )}
       <Slot of="changes.aboutDraft" chatId={chatId} />
       <div className="flex min-h-0 flex-1 @max-4xl:flex-col">
-        {draft.length > 1 && <ChangeTree draft={draft} selected={selected ? picked : null} onSelect={pick} />}
-        <div ref={diffs} tabIndex={0} className="min-w-0 flex-1 scroll-pt-10 overflow-y-auto px-3 *:my-3">
-          <DraftDiffs
-            chatId={chatId}
-            draft={draft}
-            shown={
-              selected
-                ? draft.filter((file) => file === selected.change || file === selected.movedFrom)
-                : ordered
-            }
-            onCards={onCards}
-            comments={comments}
-            split={split}
-            task={[busy, start]}
+        {draft.length > 1 && (
+          <ChangeTree
+            draft={[...draft.filter((file) => !ignored.has(file)), ...ignored]}
+            selected={selected ? picked : null}
+            onSelect={pick}
           />
+        )}
+        <div ref={diffs} tabIndex={0} className="min-w-0 flex-1 scroll-pt-10 overflow-y-auto px-3 *:my-3">
+          {selected ? (
+            diffsOf(draft.filter((file) => file === selected.change || file === selected.movedFrom))
+          ) : (
+            <FoldedDiffs files={ordered} ignored={ignored} diffsOf={diffsOf} />
+          )}
         </div>
       </div>
       <Discards chatId={chatId} />

@@ -29,6 +29,8 @@ export class CommandFiles {
   readonly looked = new Set<string>();
   /** What could not go with a directory that was moved, copied or removed. */
   readonly leaves = new Set<string>();
+  /** All that it has asked the workspace about. */
+  readonly used = { files: new Set<string>(), directories: new Set<string>() };
   private readonly writes = new Writes();
   private readonly flushed = new WeakSet<Write>();
 
@@ -62,7 +64,11 @@ export class CommandFiles {
     const path = await this.spell(given);
     if (path === this.temporary) return { kind: 'directory' };
     const own = this.writes.get(path) ?? (await this.scratch.find(path));
-    if (!own) return path === '/' || this.isMounted(path) ? this.workspace.stat(path) : null;
+    if (!own) {
+      const stat = path === '/' || this.isMounted(path) ? await this.workspace.stat(path) : null;
+      if (stat?.kind === 'file' && !cacheOf(path, false)) this.used.files.add(path);
+      return stat;
+    }
     if (own.kind !== 'file') return own.kind === 'directory' ? { kind: 'directory' } : null;
     return { kind: 'file', size: own.size, modifiedAt: 'modifiedAt' in own ? own.modifiedAt : undefined };
   }
@@ -76,6 +82,7 @@ export class CommandFiles {
     const bytes = await this.workspace.read(path);
     // Finding nothing is no reading: `>>` would make again a file that the user has deleted.
     if (bytes) this.looked.add(path);
+    if (bytes && !cacheOf(path, false)) this.used.files.add(path);
     return bytes;
   }
 
@@ -97,10 +104,13 @@ export class CommandFiles {
     if (own && own.kind !== 'directory') return null;
     const stored = path === '/' || this.isMounted(path) ? await this.workspace.list(path) : null;
     if (!stored && !own && path !== this.temporary) return null;
+    if (stored && path !== '/') this.used.directories.add(path);
     const entries = new Map(stored?.map((entry) => [childOf(path, entry.name), entry]));
     if (path === '/') entries.set(this.temporary, { name: baseName(this.temporary), kind: 'directory' });
     const cached = await Promise.all(
-      this.scratch.in(path).map((entry) => (entries.has(entry.path) ? this.scratch.find(entry.path) : entry)),
+      this.scratch
+        .in(path)
+        .map(async (entry) => (entries.has(entry.path) ? this.scratch.find(entry.path) : entry)),
     );
     for (const { path: child, kind } of [
       ...cached.filter((one) => one !== undefined),

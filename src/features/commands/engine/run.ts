@@ -1,163 +1,95 @@
-import { DeskhandError, hasCode } from '@/base/errors';
+import { DeskhandError } from '@/base/errors';
 import { imageTypeOf } from '@/base/media';
+import { decodeText } from '@/base/text';
 import type { Context, Result } from '@/core/operations/operation';
-import { denied, policyOf } from '@/core/operations/policy';
 import { isDirectoryItem, itemsOf } from '@/core/workspace/draft/items';
 import { describeLeaves, someOf } from '@/core/workspace/journal/notes';
 import type { Workspace } from '@/core/workspace/workspace';
-import type { CommandCard } from '@/features/commands/contract';
-import { serveRunner } from '@/sandbox/kernel/host-port';
-import type { CallProgress, Host, OnLoading, Sandbox } from '@/sandbox/kernel/protocol';
+import type { CommandCard, EndedCommand, Trial } from '@/features/commands/contract';
 import { ASKS_TO_DELETE } from './caches';
 import { noteSeen } from './command-effects';
 import { CommandFiles } from './command-files';
+import { execute, type Exit, type Script } from './execute';
 import { Output } from './output';
-import { missingPackages, unknownExtras } from './packages';
 import { Scratch } from './scratch';
+import type { Sorted } from './sort-writes';
 
-const REPORT_MS = 100;
 const MAX_IMAGES = 8;
 const NAMED_FILES = 30;
 /** Kept free for the exit code and the list of files. */
 const SUMMARY_SHARE = 0.2;
+/** How much of an output is searched for the results of tests. */
+const WHOLE_OUTPUT_LENGTH = 8_000_000;
 
-const READING = ['git_status', 'git_diff', 'git_log', 'git_show', 'git_branch', 'git_files'];
-const ASKING = ['git_commit', 'git_create_branch', 'install_python_packages'];
-
-export interface Script {
-  kind: 'shell' | 'python';
-  source: string;
-  seconds: number;
-}
+type Runner = Context<'sandbox' | 'search'>;
 
 export interface Ran {
   exitCode: number;
   output: string;
 }
 
-interface Exit {
-  exitCode: number;
-  dates: Map<string, number>;
+interface Performed {
+  exit: Exit | null;
+  files: CommandFiles;
+  scratch: Scratch;
+  /** As much as the model is shown. */
+  output: Output;
+  ended: (sorted?: Sorted) => EndedCommand;
 }
 
-/** Resolves to null when the time is up. Either way the runner is dead by then. */
-async function execute(
-  { kind, source, seconds }: Script,
-  context: Context<'sandbox' | 'search'>,
-  files: CommandFiles,
-  output: Output,
-): Promise<Exit | null> {
-  const { sandbox, signal, db } = context;
+async function perform(script: Script, looksBehindPipe: boolean, context: Runner): Promise<Performed> {
+  const startedAt = Date.now();
   const workspace = await context.workspace();
-  const { promise: ended, resolve, reject } = Promise.withResolvers<Exit | null>();
-  let over = false;
-  let loading: CallProgress['loading'];
-  const onLoading: OnLoading = (state) => (loading = state);
-  /** The host's own work, such as a download, which does not count against the command's time. */
-  let errands = 0;
-  let started = false;
-  // Counted in ticks, not by the clock, so that a machine waking from sleep ends nothing.
-  let ticks = 0;
-  let reported = '';
-  const clock = setInterval(() => {
-    if (started && errands === 0 && ++ticks * REPORT_MS > seconds * 1000) resolve(null);
-    const progress = { callId: context.callId, output: output.text, loading };
-    // Once a second in any case, for a tab that has just opened.
-    if (JSON.stringify(progress) !== reported || ticks % 10 === 0) sandbox.report(progress);
-    reported = JSON.stringify(progress);
-  }, REPORT_MS);
+  const asksToDelete = ASKS_TO_DELETE.test(script.source);
+  const scratch = await Scratch.open(context, workspace, { hides: !asksToDelete });
+  const byModel = context.caller.kind === 'agent';
+  const files = new CommandFiles(workspace, scratch, { asksToDelete, byModel });
+  const output = new Output(context.settings.outputLimit * (1 - SUMMARY_SHARE) - 100);
+  const whole = new Output(WHOLE_OUTPUT_LENGTH);
 
-  async function errand<T>(work: () => Promise<T>): Promise<T> {
-    errands++;
-    try {
-      return await work();
-    } finally {
-      errands--;
-      loading = undefined;
-    }
+  const statusFile = `${files.temporary}/.pipe-status`;
+  const source = looksBehindPipe
+    ? `${script.source}\nset -- \${PIPESTATUS[0]} $?; echo $1 > ${statusFile}; exit $2`
+    : script.source;
+  const exit = await execute({ ...script, source }, context, files, {
+    add: (...printed) => [output, whole].forEach((one) => one.add(...printed)),
+    get text() {
+      return output.text;
+    },
+  });
+  let exitCode = exit?.exitCode ?? null;
+  if (exit && looksBehindPipe) {
+    const status = await files.read(statusFile);
+    await files.remove(statusFile);
+    // Without the file, the shell has given up before the end.
+    exitCode = status ? Number(decodeText(status)) : exit.exitCode || 1;
   }
+  const ended = (sorted?: Sorted): EndedCommand => ({
+    exitCode,
+    output: whole.text,
+    startedAt,
+    workspace,
+    used: files.used,
+    written: (sorted?.changes ?? []).map(({ path, kind }) => ({
+      path,
+      kind: kind === 'directory' ? kind : 'file',
+    })),
+    isKept: !script.isTrial,
+  });
+  return { exit, files, scratch, output, ended };
+}
 
-  /** Some failures are not the command's to handle: only the user can mend them. */
-  const guarded =
-    <Args extends unknown[], T>(call: (...args: Args) => Promise<T>) =>
-    async (...args: Args): Promise<T> => {
-      if (over) throw new Error('The command has ended.');
-      try {
-        return await call(...args);
-      } catch (error) {
-        if (hasCode(error, 'lapsed_grant', 'needs_approval', 'change_too_large', 'part_missing')) {
-          over = true;
-          reject(error);
-        }
-        throw error;
-      }
-    };
-
-  let wroteToGit = false;
-  async function invoke(name: string, input: Record<string, unknown>): Promise<string> {
-    if (![...READING, ...ASKING].includes(name)) throw new Error(`${name} is not available in the sandbox.`);
-    if (name === 'install_python_packages' && (await missingPackages(db, input.packages)).length === 0)
-      return ['Installed.', ...(await unknownExtras(db, input.packages))].join(' ');
-    // The command runs again after each approval, which must not repeat a commit.
-    if (wroteToGit && ASKING.includes(name))
-      throw new Error('Run this as a command of its own: this one has written to git already.');
-    await files.flush();
-    const { text } = await (READING.includes(name)
-      ? context.invokeByName(name, input)
-      : errand(() => context.invokeByName(name, input)));
-    wroteToGit ||= name.startsWith('git_') && ASKING.includes(name);
-    return text;
-  }
-
-  const host: Host = {
-    stat: guarded((path) => files.stat(path)),
-    list: guarded((path) => files.list(path)),
-    read: guarded((path) => files.open(path)),
-    search: guarded(async (root, query) => {
-      if (!(await files.isAsStored(root, query.includeIgnored))) return null;
-      const whole = { ...query, root, limit: 0, withPaths: true };
-      const { paths, skipped } = await context.searcher.findText(workspace.chatId, whole, signal);
-      return [...paths, ...skipped];
-    }),
-    write: guarded((path, bytes, how) => files.write(path, bytes, how)),
-    makeDirectory: guarded((path) => files.makeDirectory(path)),
-    remove: guarded((path) => files.remove(path)),
-    print: async (text, skipped) => output.add(text, skipped),
-    part: guarded((name) => errand(() => sandbox.part(name, onLoading, signal))),
-    python: guarded(async () => {
-      if (policyOf({ name: 'run_python', risk: 'sandbox' }, context.settings) === 'deny')
-        throw denied('run_python');
-      return errand(() => sandbox.python(onLoading, signal));
-    }),
-    wheels: () => db.pythonPackages.toArray(),
-    invoke: guarded(invoke),
-    exit: async (exitCode, _snapshot, dates = new Map()) => resolve({ exitCode, dates }),
-  };
-
-  const stop = (): void => reject(signal.reason);
-  let runner: Awaited<ReturnType<Sandbox['start']>> | undefined;
-  try {
-    const forPython = kind === 'python' || /\b(python3?|pytest|sqlite3)\b/.test(source);
-    runner = await errand(() => sandbox.start(onLoading, signal, forPython));
-    signal.throwIfAborted();
-    signal.addEventListener('abort', stop);
-    const mounts = workspace.mounts
-      .map(({ folder }) => `/${folder.name}`)
-      .map((path) => ({ path, writable: workspace.canWrite(path) }));
-    const scratch = files.temporary;
-    serveRunner(
-      runner.port,
-      { kind, source, env: context.env, scratch, mounts, directory: workspace.workingDirectory ?? scratch },
-      host,
-    );
-    started = true;
-    return await ended;
-  } finally {
-    over = true;
-    clearInterval(clock);
-    signal.removeEventListener('abort', stop);
-    runner?.end();
-  }
+export async function tryCommand(
+  { source, seconds, looksBehindPipe }: Trial,
+  context: Runner,
+): Promise<EndedCommand> {
+  const script = { kind: 'shell', source, seconds, isTrial: true } as const;
+  const { exit, files, scratch, ended } = await perform(script, looksBehindPipe, context);
+  if (!exit) return ended();
+  const sorted = await files.sort();
+  // A cache that speaks of build output which was thrown away would make the next build skip it.
+  if (sorted.changes.length === 0) await scratch.save(sorted.scratch, exit.dates);
+  return ended(sorted);
 }
 
 function describeChanges(workspace: Workspace, room: number): string {
@@ -173,19 +105,16 @@ function describeChanges(workspace: Workspace, room: number): string {
   return `Changed ${names.length} ${names.length === 1 ? 'file' : 'files'}: ${[...shown, ...(shown.length < names.length ? ['…'] : [])].join(', ')}`;
 }
 
-export async function runScript(
-  script: Script,
-  context: Context<'sandbox' | 'search'>,
-): Promise<Result<Ran>> {
+export async function runScript(script: Script, context: Runner): Promise<Result<Ran>> {
   const workspace = await context.workspace();
-  const asksToDelete = ASKS_TO_DELETE.test(script.source);
-  const scratch = await Scratch.open(context, workspace, { hides: !asksToDelete });
-  const byModel = context.caller.kind === 'agent';
-  const files = new CommandFiles(workspace, scratch, { asksToDelete, byModel });
   const { outputLimit } = context.settings;
-  const output = new Output(outputLimit * (1 - SUMMARY_SHARE) - 100);
-
-  const exit = await execute(script, context, files, output);
+  const watches = await Promise.all(
+    script.kind === 'shell'
+      ? context.hooks.flatMap((hook) => hook.watchCommand?.(script.source, context) ?? [])
+      : [],
+  );
+  const looksBehindPipe = watches.some((watch) => watch.looksBehindPipe);
+  const { exit, files, scratch, output, ended } = await perform(script, looksBehindPipe, context);
   if (exit === null) {
     const { seconds } = script;
     const printed = output.text && ` It had printed:\n${output.text}`;
@@ -197,16 +126,19 @@ export async function runScript(
   }
   const { exitCode, dates } = exit;
   const sorted = await files.flush();
-  if (byModel) await noteSeen(workspace, files.looked, output.text);
+  if (context.caller.kind === 'agent') await noteSeen(workspace, files.looked, output.text);
   const dropped = await scratch.save(sorted.scratch, dates);
   const named = (paths: Iterable<string>): string => someOf([...paths].map((path) => workspace.show(path)));
 
   const card: CommandCard = { kind: 'command', exitCode, output: output.text, images: [] };
+  const whole = ended(sorted);
+  for (const { onEnd } of watches) Object.assign(card, await onEnd(whole));
   for (const [path, bytes] of files.products(imageTypeOf).slice(0, MAX_IMAGES)) {
     card.images.push({ path: workspace.show(path), hash: await workspace.attach(bytes) });
   }
   const notes = [
     exitCode !== 0 && `Exit code ${exitCode}`,
+    whole.exitCode !== exitCode && whole.exitCode !== 0 && `Exit code ${whole.exitCode} before the pipe`,
     card.images.length > 0 && `The user sees ${card.images.length === 1 ? 'the image' : 'the images'}`,
     describeChanges(workspace, (outputLimit * SUMMARY_SHARE) / 2),
     files.leaves.size > 0 && describeLeaves(named(files.leaves)),

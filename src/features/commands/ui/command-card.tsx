@@ -41,12 +41,12 @@ function CommandPictures({ call }: { call: Call }): ReactElement | null {
 }
 
 /** What a command that is still running has printed, or how far its runtime has loaded. */
-function CommandProgress({ call }: { call: Call }): ReactElement | null {
-  const progress = useProgress((all) => all[call.id]);
-  if (!progress || (call.state.status !== 'pending' && call.state.status !== 'running')) return null;
+export function CommandProgress({ callId }: { callId: string }): ReactElement | null {
+  const progress = useProgress((all) => all[callId]);
+  if (!progress) return null;
   const { loading, output } = progress;
   return (
-    <div className="space-y-1.5 pb-1 pl-6">
+    <div className="space-y-1.5 pb-1">
       {output && (
         <PlainOutput text={output.slice(-4000).trimEnd().split('\n').slice(-LIVE_LINES).join('\n')} />
       )}
@@ -63,7 +63,11 @@ function CommandProgress({ call }: { call: Call }): ReactElement | null {
 export function CommandOutput({ call }: { call: Call }): ReactElement {
   return (
     <>
-      <CommandProgress call={call} />
+      {(call.state.status === 'pending' || call.state.status === 'running') && (
+        <div className="pl-6">
+          <CommandProgress callId={call.id} />
+        </div>
+      )}
       <CommandPictures call={call} />
     </>
   );

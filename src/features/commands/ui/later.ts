@@ -2,13 +2,14 @@ import { FileCode, SquareTerminal } from 'lucide-react';
 import { t } from '@/kit/i18n';
 import { deferred, type Additions } from '@/kit/slots';
 import { Loading } from '@/kit/states';
-import { CommandDetail, CommandOutput, CommandProposal } from './command-card';
+import { CommandDetail, CommandOutput, CommandProgress, CommandProposal } from './command-card';
 
 export const later: Additions = {
   slots: {
     'call.detail': CommandDetail,
     'call.below': CommandOutput,
     'call.proposal': CommandProposal,
+    'commands.progress': CommandProgress,
   },
   lists: {
     settingsPages: [

@@ -49,13 +49,15 @@ async function open(chatId: string, path: string): Promise<Opened | null> {
 interface FileViewProps {
   chatId: string;
   path: string;
+  /** The line to show first. */
+  line?: number;
   onOpen: (path: string) => void;
   /** Goes before the file's name. */
   children?: ReactNode;
 }
 
 /** One file, as the chat sees it. Give it the path as its key. */
-export function FileView({ chatId, path, onOpen, children }: FileViewProps): ReactElement {
+export function FileView({ chatId, path, line, onOpen, children }: FileViewProps): ReactElement {
   const revision = useRevision(chatId);
   const { value: file, failure, reload } = useFromDisk(revision, () => open(chatId, path));
   const drafted = useLiveQuery(
@@ -65,7 +67,7 @@ export function FileView({ chatId, path, onOpen, children }: FileViewProps): Rea
   const edit = useEdit(chatId, path);
   const saver = useSave();
   const ending = endingOf(path);
-  const [previewing, setPreviewing] = useState(PREVIEWED.includes(ending) && !edit);
+  const [previewing, setPreviewing] = useState(PREVIEWED.includes(ending) && !edit && !line);
   const [busy, start] = useTask();
 
   // The editor starts afresh only for text that it does not hold already, so that saving keeps the cursor.
@@ -132,6 +134,7 @@ export function FileView({ chatId, path, onOpen, children }: FileViewProps): Rea
           key={editor.round}
           path={path}
           initial={text}
+          line={line}
           readOnly={readOnly}
           onChange={onChange}
           onSave={() => save()}

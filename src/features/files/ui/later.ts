@@ -1,6 +1,7 @@
-import type { Additions } from '@/kit/slots';
+import { deferred, type Additions } from '@/kit/slots';
 
 export const later: Additions = {
+  slots: { 'files.dialog': deferred(async () => (await import('./file-dialog')).FileDialog) },
   lists: {
     shortcuts: [
       {

@@ -4,7 +4,6 @@ import { draftOf } from '@/core/workspace/draft/drafts';
 import type { BranchCommit } from '@/features/git/contract';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
-import { DiffList } from '@/kit/diff/file-diff';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
 import { Slot } from '@/kit/slots';
@@ -47,7 +46,7 @@ export function Delivery({ asked, message }: { asked: Asked; message: string }):
         ))}
       </div>
       {files.length > 0 && <Slot of="changes.aboutDraft" chatId={runId} />}
-      <DiffList changes={files} />
+      <Slot of="changes.diffs" chatId={runId} files={files} />
       {branching && (
         <Slot
           of="git.branchDialog"

@@ -1,0 +1,105 @@
+import { hasCode } from '@/base/errors';
+import { childOf } from '@/base/paths';
+import { hashOf, versionOf } from '@/core/workspace/blobs';
+import { isInGitDirectory } from '@/core/workspace/guards';
+import { DIRECTORY, type Version } from '@/core/workspace/records';
+import { ignoredAmong } from '@/core/workspace/search/walk';
+import { isDependency } from '@/core/workspace/veil/names';
+import type { Workspace } from '@/core/workspace/workspace';
+import type { Basis } from '@/features/checks/contract';
+import type { EndedCommand } from '@/features/commands/contract';
+import { workingFolderOf } from './setup';
+
+/** Installed packages are too many to look at. Their manager rewrites one of these whenever it changes any. */
+const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
+/** The stamp of a file that was saved while the run went on. It equals no other. */
+const UNSETTLED = 'unsettled';
+const AT_ONCE = 64;
+
+async function inBatches<T>(paths: string[], work: (path: string) => Promise<T>): Promise<[string, T][]> {
+  const results: [string, T][] = [];
+  for (let start = 0; start < paths.length; start += AT_ONCE) {
+    const batch = paths.slice(start, start + AT_ONCE);
+    results.push(
+      ...(await Promise.all(batch.map(async (path): Promise<[string, T]> => [path, await work(path)]))),
+    );
+  }
+  return results;
+}
+
+/** A path that cannot be reached any more has changed too. */
+function orUnreachable(error: unknown): string {
+  if (hasCode(error, 'secret_file', 'needs_folder', 'file_too_large')) return 'unreachable';
+  throw error;
+}
+
+async function versionIn(workspace: Workspace, path: string): Promise<Version> {
+  const isDirectory = (await workspace.statTrue(path))?.kind === 'directory';
+  return isDirectory ? DIRECTORY : versionOf(await workspace.readTrue(path));
+}
+
+async function stampOf(workspace: Workspace, path: string, startedAt = Infinity): Promise<string> {
+  if (!path.endsWith('/')) {
+    const stat = await workspace.statTrue(path);
+    if (stat?.kind !== 'file') return stat?.kind ?? 'absent';
+    const { size, modifiedAt = 0 } = stat;
+    return Math.floor(modifiedAt) > startedAt && modifiedAt <= Date.now()
+      ? UNSETTLED
+      : `${size} ${modifiedAt}`;
+  }
+  const directory = path.slice(0, -1);
+  const listed = (await workspace.list(directory)) ?? [];
+  const entries = listed.map(({ name, kind }) => ({ path: childOf(directory, name), kind }));
+  const ignored = await ignoredAmong(workspace, entries);
+  const names = entries
+    .map((entry) => entry.path)
+    .filter((one) => !ignored.has(one) && !isInGitDirectory(one));
+  return (await hashOf(new TextEncoder().encode(names.join('\n')))).slice(0, 16);
+}
+
+/** What the command wrote that git would not ignore. Build output says nothing about what was checked. */
+export async function sourcesWritten({ workspace, written }: EndedCommand): Promise<string[]> {
+  const ignored = await ignoredAmong(workspace, written);
+  return written.map(({ path }) => path).filter((path) => !ignored.has(path));
+}
+
+/** The files as the command found them. If it changed a source file and that was kept, it is outdated from the start. */
+export async function basisOf(ended: EndedCommand): Promise<Basis> {
+  const { workspace, used, startedAt } = ended;
+  const draft = new Map(await inBatches(workspace.drafted, (path) => versionIn(workspace, path)));
+  const sources = new Set(await sourcesWritten(ended));
+  for (const { path, before } of workspace.changes) if (sources.has(path)) draft.set(path, before);
+  const looked = [...used.files, ...[...used.directories].map((path) => `${path}/`)];
+  const paths = [
+    ...looked.filter((path) => !draft.has(path) && !isDependency(path) && !isInGitDirectory(path)),
+    ...INSTALL_RECORDS.map((name) => `${workspace.workingDirectory}/node_modules/${name}`),
+  ];
+  return {
+    folderId: workingFolderOf(workspace)?.id ?? '',
+    draft: [...draft],
+    disk: await inBatches(paths, (path) => stampOf(workspace, path, startedAt).catch(orUnreachable)),
+  };
+}
+
+/** Returns a function that finds a path which differs from a basis. Applying a draft makes no difference. */
+export function comparer(workspace: Workspace): (basis: Basis) => Promise<string | undefined> {
+  const stamps = new Map<string, Promise<string>>();
+  function stampNow(path: string): Promise<string> {
+    const stamp = stamps.get(path) ?? stampOf(workspace, path).catch(orUnreachable);
+    stamps.set(path, stamp);
+    return stamp;
+  }
+  return async (basis) => {
+    const [draft, disk] = [new Map(basis.draft), new Map(basis.disk)];
+    const added = workspace.drafted.find((path) => !draft.has(path));
+    if (added) return added;
+    const versions = await inBatches([...draft.keys()], (path) =>
+      versionIn(workspace, path).catch(orUnreachable),
+    );
+    const edited = versions.find(([path, version]) => version !== draft.get(path));
+    if (edited) return edited[0];
+    return (await inBatches([...disk.keys()], stampNow)).find(
+      ([path, stamp]) => stamp !== disk.get(path),
+    )?.[0];
+  };
+}

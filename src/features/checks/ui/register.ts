@@ -1,0 +1,3 @@
+import type { PageFeature } from '@/kit/slots';
+
+export const checks: PageFeature = { later: () => import('./later') };

@@ -1,0 +1,151 @@
+import { hasCode } from '@/base/errors';
+import type { Context } from '@/core/operations/operation';
+import { denied, policyOf } from '@/core/operations/policy';
+import { serveRunner } from '@/sandbox/kernel/host-port';
+import type { CallProgress, Host, OnLoading, Sandbox } from '@/sandbox/kernel/protocol';
+import type { CommandFiles } from './command-files';
+import type { Output } from './output';
+import { missingPackages, unknownExtras } from './packages';
+
+const REPORT_MS = 100;
+
+const READING = ['git_status', 'git_diff', 'git_log', 'git_show', 'git_branch', 'git_files'];
+const ASKING = ['git_commit', 'git_create_branch', 'install_python_packages'];
+
+export interface Script {
+  kind: 'shell' | 'python';
+  source: string;
+  seconds: number;
+  /** It may leave no trace: nothing is stored, committed or downloaded. */
+  isTrial?: boolean;
+}
+
+export interface Exit {
+  exitCode: number;
+  dates: Map<string, number>;
+}
+
+/** Resolves to null when the time is up. Either way the runner is dead by then. */
+export async function execute(
+  { kind, source, seconds, isTrial }: Script,
+  context: Context<'sandbox' | 'search'>,
+  files: CommandFiles,
+  output: Pick<Output, 'add' | 'text'>,
+): Promise<Exit | null> {
+  const { sandbox, signal, db } = context;
+  const workspace = await context.workspace();
+  const { promise: ended, resolve, reject } = Promise.withResolvers<Exit | null>();
+  let over = false;
+  let loading: CallProgress['loading'];
+  const onLoading: OnLoading = (state) => (loading = state);
+  /** The host's own work, such as a download, which does not count against the command's time. */
+  let errands = 0;
+  let started = false;
+  // Counted in ticks, not by the clock, so that a machine waking from sleep ends nothing.
+  let ticks = 0;
+  let reported = '';
+  const clock = setInterval(() => {
+    if (started && errands === 0 && ++ticks * REPORT_MS > seconds * 1000) resolve(null);
+    const progress = { callId: context.callId, output: output.text, loading };
+    // Once a second in any case, for a tab that has just opened.
+    if (JSON.stringify(progress) !== reported || ticks % 10 === 0) sandbox.report(progress);
+    reported = JSON.stringify(progress);
+  }, REPORT_MS);
+
+  async function errand<T>(work: () => Promise<T>): Promise<T> {
+    errands++;
+    try {
+      return await work();
+    } finally {
+      errands--;
+      loading = undefined;
+    }
+  }
+
+  /** Some failures are not the command's to handle: only the user can mend them. */
+  const guarded =
+    <Args extends unknown[], T>(call: (...args: Args) => Promise<T>) =>
+    async (...args: Args): Promise<T> => {
+      if (over) throw new Error('The command has ended.');
+      try {
+        return await call(...args);
+      } catch (error) {
+        if (hasCode(error, 'lapsed_grant', 'needs_approval', 'change_too_large', 'part_missing')) {
+          over = true;
+          reject(error);
+        }
+        throw error;
+      }
+    };
+
+  let wroteToGit = false;
+  async function invoke(name: string, input: Record<string, unknown>): Promise<string> {
+    if (![...READING, ...ASKING].includes(name)) throw new Error(`${name} is not available in the sandbox.`);
+    if (name === 'install_python_packages' && (await missingPackages(db, input.packages)).length === 0)
+      return ['Installed.', ...(await unknownExtras(db, input.packages))].join(' ');
+    if (isTrial && name === 'install_python_packages')
+      throw new Error(
+        `A check downloads nothing. Install this in Settings → Sandbox: ${[input.packages].flat().join(' ')}`,
+      );
+    if (isTrial && ASKING.includes(name)) throw new Error('A check cannot write to git.');
+    // The command runs again after each approval, which must not repeat a commit.
+    if (wroteToGit && ASKING.includes(name))
+      throw new Error('Run this as a command of its own: this one has written to git already.');
+    if (!isTrial) await files.flush();
+    const { text } = await (READING.includes(name)
+      ? context.invokeByName(name, input)
+      : errand(() => context.invokeByName(name, input)));
+    wroteToGit ||= name.startsWith('git_') && ASKING.includes(name);
+    return text;
+  }
+
+  const host: Host = {
+    stat: guarded((path) => files.stat(path)),
+    list: guarded((path) => files.list(path)),
+    read: guarded((path) => files.open(path)),
+    search: guarded(async (root, query) => {
+      if (!(await files.isAsStored(root, query.includeIgnored))) return null;
+      const whole = { ...query, root, limit: 0, withPaths: true };
+      const { paths, skipped } = await context.searcher.findText(workspace.chatId, whole, signal);
+      return [...paths, ...skipped];
+    }),
+    write: guarded((path, bytes, how) => files.write(path, bytes, how)),
+    makeDirectory: guarded((path) => files.makeDirectory(path)),
+    remove: guarded((path) => files.remove(path)),
+    print: async (text, skipped) => output.add(text, skipped),
+    part: guarded((name) => errand(() => sandbox.part(name, onLoading, signal))),
+    python: guarded(async () => {
+      if (policyOf({ name: 'run_python', risk: 'sandbox' }, context.settings) === 'deny')
+        throw denied('run_python');
+      return errand(() => sandbox.python(onLoading, signal));
+    }),
+    wheels: () => db.pythonPackages.toArray(),
+    invoke: guarded(invoke),
+    exit: async (exitCode, _snapshot, dates = new Map()) => resolve({ exitCode, dates }),
+  };
+
+  const stop = (): void => reject(signal.reason);
+  let runner: Awaited<ReturnType<Sandbox['start']>> | undefined;
+  try {
+    const forPython = kind === 'python' || /\b(python3?|pytest|sqlite3)\b/.test(source);
+    runner = await errand(() => sandbox.start(onLoading, signal, forPython));
+    signal.throwIfAborted();
+    signal.addEventListener('abort', stop);
+    const mounts = workspace.mounts
+      .map(({ folder }) => `/${folder.name}`)
+      .map((path) => ({ path, writable: workspace.canWrite(path) }));
+    const scratch = files.temporary;
+    serveRunner(
+      runner.port,
+      { kind, source, env: context.env, scratch, mounts, directory: workspace.workingDirectory ?? scratch },
+      host,
+    );
+    started = true;
+    return await ended;
+  } finally {
+    over = true;
+    clearInterval(clock);
+    signal.removeEventListener('abort', stop);
+    runner?.end();
+  }
+}
