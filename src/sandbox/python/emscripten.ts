@@ -89,5 +89,5 @@ export function attributesOf({ id, mode }: FileNode, size: number, modifiedAt: n
   const date = new Date(modifiedAt);
   const dates = { atime: date, mtime: date, ctime: date };
   const sizes = { size, blksize: 4096, blocks: Math.ceil(size / 512) };
-  return { dev: 2, ino: id, mode, nlink: 1, uid: 0, gid: 0, rdev: 0, ...dates, ...sizes };
+  return { dev: 2, ino: id, mode, nlink: 1, uid: 1000, gid: 1000, rdev: 0, ...dates, ...sizes };
 }

@@ -16,7 +16,6 @@ interface KernelNode extends FileNode {
 
 const TYPES = { file: 0o100000, directory: 0o40000, link: 0o120000 };
 const TYPE_BITS = 0o170000;
-const UMASK = 0o22;
 
 interface Options {
   self: Self;
@@ -28,13 +27,14 @@ interface Options {
   isInterpreter: (path: string) => boolean;
   /** The shell's commands. */
   commands: () => string[];
+  umask: () => number;
   warn: (text: string) => void;
 }
 
 /** Shows the kernel's files to Python, and closes the rest of its file system to writes, which would be lost. */
 export function mountFiles(emscripten: Emscripten, options: Options): void {
   const { FS } = emscripten;
-  const { self, files, errors, moment, isInterpreter, commands, warn } = options;
+  const { self, files, errors, moment, isInterpreter, commands, umask, warn } = options;
   const { kernel } = files;
   const pathOf = (parent: FileNode, name: string): string => childOf(FS.getPath(parent), name);
   const isCommandPlace = (path: string): boolean =>
@@ -75,7 +75,7 @@ export function mountFiles(emscripten: Emscripten, options: Options): void {
     const path = FS.getPath(node);
     if (!node.isNew && mode & ~node.mode & 0o111 && !FS.isDir(mode) && !isInside(path, self.scratch))
       warn(`chmod: ${path} stays as it is on the disk, since the browser cannot change permissions.\n`);
-    node.mode = node.isNew ? mode & ~UMASK : mode;
+    node.mode = node.isNew ? mode & ~umask() : mode;
     node.isNew = false;
   }
 
@@ -108,7 +108,7 @@ export function mountFiles(emscripten: Emscripten, options: Options): void {
       else if ((mode & TYPE_BITS) === TYPES.file) kernel.write(pathOf(parent, name), new Uint8Array(), {});
       else throw new SystemError('EPERM', undefined, 'The browser cannot make a named pipe or a device.');
       const node = nodeOf(parent, name, isDirectory ? 'directory' : 'file');
-      return Object.assign(node, { mode: mode & ~UMASK, isNew: !isDirectory });
+      return Object.assign(node, { mode: mode & ~umask(), isNew: !isDirectory });
     },
     rename(node: KernelNode, parent: KernelNode, name: string) {
       const [from, to] = [FS.getPath(node), pathOf(parent, name)];

@@ -37,6 +37,7 @@ export function connect(
   const signals = new Signals(pyodide, kernel);
   const descriptors = new Descriptors(emscripten, files, errors, signals);
   const children = new Set<number>();
+  let umask = 0o22;
   let commands: string[] | undefined;
 
   function askForCommands(): string[] {
@@ -55,6 +56,7 @@ export function connect(
     moment: () => (children.size > 0 ? ++descriptors.turns : descriptors.turns),
     isInterpreter: (path) => /\/python[\d.]*$/.test(path) && parentOf(path) === `${venv?.root}/bin`,
     commands: () => (commands ??= askForCommands()),
+    umask: () => umask,
     warn: (text) => blocking.send(self.stdio[2] ?? NOWHERE, new TextEncoder().encode(text)),
   });
 
@@ -98,6 +100,11 @@ export function connect(
     exit(code: number) {
       files.flush();
       blocking.exit({ code: code & 0xff });
+    },
+    umask(mask: number) {
+      const last = umask;
+      umask = mask;
+      return last;
     },
     trap: (numbers: number[]) => signals.trap(numbers),
     alarm: (seconds: number, every: number) => signals.setAlarm(seconds, every),

@@ -93,3 +93,4 @@ def install():
         sys.modules[name] = types.ModuleType(name)
         vars(sys.modules[name]).update(SemLock=semaphore, sem_unlink=refuse, shm_open=refuse, shm_unlink=refuse, fork_exec=refuse)
     os.symlink = os.link = refusing(OSError, errno.EPERM, "The browser cannot make a link")
+    os.mkfifo = refusing(OSError, errno.EPERM, "The browser cannot make a named pipe")

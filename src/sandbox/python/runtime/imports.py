@@ -3,6 +3,7 @@
 import functools
 import importlib.machinery
 import os
+import re
 import sys
 import zipimport
 import zlib
@@ -72,6 +73,16 @@ def unshadow(directories):
                     del sys.modules[loaded]
 
 
-def advice_on(name):
-    if os.path.isfile(f"src/{name}/__init__.py") or os.path.isfile(f"src/{name}.py"):
-        return f"{name} is in src/, which is not on the path. Run `pip install -e .`, or set PYTHONPATH=src."
+def advice_on(error):
+    """What to do about a module that was not found. A test runner catches that error, and only exits."""
+    in_source = [name for name in missed if os.path.isfile(f"src/{name}/__init__.py") or os.path.isfile(f"src/{name}.py")]
+    if in_source:
+        return [f"{name} is in src/, which is not on the path. Run `pip install -e .`, or set PYTHONPATH=src." for name in in_source]
+    found = isinstance(error, (ImportError, SystemExit)) and re.search(r"No module named '?(\w+)", str(error))
+    if not found:
+        return []
+    if found[1] in ("venv", "ensurepip"):
+        return ["The sandbox cannot make a virtual environment, and `pip install` needs none here."]
+    if found[1] in sys.stdlib_module_names:
+        return [f"Python for the browser is built without {found[1]}."]
+    return ["To get a package, run `pip install <name>` with run_command."]

@@ -19,7 +19,7 @@ import time
 import traceback
 import types
 
-from . import absent, command_line, event_loop, imports, packages, processes, system
+from . import absent, command_line, event_loop, imports, packages, processes, system, user
 
 #: The snapshot holds these, ready imported. They are what scripts and pytest need, and are slow to compile.
 COMMON = """argparse bdb calendar cmd code configparser csv datetime decimal difflib doctest email.message email.parser
@@ -30,7 +30,7 @@ xml.etree.ElementTree encodings.utf_8_sig encodings.cp437""".split()
 
 def prepare():
     """Runs once, before the snapshot is taken."""
-    for part in (system, processes, event_loop, absent, imports):
+    for part in (system, processes, event_loop, absent, imports, user):
         part.install()
     for name in COMMON:
         importlib.import_module(name)
@@ -62,7 +62,7 @@ def become_process(settings):
     venv, env = settings.get("venv"), settings["env"]
     own = {"LD_LIBRARY_PATH": f"/usr/lib:{packages.PREFERRED}:{packages.DOWNLOADED}"}
     os.environ.clear()
-    os.environ.update({**own, "MPLBACKEND": "Agg", "MPLCONFIGDIR": "/lib/matplotlib", **env})
+    os.environ.update({**own, "MPLBACKEND": "Agg", "MPLCONFIGDIR": f"{settings['scratch']}/.cache/matplotlib", **env})
     sys.executable = sys._base_executable = "/usr/bin/python3"
     if venv:
         sys.executable = f"{venv['root']}/bin/python" if os.path.isdir(f"{venv['root']}/bin") else sys.executable
@@ -179,10 +179,7 @@ def finish(settings, error=None):
     status = status_of(error)
     # A program that reads this output must find in it only what Python writes.
     if status and settings["isWatched"]:
-        advice = list(filter(None, map(imports.advice_on, imports.missed)))
-        if not advice and "No module named" in str(error):
-            advice = ["To get a package, run `pip install <name>` with run_command."]
-        for line in advice:
+        for line in imports.advice_on(error):
             print(line, file=sys.stderr)
     return status
 

@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -24,10 +25,8 @@ def is_command(name, directory, env):
         return os.path.isfile(os.path.join(directory, name))
     if shutil.which(name, os.F_OK, env.get("PATH", os.defpath)):
         return True
+    asking = {"argv": ["sh", "-c", f"type -P -- {shlex.quote(name)}"], "directory": directory, "env": env}
     with open(os.devnull, "r+b") as nowhere:
-        asking = {"argv": ["sh", "-c", f"command -v {subprocess.list2cmdline([name])}"], "directory": directory, "env": env}
-        if not re.fullmatch(r"[\w.+-]+", name):
-            return False
         return waitpid(start(asking, [nowhere.fileno()] * 3), 0)[1] == 0
 
 
