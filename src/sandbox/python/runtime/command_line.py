@@ -69,6 +69,8 @@ def apply(options):
         sys.set_int_max_str_digits(int(digits))
     if "tracemalloc" in extra:
         __import__("tracemalloc").start()
+    if extra.keys() & {"dev", "faulthandler"}:
+        __import__("faulthandler").enable(2)
     if "dev" in extra:
         os.environ.setdefault("PYTHONASYNCIODEBUG", "1")
 
