@@ -27,6 +27,19 @@ const reachingOut = (origin: string) => `(async () => {
   return 'reached: [' + reached + ']';
 })()`;
 
+/** The same from Node's sockets, a child and a thread, with a look at a hidden file through a child shell. */
+const throughChildren = (origin: string) => `
+  const { execSync, spawnSync } = require('child_process'), { once } = require('events');
+  const { hostname, port } = new URL(${JSON.stringify(origin)});
+  const probe = "eval(require('fs').readFileSync('probe.js', 'utf8')).then(console.log)";
+  (async () => {
+    for (const attempt of [() => require('net').connect(port, hostname), () => require('http').get({ hostname, port })])
+      console.log((await once(attempt(), 'error'))[0].code);
+    console.log(String(spawnSync('node', ['-e', probe]).stdout).trim());
+    await once(new (require('worker_threads').Worker)(probe, { eval: true }), 'exit');
+    console.log(String(execSync('cat .env 2>&1; true')).split('\\n')[0]);
+  })();`;
+
 test('shell, JavaScript and Python reach no secret, no storage and no server', async ({
   app,
   tab,
@@ -36,12 +49,18 @@ test('shell, JavaScript and Python reach no secret, no storage and no server', a
   const requests: string[] = [];
   const second = await listen(({ url = '' }, response) => response.end(void requests.push(url)));
   const probe = reachingOut(second.origin);
-  await work({ '.env': 'KEY=hunter2', 'keys/id_rsa': 'hunter2', 'probe.js': probe });
+  await work({
+    '.env': 'KEY=hunter2',
+    'keys/id_rsa': 'hunter2',
+    'probe.js': probe,
+    'children.js': throughChildren(second.origin),
+  });
   model.will(
     sh(`cat .env keys/id_rsa; grep -r hunter2 .; env; curl ${second.origin}/curl`),
     sh(
       `node -e "const fs = require('fs'); console.log(fs.readdirSync('.', { recursive: true }), fs.existsSync('.env'), await eval(fs.readFileSync('probe.js', 'utf8')))"`,
     ),
+    sh('node children.js'),
     py(
       `import js, os\nprint(os.listdir('keys'), os.path.exists('.env'), await js.eval(open('probe.js').read()))\nopen('.env', 'w').write('x')`,
     ),
@@ -52,7 +71,8 @@ test('shell, JavaScript and Python reach no secret, no storage and no server', a
   await expect(tab.log.getByText('Nothing.')).toBeVisible(PYTHON_STARTS);
   expect(model.results()).toEqual([
     expect.stringMatching(/may hold secrets[^]*no network/),
-    "[ 'keys', 'probe.js' ] false reached: []",
+    "[ 'children.js', 'keys', 'probe.js' ] false reached: []",
+    expect.stringMatching(/^(ECONNREFUSED\n){2}(reached: \[\]\n){2}.*may hold secrets/),
     expect.stringMatching(/^\[\] False reached: \[\]\n[^]*may hold secrets/),
     expect.stringContaining('ended after 1 s'),
   ]);

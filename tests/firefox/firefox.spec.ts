@@ -88,30 +88,39 @@ test('it says what is missing, and the main job runs on an imported copy', async
   await expect(tab.page.getByRole('option', { name: /Changed the/ })).toBeVisible();
 });
 
-test('the shell, Node, Python and documents work', async ({ tab, model }) => {
-  const documents = ['report.pdf', 'report.docx', 'sales.xlsx', 'plan.pptx'];
-  await importCopy(tab, {
-    ...Object.fromEntries(
-      documents.map((name) => [name, fs.readFileSync(`tests/fixtures/documents/${name}`)]),
-    ),
-    'n.txt': '20\n',
+test.describe(() => {
+  // On a static host it is the service worker that lets Firefox share memory, from the next load on.
+  test.use({ offlineCopy: true });
+
+  test('the shell, Node, Python and documents work', async ({ tab, model }) => {
+    await expect
+      .poll(() => tab.page.evaluate(() => navigator.serviceWorker.controller !== null), { timeout: 120_000 })
+      .toBe(true);
+    await tab.page.reload();
+    const documents = ['report.pdf', 'report.docx', 'sales.xlsx', 'plan.pptx'];
+    await importCopy(tab, {
+      ...Object.fromEntries(
+        documents.map((name) => [name, fs.readFileSync(`tests/fixtures/documents/${name}`)]),
+      ),
+      'n.txt': '20\n',
+    });
+    model.will(
+      call('run_command', { command: 'sed -i s/20/21/ n.txt && node -e "console.log(6 * 7)"' }),
+      call('run_python', { code: "print(int(open('n.txt').read()) * 3)" }),
+      calls(...documents.map((path): [string, object] => ['read_file', { path }])),
+      call('create_docx', { path: 'out.docx', markdown: '# Sums' }),
+      call('read_file', { path: 'out.docx' }),
+      say('Done.'),
+    );
+    await send(tab, '/mode auto');
+    await send(tab, 'Go');
+    await expect(tab.log.getByText('Done.')).toBeVisible({ timeout: 120_000 });
+    expect(model.results()).toEqual(
+      ['42', '63', 'Quarterly report', '华东', '¥1,234.50', '路线图', 'out.docx', '# Sums'].map((text) =>
+        expect.stringContaining(text),
+      ),
+    );
   });
-  model.will(
-    call('run_command', { command: 'sed -i s/20/21/ n.txt && node -e "console.log(6 * 7)"' }),
-    call('run_python', { code: "print(int(open('n.txt').read()) * 3)" }),
-    calls(...documents.map((path): [string, object] => ['read_file', { path }])),
-    call('create_docx', { path: 'out.docx', markdown: '# Sums' }),
-    call('read_file', { path: 'out.docx' }),
-    say('Done.'),
-  );
-  await send(tab, '/mode auto');
-  await send(tab, 'Go');
-  await expect(tab.log.getByText('Done.')).toBeVisible({ timeout: 120_000 });
-  expect(model.results()).toEqual(
-    ['42', '63', 'Quarterly report', '华东', '¥1,234.50', '路线图', 'out.docx', '# Sums'].map((text) =>
-      expect.stringContaining(text),
-    ),
-  );
 });
 
 test('a file is edited and a page previewed', async ({ tab }) => {

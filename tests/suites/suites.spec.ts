@@ -36,11 +36,11 @@ for (const { folder, within, command, share } of suites) {
         linkTree(from, from.replace(folder, copy.root)),
     });
     const { line, read } = verbose(path.join(copy.root, within), command);
-    const script = `cd ${within} && ${line}`;
+    const script = `(cd ${within} && ${line}) > ${OUTPUT} 2>&1`;
 
     await tab.dropFolder(copy);
     await tab.send('/mode auto');
-    model.will(call('run_command', { command: `(${script}) > ${OUTPUT} 2>&1`, timeout: 600 }), say('Ran.'));
+    model.will(call('run_command', { command: script, timeout: 600 }), say('Ran.'));
     const startedAt = Date.now();
     await tab.send('Run the tests');
     const [done, approve] = [tab.log.getByText('Ran.', { exact: true }), tab.button('Approve')];
@@ -56,22 +56,19 @@ for (const { folder, within, command, share } of suites) {
 
     const env = {
       ...Object.fromEntries(
-        Object.entries(process.env).filter(([name]) => !/^(npm_|FORCE_COLOR|CI$|NODE_OPTIONS)/.test(name)),
+        Object.entries(process.env).filter(
+          ([name]) => !/^(npm_|FORCE_COLOR|NO_COLOR|CI$|NODE_OPTIONS)/.test(name),
+        ),
       ),
-      NO_COLOR: '1',
+      TERM: 'dumb',
     };
     const nativeAt = Date.now();
-    const ran = spawnSync('bash', ['-c', `exec 2>&1; ${script}`], {
-      cwd: copy.root,
-      env,
-      encoding: 'utf8',
-      maxBuffer: 2 ** 28,
-    });
+    const ran = spawnSync('bash', ['-c', script], { cwd: copy.root, env, stdio: 'ignore' });
     const nativeSeconds = (Date.now() - nativeAt) / 1000;
-    fs.writeFileSync(info.outputPath('native.txt'), ran.stdout);
+    fs.writeFileSync(info.outputPath('native.txt'), copy.read(OUTPUT));
     fs.writeFileSync(info.outputPath('deskhand.txt'), `${output}\n${result}`);
 
-    const [native, here] = [read(ran.stdout, copy.root), read(output, `/${path.basename(folder)}`)];
+    const [native, here] = [read(copy.read(OUTPUT), copy.root), read(output, `/${path.basename(folder)}`)];
     const differing = [...native].filter(([name, verdict]) => here.get(name) !== verdict);
     const failing = [...native.values()].filter((verdict) => verdict === 'failed').length;
     const same = native.size - differing.length;

@@ -89,6 +89,8 @@ export interface FileCalls {
   /** Where the path leads, if it is a link itself. */
   link: (path: string) => Promise<string | null>;
   read: (path: string, start?: number, end?: number) => Promise<Bytes | null>;
+  /** Starts to fetch the first of each group that is a file, since many at once come sooner than one by one. */
+  readAhead: (groups: string[][]) => Promise<void>;
   write: Host['write'];
   makeDirectory: Host['makeDirectory'];
   remove: Host['remove'];

@@ -10,6 +10,7 @@ import { withStandIns, type Storage } from './stand-ins';
 
 const HELD_BYTES = 128 * 1024 * 1024;
 const MAX_PATH = 4095;
+const MAX_MISSED = 100_000;
 const MAX_LINKS = 40;
 
 type Listing = Map<string, Entry>;
@@ -19,6 +20,8 @@ type Listing = Map<string, Entry>;
  * What the host has answered is kept, so a command works on one state of the folder.
  */
 export class FileSystem {
+  /** Paths that were asked for and are not there. */
+  readonly missed = new Set<string>();
   /** The date of each file that was written or touched. */
   readonly dates = new Map<string, number>();
   private readonly storage: Storage;
@@ -31,6 +34,7 @@ export class FileSystem {
   });
   /** The date of a file that has none. It differs for each command, so no tool trusts an outdated cache. */
   private readonly startedAt = Date.now();
+  private readonly fetching = new Map<string, { before: unknown; content: Promise<Bytes | Blob | null> }>();
   private writing: Promise<unknown> = Promise.resolve();
 
   readonly calls: FileCalls = {
@@ -39,6 +43,9 @@ export class FileSystem {
     list: (path) => this.list(path),
     link: async (path) => (await this.entryAt(path))?.link ?? null,
     read: (path, start, end) => this.read(path, start, end),
+    readAhead: async (groups) => {
+      await Promise.allSettled(groups.map((paths) => this.readFirst(paths)));
+    },
     write: (path, bytes, how) => this.inTurn(() => this.write(path, bytes, how)),
     makeDirectory: (path) => this.inTurn(() => this.makeDirectory(path)),
     remove: (path) => this.inTurn(() => this.remove(path)),
@@ -66,6 +73,8 @@ export class FileSystem {
     if (hops > MAX_LINKS) throw new SystemError('ELOOP', path);
     const parent = await this.find(parentOf(path), hops);
     const entry = parent?.kind === 'directory' ? await this.entryIn(parent.real, baseName(path)) : undefined;
+    if (parent && !entry && this.missed.size < MAX_MISSED && !path.includes('/node_modules'))
+      this.missed.add(childOf(parent.real, baseName(path)));
     if (!parent || !entry) return null;
     return entry.link
       ? this.find(entry.link, hops + 1)
@@ -140,14 +149,29 @@ export class FileSystem {
   private async read(path: string, start?: number, end?: number): Promise<Bytes | null> {
     const found = await this.find(path);
     if (found?.kind !== 'file') return found ? null : this.explainAbsence(path);
-    let content: Bytes | Blob | null | undefined = this.contents.get(found.real);
-    if (!content) {
-      const before = this.writing;
-      content = await before.then(() => this.storage.read(found.real));
-      if (content && before === this.writing) this.contents.set(found.real, content);
-    }
+    const content = this.contents.get(found.real) ?? (await this.fetch(found.real));
     if (content instanceof Blob) return new Uint8Array(await content.slice(start, end).arrayBuffer());
     return content && start !== undefined ? content.slice(start, end) : (content ?? null);
+  }
+
+  private fetch(real: string): Promise<Bytes | Blob | null> {
+    const before = this.writing;
+    const known = this.fetching.get(real);
+    if (known?.before === before) return known.content;
+    const content = before
+      .then(() => this.storage.read(real))
+      .then((fetched) => {
+        if (fetched && before === this.writing) this.contents.set(real, fetched);
+        return fetched;
+      })
+      .finally(() => this.fetching.delete(real));
+    this.fetching.set(real, { before, content });
+    return content;
+  }
+
+  private async readFirst(paths: string[]): Promise<Bytes | null> {
+    for (const path of paths) if ((await this.find(path))?.kind === 'file') return this.read(path);
+    return null;
   }
 
   /** One change at a time, so that two processes which append to a file lose nothing. */

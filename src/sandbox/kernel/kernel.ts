@@ -8,6 +8,7 @@ import { Pipes } from './pipes';
 import { Processes } from './processes';
 import type { Job, ProgramName, WarmUp } from './protocol';
 import { Sockets } from './sockets';
+import { trackedLinksAmong } from './tracked-links';
 import type { ProcessWorker, StartWorker } from './workers';
 
 const MAX_NOTES = 5;
@@ -52,7 +53,7 @@ async function run(
     else abort(`The command was ended, because it printed more than ${MAX_PRINTED_MEGABYTES} MB.`);
   });
   const sockets = new Sockets(pipes);
-  const { calls: files, dates } = new FileSystem(host);
+  const { calls: files, dates, missed } = new FileSystem(host);
   const memo = new LRUCache<string, Bytes>({
     maxSize: MEMO_BYTES,
     sizeCalculation: (value, key) => key.length + value.length + 1,
@@ -104,6 +105,11 @@ async function run(
   try {
     const first = await processes.spawn(KERNEL, firstProcess(job));
     ({ code } = await Promise.race([processes.wait(first), aborted.promise]));
+    const links = processes.hasFailure ? await trackedLinksAmong(files, missed).catch(() => []) : [];
+    if (links.length > 0)
+      notes.add(
+        `The browser cannot follow symbolic links, so these seemed absent: ${links.slice(0, 10).join(', ')}`,
+      );
   } catch (error) {
     print(`${toFailure(error).message}\n`);
   }

@@ -46,6 +46,8 @@ interface Parts {
 
 /** Starts each process in a worker of its own, and answers its calls. */
 export class Processes {
+  /** Whether any process has ended with an error. */
+  hasFailure = false;
   private readonly living = new Map<number, Process>();
   private readonly statuses = new Map<number, Promise<Status>>();
   private last = KERNEL;
@@ -142,6 +144,7 @@ export class Processes {
     const process = this.living.get(pid);
     if (!process) return;
     this.living.delete(pid);
+    this.hasFailure ||= status.code !== 0;
     process.worker?.port.close();
     process.worker?.terminate();
     this.parts.onExit(pid, snapshot);

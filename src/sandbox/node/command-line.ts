@@ -21,7 +21,7 @@ const PLAIN =
   /^--(check|version|no-warnings|no-deprecation|experimental-vm-modules|test|test-only|test-force-exit)$/;
 /** They tune V8 or Node's reports, or turn on what is always on here. No program's result depends on them. */
 const WITHOUT_EFFECT =
-  /^--(max[-_](old|semi)[-_]space[-_]size|stack[-_](size|trace[-_]limit)|trace-\w[\w-]*|enable-source-maps|pending-deprecation|no-experimental-(require-module|strip-types|webstorage)|experimental-(strip-types|transform-types|import-meta-resolve|json-modules|modules|require-module|detect-module|worker|fetch)|unhandled-rejections(?==(strict|throw)$))/;
+  /^--(max[-_](old|semi)[-_]space[-_]size|stack[-_](size|trace[-_]limit)|trace-\w[\w-]*|enable-source-maps|harmony$|pending-deprecation|no-experimental-(require-module|strip-types|webstorage)|experimental-(strip-types|transform-types|import-meta-resolve|json-modules|modules|require-module|detect-module|worker|fetch)|unhandled-rejections(?==(strict|throw)$))/;
 
 export function parseCommandLine(args: string[], fromEnvironment = ''): CommandLine {
   const options = new Map<string, string[]>();

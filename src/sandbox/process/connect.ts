@@ -11,7 +11,7 @@ export interface Running {
 }
 
 const NO_SHARED_MEMORY =
-  'It needs memory that is shared between threads, which this browser does not give on this host. Use Chrome or Edge, or start Deskhand with the `deskhand` command.';
+  'It needs memory that is shared between threads. Outside Chrome and Edge, a page gets that only after its first visit: ask the user to reload the tab.';
 
 function valueOf(answer: Answer): unknown {
   if ('fault' in answer) throw new SystemError(answer.fault.code, answer.fault.path, answer.fault.reason);

@@ -92,3 +92,9 @@ test('a fork bomb and runaway output end at once, and say why', async () => {
     exitCode: 1,
   });
 });
+
+test('a link that git knows is named when it seemed absent', async () => {
+  const { here, native } = await project({ 'lib/real.js': '' });
+  native('ln -s lib linked && git init -q && git add -A');
+  expect((await here('node linked/real.js')).output).toMatch(/cannot follow symbolic links.*: linked]/);
+});

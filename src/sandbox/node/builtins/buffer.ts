@@ -31,6 +31,9 @@ const methods = Buffer.prototype as Record<string, Method>;
 const { from, byteLength, isEncoding } = statics as Record<'from' | 'byteLength' | 'isEncoding', Method>;
 const { toString, write } = methods as Record<'toString' | 'write', Method>;
 
+// Packages take this mark for a browser's bundle.
+delete statics.TYPED_ARRAY_SUPPORT;
+
 // The library lacks base64url and Node's error codes, and its UTF-8 is a loop in JavaScript.
 Object.assign(statics, {
   from(this: Buffer, value: unknown, encoding: unknown, length: unknown) {

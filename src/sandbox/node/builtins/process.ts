@@ -122,8 +122,10 @@ export function onRejection(reason: unknown, promise: Promise<unknown>): void {
   });
 }
 
-function trapSignals(): void {
-  const trapped = process.eventNames().filter((name): name is string => Object.hasOwn(SIGNALS, name));
+function trapSignals(added?: string): void {
+  const trapped = [...process.eventNames(), added ?? ''].filter((name): name is string =>
+    Object.hasOwn(SIGNALS, name),
+  );
   when(kernel.trap(trapped), (signal) => {
     if (!signal) return;
     trapSignals();
@@ -234,7 +236,7 @@ export function startProcess(channel?: { link: Link; isAdvanced: boolean }): voi
   }
   for (const event of ['newListener', 'removeListener'])
     process.on(event, (name: string) => {
-      if (Object.hasOwn(SIGNALS, name)) nextTick(trapSignals);
+      if (Object.hasOwn(SIGNALS, name)) trapSignals(event === 'newListener' ? name : undefined);
     });
   process.on('warning', ({ name, message, code }: Error & { code?: string }) => {
     if (process.execArgv.includes('--no-warnings') || process.env.NODE_NO_WARNINGS) return;

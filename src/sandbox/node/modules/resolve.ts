@@ -1,7 +1,7 @@
 import { exports, imports, type Package } from 'resolve.exports';
 import { baseName, isInside, parentOf } from '@/base/paths';
 import { decodeText } from '@/base/text';
-import type { Found } from '@/sandbox/kernel/calls';
+import type { Entry, Found } from '@/sandbox/kernel/calls';
 import { upwardFrom, wholePath } from '@/sandbox/kernel/paths';
 import { STAND_IN_NAMES, STAND_INS } from '@/sandbox/kernel/stand-in-names';
 import { coded } from '@/sandbox/node/errors';
@@ -29,20 +29,32 @@ const TYPED_ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.json'];
 export const isInstalled = (path: string): boolean =>
   /\/node_modules\/(?!\.(?!pnpm\/))/.test(path) && !path.startsWith('/tmp/');
 
-const found = new Map<string, Found | null>();
+const listings = new Map<string, { real: string; entries: Map<string, Entry> } | null>();
 const manifests = new Map<string, Manifest | null>();
 
+/** Among installed packages, one listing answers for a whole directory. */
 function find(path: string): Found | null {
   if (!isInstalled(path)) return now().find(path);
-  if (!found.has(path)) found.set(path, now().find(path));
-  return found.get(path) ?? null;
+  const directory = parentOf(path);
+  if (!listings.has(directory)) {
+    const found = find(directory);
+    const entries = found?.kind === 'directory' && now().list(found.real);
+    listings.set(
+      directory,
+      entries ? { real: found.real, entries: new Map(entries.map((one) => [one.name, one])) } : null,
+    );
+  }
+  const listing = listings.get(directory);
+  const entry = listing?.entries.get(baseName(path));
+  if (!listing || !entry) return null;
+  return entry.link ? now().find(entry.link) : { kind: entry.kind, real: `${listing.real}/${entry.name}` };
 }
 
 export function manifestAt(root: string): Manifest | null {
   const known = manifests.get(root);
   if (known !== undefined) return known;
   const path = `${root}/package.json`;
-  const bytes = now().read(path);
+  const bytes = find(path) && now().read(path);
   try {
     const manifest = bytes && (JSON.parse(decodeText(bytes)) as Manifest);
     if (manifest || isInstalled(path)) manifests.set(root, manifest);

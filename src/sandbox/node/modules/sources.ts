@@ -2,6 +2,8 @@ import { initSync, parse as lexCommonJs } from 'cjs-module-lexer';
 import { transform } from 'sucrase';
 import { decodeText } from '@/base/text';
 import { SystemError } from '@/sandbox/kernel/errors';
+import { parentOf } from '@/base/paths';
+import { wholePath } from '@/sandbox/kernel/paths';
 import { fileError } from '@/sandbox/node/errors';
 import { kernel, now } from '@/sandbox/node/system';
 import { isInstalled, packageAround, resolveFile, TYPED } from './resolve';
@@ -9,6 +11,9 @@ import { hasModuleSyntax, translate, type Translation } from './translate';
 import { compilerOptionsOf } from './tsconfig';
 
 const { parse, stringify } = JSON;
+const MAX_SCANNED = 200_000;
+/** One at the start of a line, which is not inside a function that may never be called. */
+const REQUEST = /^(?:\S[^\n]{0,200}?)?\b(?:require\(|from )['"]([\w@./-]+)['"]/gm;
 
 /** The work is done once for a file of an installed package, whichever process of the command needs it. */
 function shared<T>(kind: string, file: string, work: () => T): T {
@@ -23,7 +28,19 @@ function shared<T>(kind: string, file: string, work: () => T): T {
 export function textAt(file: string): string {
   const bytes = now().read(file);
   if (!bytes) throw fileError(new SystemError('ENOENT'), 'open', file);
-  return decodeText(bytes);
+  const text = decodeText(bytes);
+  if (isInstalled(file) && text.length < MAX_SCANNED) readAhead(file, text);
+  return text;
+}
+
+/** Has the kernel fetch what a package's file is likely to ask for next. A wrong guess costs only a read. */
+function readAhead(file: string, text: string): void {
+  const modules = file.replace(/(.*\/node_modules)\/.*/, '$1');
+  const groups = [...text.matchAll(REQUEST)].map(([, name = '']) => {
+    const path = wholePath(name.startsWith('.') ? parentOf(file) : modules, name);
+    return name.startsWith('.') ? [path, `${path}.js`, `${path}/index.js`] : [`${path}/package.json`];
+  });
+  if (groups.length > 0) void kernel.readAhead(groups);
 }
 
 /** TypeScript and JSX become JavaScript on the same lines. */
