@@ -58,7 +58,10 @@ export function openDb(
   return db;
 }
 
-/** Runs `work` as one transaction. It may await nothing but the database. */
+/**
+ * Runs `work` as one transaction. It may await nothing but the database. That rules out a loop which awaits
+ * a function that happens to need no request: Dexie loses the transaction after 100 such steps.
+ */
 export function atomically<T>(db: Db, work: () => Promise<T>): Promise<T> {
   return db.transaction('rw', db.tables, async () => await work());
 }

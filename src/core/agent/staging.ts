@@ -67,12 +67,12 @@ async function proposalFor(
   const byPath = new Map(trails.map((trail) => [trail.path, trail]));
   const proposal: FolderChange[] = [];
   for (const trail of trails)
-    if (endOf(trail) !== trail.before) proposal.push(await changeOf(trail, (path) => byPath.get(path)));
+    if (endOf(trail) !== trail.before) proposal.push(changeOf(trail, (path) => byPath.get(path)));
   const hasEarlierTurns = trails.some(({ strokes }) =>
     strokes.some(({ askedAt }) => askedAt !== cause.askedAt),
   );
   if (!hasEarlierTurns) return { proposal };
-  return { proposal, shares: await sharesOf(trails, { ...cause, turnId: cause.turnId ?? call.id }) };
+  return { proposal, shares: sharesOf(trails, { ...cause, turnId: cause.turnId ?? call.id }) };
 }
 
 /** Records a call whose `changes` have just entered the draft, in the same transaction. */

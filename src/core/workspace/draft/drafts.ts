@@ -40,6 +40,21 @@ export async function trailsOf(db: Db, chatId: string): Promise<Map<string, Trai
   return new Map(trails.map((trail) => [trail.path, trail]));
 }
 
+/** The stored trails of the names that these files had before, by chat and path. */
+async function sourcesOf(db: Db, trails: Trail[]): Promise<Map<string, Trail | undefined>> {
+  const sources = new Map<string, Trail | undefined>();
+  // Grows as it is walked.
+  const open = [...trails];
+  for (const { chatId, strokes } of open) {
+    const from = strokes.findLast(({ renamedFrom }) => renamedFrom)?.renamedFrom;
+    if (!from || sources.has(`${chatId}${from}`)) continue;
+    const source = await db.trails.get([chatId, from]);
+    sources.set(`${chatId}${from}`, source);
+    if (source) open.push(source);
+  }
+  return sources;
+}
+
 /** Stores trails, and the draft's rows that follow from them. A path that equals the disk leaves the draft. */
 export async function saveTrails({ db, now }: Store, given: Trail[]): Promise<void> {
   const trails = given.map((trail) => ({ ...trail, strokes: effective(trail), updatedAt: now() }));
@@ -52,11 +67,12 @@ export async function saveTrails({ db, now }: Store, given: Trail[]): Promise<vo
   if (kept?.length) await db.trails.bulkPut(kept);
   if (!trails.every(isChange))
     await db.drafts.bulkDelete(trails.filter((trail) => !isChange(trail)).map(keyOf));
-  const files: DraftFile[] = [];
-  for (const trail of trails.filter(isChange)) {
+  const changed = trails.filter(isChange);
+  const sources = await sourcesOf(db, changed);
+  const files = changed.map((trail): DraftFile => {
     const { chatId, updatedAt } = trail;
-    files.push({ ...(await changeOf(trail, (path) => db.trails.get([chatId, path]))), chatId, updatedAt });
-  }
+    return { ...changeOf(trail, (path) => sources.get(`${chatId}${path}`)), chatId, updatedAt };
+  });
   if (files.length > 0) await db.drafts.bulkPut(files);
 }
 

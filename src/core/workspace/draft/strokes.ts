@@ -29,33 +29,27 @@ export function byMessage({ before, strokes }: Line): Stroke[] {
 }
 
 /** Where a new file first stood, through any number of renames. `lineAt` gives the strokes of another path. */
-export async function originOf(
-  line: Line,
-  lineAt: (path: string) => Promise<Line | undefined> | Line | undefined,
-): Promise<string | undefined> {
+function originOf(line: Line, lineAt: (path: string) => Line | undefined): string | undefined {
   const passed: string[] = [];
   for (let at: Line | undefined = line; at?.before === null;) {
     const from = at.strokes.findLast(({ renamedFrom }) => renamedFrom)?.renamedFrom;
     if (!from || passed.includes(from)) break;
     passed.push(from);
-    at = await lineAt(from);
+    at = lineAt(from);
   }
   return passed.at(-1);
 }
 
 /** What a trail comes to, taken as one change. */
-export async function changeOf(trail: Trail, lineAt: Parameters<typeof originOf>[1]): Promise<FolderChange> {
+export function changeOf(trail: Trail, lineAt: Parameters<typeof originOf>[1]): FolderChange {
   const { path, folderId, before, encoding, prune, strokes } = trail;
   const after = endOf(trail);
-  const renamedFrom = after === null ? undefined : await originOf(trail, lineAt);
+  const renamedFrom = after === null ? undefined : originOf(trail, lineAt);
   return { path, folderId, before, after, encoding, prune, renamedFrom, leaves: strokes.at(-1)?.leaves };
 }
 
 /** Parts trails by the message that made each stroke, oldest first. Strokes of no turn go to `fallback`. */
-export async function sharesOf(
-  trails: Trail[],
-  fallback: Pick<Share, 'turnId' | 'askedAt'>,
-): Promise<Share[]> {
+export function sharesOf(trails: Trail[], fallback: Pick<Share, 'turnId' | 'askedAt'>): Share[] {
   const parts = new Map<string, Pick<Share, 'turnId' | 'askedAt'> & { trails: Map<string, Trail> }>();
   for (const trail of trails) {
     let before = trail.before;
@@ -71,8 +65,7 @@ export async function sharesOf(
   }
   const shares: Share[] = [];
   for (const { trails: own, ...cause } of parts.values()) {
-    const files: FolderChange[] = [];
-    for (const trail of own.values()) files.push(await changeOf(trail, (path) => own.get(path)));
+    const files = [...own.values()].map((trail) => changeOf(trail, (path) => own.get(path)));
     shares.push({ ...cause, files: files.filter(({ before, after }) => before !== after) });
   }
   return shares.filter(({ files }) => files.length > 0).sort((a, b) => a.askedAt - b.askedAt);

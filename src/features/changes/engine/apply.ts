@@ -89,7 +89,7 @@ async function plan(store: FileStore, { chatId, shown, part }: Request): Promise
   const id = store.newId();
   const { turnId, askedAt } = await currentCause(db, chatId, store.now());
   const now = { turnId: turnId ?? id, askedAt };
-  const shares = await sharesOf(withWaypoints(applied, trails), now);
+  const shares = sharesOf(withWaypoints(applied, trails), now);
   return { id, chatId, ...now, origin: 'draft', files, shares, contents: merger.contents };
 }
 
