@@ -10,6 +10,40 @@ export interface Patch {
 /** Faults in libraries, mended as they are loaded. Each has a test that fails without it. */
 export const PATCHES: Patch[] = [
   {
+    file: 'unbash/dist/parser.js',
+    fault: 'It drops a `(` after the name of a command, which bash takes for a syntax error.',
+    edits: [
+      [
+        '        }\n        // Collect suffix words and redirects',
+        `this.error("unexpected token '('", name.end); }`,
+      ],
+    ],
+  },
+  {
+    file: 'jq-wasm/dist/inline.mjs',
+    fault: 'It trims what jq prints, and gives jq neither files nor an environment.',
+    edits: [
+      [
+        'stdout: stdoutSink.toString().trim(), stderr: stderrSink.toString().trim()',
+        'stdout: stdoutSink.toString(), stderr: stderrSink.toString()',
+      ],
+      [
+        'function runJq(jsonString, query, flags) {',
+        `function runJq(jsonString, query, { args: given, stdin, files, directory }) {
+          FS.mkdirTree(directory);
+          FS.chdir(directory);
+          for (const [path, bytes] of files) FS.mkdirTree(PATH.dirname(path)), FS.writeFile(path, bytes);
+          stdinBuffer = stdin;
+          return executeJq(['-M', ...given]);`,
+      ],
+      ['var ENV = {};', 'var ENV = { ...Module.env };'],
+      [
+        'const builder = resolveArg(options, platform2);',
+        'const builder = () => ({ ...platform2.defaultBuilder(), env: options.env });',
+      ],
+    ],
+  },
+  {
     file: 'unenv/dist/runtime/node/url.mjs',
     fault: '`url.parse` prints a warning that Node 22 does not.',
     edits: [['if (!urlParseWarned) {', 'if (false) {']],

@@ -9,7 +9,7 @@ const local = (path: string): string => fileURLToPath(new URL(`../../../${path}`
 /** What the libraries in a script mean by Node's own modules. */
 export const SCRIPTS = {
   kernel: [],
-  shell: [{ find: 'node:zlib', replacement: local('src/sandbox/shell/zlib.ts') }],
+  shell: [],
   python: [],
   node: [
     { find: /^process\/?$/, replacement: local('src/sandbox/node/bundled-process.ts') },

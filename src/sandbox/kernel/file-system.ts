@@ -124,7 +124,11 @@ export class FileSystem {
 
   /** A hidden file is in no listing. Programs that look for one, such as `.env`, must hear that it is absent, and why. */
   private async explainAbsence(path: string): Promise<null> {
-    if (path.length > MAX_PATH || /[^/]{256}/.test(path)) throw new SystemError('ENAMETOOLONG', path);
+    if (
+      path.length > MAX_PATH ||
+      path.split('/').some((name) => name.length > 85 && new TextEncoder().encode(name).length > 255)
+    )
+      throw new SystemError('ENAMETOOLONG', path);
     if (path.includes('/node_modules/')) return null;
     await this.storage.stat(path).catch((error: unknown) => {
       if (hasCode(error, 'secret_file')) throw new SystemError('ENOENT', path, error.message);

@@ -7,7 +7,7 @@ import type { ProgramName } from './protocol';
 
 const MAX_FIRST_LINE = 256;
 
-function interpreterOf(name: string): ProgramName | undefined {
+export function interpreterOf(name: string): ProgramName | undefined {
   if (/^node(js)?$/.test(baseName(name))) return 'node';
   return /^python(3(\.\d+)?)?$/.test(baseName(name)) ? 'python' : undefined;
 }

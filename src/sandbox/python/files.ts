@@ -157,8 +157,12 @@ export function mountFiles(emscripten: Emscripten, options: Options): void {
         throw error;
       }
     },
-    dup: ({ shared }: FileStream) => void shared.users++,
-    close: ({ shared }: FileStream) => void (--shared.users === 0 && files.close(shared.file)),
+    dup: ({ shared }: FileStream) => {
+      shared.users++;
+    },
+    close: ({ shared }: FileStream) => {
+      if (--shared.users === 0) files.close(shared.file);
+    },
     fsync: ({ shared }: FileStream) => (shared.file.save(), 0),
     getattr({ node, shared: { file } }: FileStream) {
       return attributesOf(node, file.size, kernel.stat(file.path)?.modifiedAt ?? 0);
@@ -196,7 +200,9 @@ export function mountFiles(emscripten: Emscripten, options: Options): void {
   // Emscripten would keep each node for good, and never hear of what a child process has removed.
   const { lookupNode, hashAddNode } = FS;
   const top: KernelNode = Object.assign(new FS.FSNode(FS.root, '', FS.root.mode), { mount: {} });
-  FS.hashAddNode = (node) => void (node.node_ops !== node_ops && hashAddNode(node));
+  FS.hashAddNode = (node) => {
+    if (node.node_ops !== node_ops) hashAddNode(node);
+  };
   FS.lookupNode = (parent, name) =>
     parent.node_ops === node_ops
       ? node_ops.lookup(parent, name)

@@ -1,6 +1,6 @@
 import { wholePath } from '@/sandbox/kernel/paths';
 import { parseOptions, type Options, type Process, type Program } from './program';
-import { patch } from './patch';
+import { patch } from './commands/patch';
 
 /** Stands in for the index, which only a commit may touch: the paths that `git add` named in this command. */
 const added = new WeakMap<Process['kernel'], string[]>();

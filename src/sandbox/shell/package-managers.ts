@@ -105,9 +105,10 @@ async function runScript(
   }
   for (const event of request.hooks ? [`pre${name}`, name, `post${name}`] : [name]) {
     if (!scripts[event]) continue;
-    const line = [scripts[event], ...(event === name ? args.map(quoted) : [])].join(' ');
+    const own = event === name ? args : [];
+    const [line = '', shown] = [own.map(quoted), own].map((words) => [scripts[event], ...words].join(' '));
     if (!request.silent)
-      process.stdout(`\n> ${title && version ? `${title}@${version} ` : ''}${event}\n> ${line}\n\n`);
+      process.stdout(`\n> ${title && version ? `${title}@${version} ` : ''}${event}\n> ${shown}\n\n`);
     const env = {
       ...process.env,
       PATH: pathFrom(root, process),

@@ -17,7 +17,8 @@ import {
   spell,
   type Requirement,
 } from '@/sandbox/python/requirements';
-import { parseOptions, readOrFail, toBytes, type Process, type Program } from './program';
+import { toBytes } from './io/text';
+import { parseOptions, readOrFail, type Process, type Program } from './program';
 
 /** Nothing is built, cached or asked here, and hashes come from the index, so these change nothing. */
 const HARMLESS =

@@ -1,189 +1,78 @@
-import { Buffer } from 'buffer';
-import { Bash, defineCommand, getCommandNames, type Command } from 'just-bash/browser';
-import type { Bytes } from '@/base/entries';
-import { baseName } from '@/base/paths';
-import { KERNEL, NOWHERE, type Calls, type Pipe, type Status } from '@/sandbox/kernel/calls';
-import { wholePath } from '@/sandbox/kernel/paths';
+import { KERNEL, NOWHERE, type Status } from '@/sandbox/kernel/calls';
 import type { Running } from '@/sandbox/process/connect';
-import { tar, unzip, zip } from './archives';
-import { createShellFiles } from './files';
-import { git } from './git-command';
-import { LIVE, liveOutput } from './live-output';
-import { PACKAGE_MANAGERS } from './package-managers';
-import { patch } from './patch';
-import { exitCodeOf, quoted, toBytes, type Process, type Program } from './program';
-import { PYTHON_TOOLS } from './python-tools';
-import { rg } from './rg';
+import { gatherWrites } from './io/files';
+import { kernelInput, kernelOutput, type Stream } from './io/streams';
+import { toBytes } from './io/text';
+import { BUILTINS } from './language/builtins';
+import { execute, installedAs, locate } from './language/execute';
+import { runScript } from './language/interpreter';
+import { complain, newShell, type Session, type Shell } from './language/state';
+import { inSubshell } from './language/subshell';
+import { adviceOn, PROGRAMS } from './programs';
 
-const started =
-  (name: string): Program =>
-  (process) =>
-    process.start([name, ...process.args]);
+const BREATH_MS = 20;
+/** How long a job in the background may go on after its script has ended. */
+const LAST_JOBS_MS = 1000;
 
-const PROGRAMS: Record<string, Program> = {
-  python: started('python'),
-  python3: started('python3'),
-  node: started('node'),
-  ...PACKAGE_MANAGERS,
-  ...PYTHON_TOOLS,
-  git,
-  rg,
-  zip,
-  unzip,
-  tar,
-  patch,
-};
-
-const COMMANDS = [...new Set([...getCommandNames(), ...Object.keys(PROGRAMS)])].sort();
-
-const INSTEAD: [missing: RegExp, advice: string][] = [
-  [/^(tsc|eslint|prettier|mocha|jest|vitest)$/, "Run the project's own copy through `npx`."],
-  [/^(bun|deno|tsx|ts-node)$/, '`node file.ts` runs TypeScript.'],
-  [/^(curl|wget|ssh|scp|ping|nc)$/, 'The sandbox has no network.'],
-  [/^conda$/, 'Use `pip install`, and `python -m <module>`.'],
-];
-
-function adviceOn(name: string): string {
-  const advice = INSTEAD.find(([missing]) => missing.test(name))?.[1];
-  return `${advice ? `${advice} ` : ''}This shell runs in the browser, and has these commands: ${COMMANDS.join(' ')}\n`;
+async function endJobs(shell: Shell): Promise<void> {
+  const { jobs } = shell.session;
+  const settle = (): Promise<unknown> =>
+    Promise.race([
+      Promise.all(jobs.map(({ ended }) => ended)),
+      new Promise((resolve) => setTimeout(resolve, LAST_JOBS_MS)),
+    ]);
+  if (jobs.length > 0) await settle();
+  const left = jobs.filter(({ code }) => code === undefined);
+  for (const { text, stop } of left) {
+    complain(
+      shell,
+      `bash: \`${text}\` was ended, because nothing outlives its command here. Use \`wait\` to let it finish.`,
+    );
+    stop('SIGKILL');
+  }
+  if (left.length > 0) await settle();
 }
 
-type Shell = Omit<Process, 'args' | 'stdin' | 'start'> & { pipes: { stdout: Pipe; stderr: Pipe } };
-
-function asCommand(name: string, program: Program, shell: Shell): Command {
-  return defineCommand(name, async (args, context) => {
-    const out: Uint8Array[] = [];
-    const errors: Uint8Array[] = [];
-    const { [LIVE]: isLive, ...env } = { ...context.exportedEnv, [LIVE]: context.env.has(LIVE) };
-    const process: Process = {
-      ...shell,
-      args,
-      env,
-      directory: context.cwd,
-      stdin: toBytes(context.stdin as unknown as string, 'latin1'),
-      ...(!isLive && {
-        stdout: (data) => out.push(toBytes(data)),
-        stderr: (data) => errors.push(toBytes(data)),
-      }),
-      async start(argv, changes) {
-        const { directory, stdin } = process;
-        const ran = await shell.kernel.run({
-          argv,
-          directory,
-          env,
-          stdin,
-          ...changes,
-          ...(isLive && shell.pipes),
-        });
-        if (ran.stopped) throw new Error('it wrote more than a pipe of this shell can hold.');
-        process.stdout(ran.stdout);
-        process.stderr(ran.stderr);
-        return ran.code;
-      },
-    };
-    const exitCode = await exitCodeOf(name, program, process);
-    const stdout = Buffer.concat(out).toString('latin1');
-    return {
-      stdout,
-      stdoutKind: 'bytes',
-      stdoutEncoding: 'binary',
-      stderr: Buffer.concat(errors).toString(),
-      exitCode,
-    };
-  });
-}
-
-/** This shell takes its whole input at the start. A pipe that nothing was written to yet is closed, so a later write fails. */
-async function readInput(kernel: Calls, pipe: Pipe): Promise<Buffer> {
-  const all: Bytes[] = [];
-  if (!(await kernel.isIdle(pipe)))
-    for (let chunks; (chunks = (await kernel.receive(pipe)) as Bytes[]).length > 0;) all.push(...chunks);
-  await kernel.release(pipe, 'read');
-  return Buffer.concat(all);
-}
-
-/** The commands that packages have put on the `PATH`. */
-async function launchersOn(kernel: Calls, directory: string, path = ''): Promise<string[]> {
-  const places = path.split(':').filter((place) => place.endsWith('node_modules/.bin'));
-  const listings = await Promise.all(places.map((place) => kernel.list(wholePath(directory, place))));
-  return listings.flatMap((entries) => entries?.map(({ name }) => name) ?? []);
-}
-
+/** The process for every command that is not Node or Python. */
 export async function runShell({ self, kernel }: Running): Promise<Status> {
-  const { argv, directory, env, stdio, scratch, mounts } = self;
-  const [input = NOWHERE, output = NOWHERE, errors = NOWHERE] = stdio;
-  const [name = '', flag, script = '', ...rest] = argv;
+  const { argv, directory, env, scratch, mounts, pid } = self;
+  const [input = NOWHERE, output = NOWHERE, errors = NOWHERE] = self.stdio;
   // Python asks, so that `shutil.which` and `subprocess` know them.
-  if (name === 'sh' && flag === '--list-commands')
-    return kernel.send(output, toBytes(COMMANDS.join('\n'))).then(() => ({ code: 0 }));
-  const isScript = /^(ba)?sh$/.test(baseName(name)) && flag === '-c' && rest.length === 0;
-  if (
-    !isScript &&
-    !COMMANDS.includes(name.replace(/^(\/usr)?\/bin\//, '')) &&
-    !(await kernel.find(wholePath(directory, name)))
-  )
-    return { code: 127, missing: true };
-  const source = isScript
-    ? script
-    : [name.replace(/^(\/usr)?\/bin\//, ''), ...argv.slice(1)].map(quoted).join(' ');
-
+  if (argv[0] === 'sh' && argv[1] === '--list-commands')
+    return kernel.send(output, toBytes(Object.keys(PROGRAMS).join('\n'))).then(() => ({ code: 0 }));
   let missing: string | undefined;
-  const writer = (pipe: Pipe) => (data: string | Uint8Array) => {
-    const bytes = toBytes(data);
-    if (bytes.length === 0) return;
-    missing ??= /^bash: (\S+): command not (found|available)/m.exec(
-      Buffer.from(bytes.subarray(0, 10_000)).toString(),
-    )?.[1];
-    kernel.send(pipe, bytes).catch(() => kernel.exit({ code: 128 + 13, signal: 'SIGPIPE' }));
-  };
-  const [stdout, stderr] = [writer(output), writer(errors)];
-  const shell: Shell = {
-    kernel,
-    directory,
-    env,
+  let breathedAt = Date.now();
+  const session: Session = {
+    ...gatherWrites(kernel),
     scratch,
     mounts,
-    stdout,
-    stderr,
-    pipes: { stdout: output, stderr: errors },
+    pid,
+    programs: PROGRAMS,
+    builtins: BUILTINS,
+    jobs: [],
+    run: runScript,
+    onMissing: (name) => void (missing ??= name),
+    breathe: () =>
+      Date.now() - breathedAt < BREATH_MS
+        ? undefined
+        : kernel.isIdle(NOWHERE).then(() => (breathedAt = Date.now())),
   };
-  const launchers = await launchersOn(kernel, directory, env.PATH);
-  const programs = { ...Object.fromEntries(launchers.map((one) => [one, started(one)])), ...PROGRAMS };
-  const bash = new Bash({
-    fs: createShellFiles({
-      kernel,
-      commands: () => [...COMMANDS, ...launchers],
-      print: stdout,
-      complain: stderr,
-    }),
-    cwd: directory,
-    env: { ...env, PATH: '/usr/bin:/bin' },
-    customCommands: Object.entries(programs).map(([one, program]) =>
-      asCommand(
-        one,
-        (process) =>
-          program({
-            ...process,
-            start: (args, changes) =>
-              process.start(args, { env: { ...process.env, PATH: env.PATH ?? '' }, ...changes }),
-          }),
-        shell,
-      ),
-    ),
-    // The frame around this worker is the defence, and the host keeps the time.
-    defenseInDepth: false,
-    executionLimits: { maxLoopIterations: Infinity, maxCommandCount: Infinity },
-  });
-  bash.registerTransformPlugin(liveOutput(source, (one) => Object.hasOwn(programs, one)));
-  const stdin = (await readInput(kernel, input)).toString('latin1');
-  // Raw, or the indentation of Python in quotes would be stripped.
-  const result = await bash.exec(source.replaceAll('\r\n', '\n'), {
-    rawScript: true,
-    stdin,
-    stdinKind: 'bytes',
-  });
-  stdout(result.stdout);
-  stderr(result.stderr);
-  if (missing && self.parent === KERNEL) stderr(adviceOn(missing));
-  return { code: result.exitCode };
+  const streams = new Map<number, Stream>([
+    [0, { input: kernelInput(kernel, input) }],
+    [1, { output: kernelOutput(kernel, output) }],
+    [2, { output: kernelOutput(kernel, errors) }],
+  ]);
+  // A signal is passed on to the children, which would otherwise live on and hold the pipes.
+  const stopping = new AbortController();
+  void kernel.trap(['SIGHUP', 'SIGINT', 'SIGTERM']).then((signal) => stopping.abort(signal));
+  const shell = newShell(session, { directory, streams, signal: stopping.signal, depth: 0 }, env);
+  // Whatever the PATH is, there is a shell.
+  const command = /^(ba)?sh$/.test(argv[0] ?? '') ? argv.with(0, `/bin/${argv[0]}`) : argv;
+  const [name = ''] = command;
+  if ((await locate(shell, name).next()).done && !(await installedAs(shell, name)))
+    return { code: 127, missing: true };
+  const code = await inSubshell(shell, () => execute(shell, command));
+  await endJobs(shell);
+  if (missing && code !== 0 && self.parent === KERNEL) complain(shell, adviceOn(missing));
+  return { code, ...(stopping.signal.aborted && { signal: String(stopping.signal.reason) }) };
 }

@@ -134,12 +134,12 @@ test.each([
   ['extra == "Dev_Tools"', true],
   ['extra == "docs"', false],
 ])('the marker %s is %s', (marker, holds) => {
-  expect(applies(parseRequirement(`a (>=1) ; ${marker}`)!, ['dev-tools'])).toBe(holds);
+  expect(applies(parseRequirement(`a (>=1) ; ${marker}`), ['dev-tools'])).toBe(holds);
 });
 
 test('a marker that cannot be read is an error', () => {
   for (const marker of ['os == "posix"', '(os_name == "posix"', 'os_name = "posix"', 'os_name == "a" "b"'])
-    expect(() => applies(parseRequirement(`a; ${marker}`)!)).toThrow('cannot be read');
+    expect(() => applies(parseRequirement(`a; ${marker}`))).toThrow('cannot be read');
 });
 
 test('a requirements file is read as pip reads it', async () => {

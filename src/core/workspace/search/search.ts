@@ -103,24 +103,3 @@ export function compilePattern({ pattern, ignoreCase }: Pick<TextQuery, 'pattern
     });
   }
 }
-
-/** Each file's lines, in order. A binary file has none, and null stands for one too large or unreadable. */
-export async function* readLines(
-  files: FileSource,
-  paths: string[],
-): AsyncGenerator<{ path: string; lines: string[] | null }> {
-  async function linesIn(path: string): Promise<string[] | null> {
-    try {
-      const bytes = await files.read(path);
-      const text = bytes ? decodeText(bytes) : '';
-      return isBinary(text) ? [] : linesOf(text);
-    } catch (error) {
-      if (!hasCode(error, 'file_too_large', 'disk_error', 'blocked_name')) throw error;
-      return null;
-    }
-  }
-  for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
-    const batch = paths.slice(start, start + FILES_AT_ONCE);
-    yield* await Promise.all(batch.map(async (path) => ({ path, lines: await linesIn(path) })));
-  }
-}

@@ -1,8 +1,9 @@
 import type { Bytes } from '@/base/entries';
+import { UNCHECKED_NOTICE } from '@/base/unchecked';
 import type { KnownSecrets } from '@/core/secrets/known-secrets';
 import { hashOf } from '@/core/workspace/blobs';
 import type { PathTest } from '@/core/workspace/guards';
-import { formatOf, UNCHECKED_NOTICE } from './formats';
+import { formatOf } from './formats';
 
 const MARK = 'deskhand-covered-archive:';
 const MARK_LENGTH = MARK.length + 64;

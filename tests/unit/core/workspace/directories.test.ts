@@ -212,7 +212,7 @@ describe('what could only fail is refused before anything is written', () => {
   ])('the name %s', async (name) => {
     const { sh, write, tool, folder, db } = await startChanges({ files: { 'a.txt': 'a' } });
     const answers = [await write(name, 'x'), await tool(...rename('a.txt', name))];
-    answers.push(await sh(`echo b > b.txt; mkdir -p new; echo x > '${name}'`));
+    answers.push(await sh(`echo b > b.txt; mkdir -p new; mkdir -p $(dirname '${name}'); echo x > '${name}'`));
     for (const answer of answers) expect(answer).toMatch(/too long|does not let/);
     expect([folder.tree(), await db.changeSets.count()]).toEqual([{ 'a.txt': 'a' }, 0]);
   });

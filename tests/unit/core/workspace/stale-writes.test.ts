@@ -18,6 +18,8 @@ test.each([
   'echo new | tee b.txt',
   ': > b.txt',
   'rm b.txt',
+  'cp a.txt b.txt',
+  'mv a.txt b.txt',
   'rm b.txt; echo new > b.txt',
   'echo new > /tmp/x; cat /tmp/x > b.txt',
   'echo changed > a.txt; echo new > b.txt',

@@ -1,12 +1,21 @@
 import { Buffer } from 'buffer';
-import { gunzipSync, gzipSync, unzipSync, zipSync } from 'fflate';
+import { Gunzip, gzipSync, unzipSync, zipSync } from 'fflate';
 import { packTar, unpackTar } from 'modern-tar';
 import picomatch from 'picomatch';
 import { baseName, isInside } from '@/base/paths';
-import { isUnchecked, UNCHECKED_NOTICE } from '@/core/workspace/veil/formats';
+import { isUnchecked, UNCHECKED_NOTICE } from '@/base/unchecked';
 import { wholePath } from '@/sandbox/kernel/paths';
 import { SystemError } from '@/sandbox/kernel/errors';
-import { parseOptions, readOrFail, toBytes, type Process, type Program } from './program';
+import { pathOf } from '@/sandbox/shell/io/files';
+import { toBytes } from '@/sandbox/shell/io/text';
+import {
+  forEach,
+  parseOptions,
+  readOrFail,
+  unsupported,
+  type Process,
+  type Program,
+} from '@/sandbox/shell/program';
 
 const MAX_UNPACKED_MEGABYTES = 256;
 
@@ -27,12 +36,22 @@ async function gather(
 ): Promise<Members> {
   const isExcluded = matching(excluded);
   const members: Members = [];
+  // Only tar keeps a leading `./`.
+  const spelled = (path: string): string =>
+    ((process.name === 'tar' && /^\.(\/|$)/.test(path) ? '.' : '') + wholePath('/', path)).replace(
+      /^\/|\/$/g,
+      '',
+    );
   async function add(path: string): Promise<void> {
-    const name = wholePath('/', path).slice(1);
-    if (isExcluded(name)) return;
+    const name = spelled(path);
+    if (isExcluded(wholePath('/', path).slice(1))) return;
     const entries = await process.kernel.list(wholePath(process.directory, path));
     if (!entries) members.push([name, await readOrFail(process, path)]);
-    else if (recursive) for (const entry of entries) await add(`${path}/${entry.name}`);
+    else if (name) members.push([`${name}/`, new Uint8Array()]);
+    for (const entry of recursive ? (entries ?? []) : []) {
+      if (entry.link) throw unsupported(`Packing the link ${path}/${entry.name}`);
+      await add(`${path}/${entry.name}`);
+    }
   }
   for (const name of names) await add(name);
   if (members.length === 0) throw new Error('nothing to pack.');
@@ -40,9 +59,14 @@ async function gather(
 }
 
 async function extract({ kernel }: Process, members: Members, target: string): Promise<void> {
-  const escaping = members.find(([name]) => !isInside(wholePath(target, `./${name}`), target));
+  const escaping = members.find(
+    ([name]) => !isInside(`${wholePath(target, `./${name}`)}/`.replace('//', '/'), target),
+  );
   if (escaping) throw new Error(`${escaping[0]} would land outside ${target}, so nothing was unpacked.`);
-  for (const [name, bytes] of members) await kernel.write(wholePath(target, `./${name}`), toBytes(bytes), {});
+  for (const [name, bytes] of members) {
+    const path = wholePath(target, `./${name}`);
+    await (name.endsWith('/') ? kernel.makeDirectory(path) : kernel.write(path, toBytes(bytes), {}));
+  }
 }
 
 function assertUnpackable(size: number): void {
@@ -56,6 +80,42 @@ async function readArchive(process: Process, name: string): Promise<Uint8Array> 
   return bytes;
 }
 
+const isPacked = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
+
+function unpacked(bytes: Uint8Array): Uint8Array {
+  if (!isPacked(bytes)) throw new SystemError('EINVAL', undefined, 'not in gzip format');
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // In pieces, so that the limit holds whatever size the file claims.
+  const stream = new Gunzip((chunk) => (chunks.push(chunk), assertUnpackable((size += chunk.length))));
+  for (let at = 0; at < bytes.length; at += 16_384)
+    stream.push(bytes.subarray(at, at + 16_384), at + 16_384 >= bytes.length);
+  return Buffer.concat(chunks);
+}
+
+/** `gzip`, `gunzip` and `zcat` */
+export const gzip: Program = (process) => {
+  const { kernel } = process;
+  const { operands, has, last } = parseOptions(
+    process.args,
+    'd|decompress c|stdout k|keep f|force t|test 1|fast 9|best',
+  );
+  const unpacks = has('d') || has('t') || process.name !== 'gzip';
+  return forEach(process, operands.length > 0 ? operands : ['-'], async (name) => {
+    const bytes = unpacks
+      ? unpacked(await readArchive(process, name))
+      : gzipSync(await readOrFail(process, name), { level: Number(last('1', '9') ?? 6) as 6 });
+    if (has('t')) return;
+    if (has('c') || name === '-' || process.name === 'zcat') return process.stdout(bytes);
+    const target = unpacks ? name.replace(/\.gz$/, '').replace(/\.tgz$/, '.tar') : `${name}.gz`;
+    if (target === name) throw new SystemError('EINVAL', name, 'unknown suffix');
+    if (!has('f') && (await kernel.find(pathOf(process, target))))
+      throw new SystemError('EEXIST', name, `${target} already exists`);
+    await kernel.write(pathOf(process, target), toBytes(bytes), {});
+    if (!has('k')) await kernel.remove(pathOf(process, name));
+  });
+};
+
 export const zip: Program = async (process) => {
   // Every name after -x is a pattern.
   const split = process.args.includes('-x') ? process.args.indexOf('-x') : process.args.length;
@@ -64,9 +124,9 @@ export const zip: Program = async (process) => {
   if (!archive) throw new Error('usage: zip [-r] archive.zip files… [-x patterns…]');
   const path = wholePath(process.directory, baseName(archive).includes('.') ? archive : `${archive}.zip`);
   const excluded = [...process.args.slice(split + 1), baseName(path)];
-  const members = (await gather(process, names, excluded, options.has('r'))).map(
-    ([name, bytes]) => [options.has('j') ? baseName(name) : name, bytes] as const,
-  );
+  const members = (await gather(process, names, excluded, options.has('r')))
+    .filter(([name]) => !(options.has('j') && name.endsWith('/')))
+    .map(([name, bytes]) => [options.has('j') ? baseName(name) : name, bytes] as const);
   const earlier = await process.kernel.read(path);
   const packed = zipSync({ ...(earlier && unzipSync(earlier)), ...Object.fromEntries(members) });
   await process.kernel.write(path, packed, {});
@@ -82,7 +142,7 @@ export const unzip: Program = async (process) => {
   let size = 0;
   const files = unzipSync(await readArchive(process, archive), {
     filter({ name, originalSize }) {
-      if (name.endsWith('/') || (patterns.length > 0 && !isNamed(name))) return false;
+      if (patterns.length > 0 && !isNamed(name)) return false;
       if (options.has('l')) process.stdout(`${String(originalSize).padStart(10)}  ${name}\n`);
       else assertUnpackable((size += originalSize));
       return !options.has('l');
@@ -95,7 +155,7 @@ export const unzip: Program = async (process) => {
   }
   const target = wholePath(process.directory, options.get('d') ?? '.');
   for (const [name] of options.has('o') ? [] : members) {
-    if (await process.kernel.stat(wholePath(target, name)))
+    if ((await process.kernel.find(wholePath(target, name)))?.kind === 'file')
       throw new Error(`${name} exists. Use -o to overwrite.`);
   }
   await extract(process, members, target);
@@ -120,31 +180,40 @@ export const tar: Program = async (process) => {
       true,
     );
     const plain = await packTar(
-      members.map(([name, body]) => ({ header: { name, size: body.length, mode: 0o644 }, body })),
+      members.map(([name, body]) =>
+        name.endsWith('/')
+          ? { header: { name, size: 0, mode: 0o755, type: 'directory' as const } }
+          : { header: { name, size: body.length, mode: 0o644 }, body },
+      ),
     );
     const packed = options.has('z') ? gzipSync(plain) : plain;
     if (archive === '-') process.stdout(packed);
     else await process.kernel.write(wholePath(process.directory, archive), packed, {});
   } else if (options.has('x') || options.has('t')) {
-    let bytes = archive === '-' ? process.stdin : await readArchive(process, archive);
-    if (bytes[0] === 0x1f && bytes[1] === 0x8b) {
-      assertUnpackable(Buffer.from(bytes).readUInt32LE(bytes.length - 4));
-      bytes = gunzipSync(bytes);
-    }
+    let bytes = await readArchive(process, archive);
+    if (isPacked(bytes)) bytes = unpacked(bytes);
     if (Buffer.from(bytes.subarray(257, 262)).toString() !== 'ustar')
       throw new SystemError('EINVAL', `${archive} is not a tar or tar.gz archive`);
     const isNamed = matching(options.operands);
     members = (await unpackTar(bytes))
       .map(({ header, data }) => ({ ...header, data }))
-      .filter(({ type, name }) => type === 'file' && (options.operands.length === 0 || isNamed(name)))
-      .map(({ name, data }): Members[number] => [
+      .filter(({ name }) => options.operands.length === 0 || isNamed(name))
+      .map((member) => {
+        if (options.has('x') && member.type !== 'file' && member.type !== 'directory')
+          throw unsupported(`Unpacking the ${member.type} ${member.name}`);
+        return member;
+      })
+      .map(({ name, data, type }): Members[number] => [
         name
+          .replace(/\/?$/, type === 'directory' ? '/' : '')
           .split('/')
           .slice(Number(options.get('strip-components') ?? 0))
           .join('/'),
         data ?? new Uint8Array(),
       ])
       .filter(([name]) => name);
+    if (members.length === 0 && options.operands.length > 0)
+      throw new Error(`${options.operands[0]}: Not found in archive`);
     if (options.has('O')) for (const [, data] of members) process.stdout(data);
     else if (options.has('x')) await extract(process, members, directory);
   } else throw new Error('name one of -c, -x and -t.');

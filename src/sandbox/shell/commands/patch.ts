@@ -1,11 +1,10 @@
 import { Buffer } from 'buffer';
 import { applyPatch, parsePatch, reversePatch } from 'diff';
 import type { Bytes } from '@/base/entries';
+import { relativeTo } from '@/base/paths';
 import { wholePath } from '@/sandbox/kernel/paths';
-import { parseOptions, readOrFail, toBytes, type Program } from './program';
-
-/** One character a byte, so that every byte outside a hunk stays as it is. */
-const asText = (bytes: Bytes): string => Buffer.from(bytes).toString('latin1');
+import { fromLatin1, toLatin1 } from '@/sandbox/shell/io/text';
+import { parseOptions, readOrFail, type Program } from '@/sandbox/shell/program';
 
 /** Unlike GNU patch it applies all of a patch or none, and leaves no .orig or .rej files. */
 export const patch: Program = async (process) => {
@@ -16,10 +15,7 @@ export const patch: Program = async (process) => {
   );
   const [named, file = options.get('i')] = options.operands;
   const directory = wholePath(process.directory, options.get('d') ?? '.');
-  const source = asText(file && file !== '-' ? await readOrFail(process, file) : process.stdin).replace(
-    /^\xEF\xBB\xBF/,
-    '',
-  );
+  const source = toLatin1(await readOrFail(process, file ?? '-')).replace(/^\xEF\xBB\xBF/, '');
   const patches = parsePatch(source).filter(({ hunks, oldFileName }) => hunks.length > 0 || oldFileName);
   if (patches.length === 0) throw new Error('the input holds no unified diff.');
 
@@ -43,11 +39,11 @@ export const patch: Program = async (process) => {
     if (!before && oldPath && one.hunks.some(({ oldLines }) => oldLines > 0))
       throw new Error(`${path} does not exist. Is -p right?`);
     if (before?.length && !oldPath) throw new Error(`${path} already exists.`);
-    const after = applyPatch(before ? asText(before) : '', one);
+    const after = applyPatch(before ? toLatin1(before) : '', one);
     if (after === false) throw new Error(`a hunk does not match ${path}, so nothing was changed.`);
     if (one.isRename && from) results.set(from, { bytes: null });
     results.set(path, {
-      bytes: newPath ? toBytes(after, 'latin1') : null,
+      bytes: newPath ? fromLatin1(after) : null,
       movedFrom: one.isRename ? (from ?? undefined) : undefined,
     });
   }
@@ -55,7 +51,9 @@ export const patch: Program = async (process) => {
     if (!options.has('dry-run'))
       await (bytes ? kernel.write(path, bytes, { movedFrom }) : kernel.remove(path));
     if (!options.has('s'))
-      process.stdout(`${options.has('dry-run') ? 'checking' : 'patching'} file ${path}\n`);
+      process.stdout(
+        `${options.has('dry-run') ? 'checking' : 'patching'} file ${relativeTo(directory, path)}\n`,
+      );
   }
   return 0;
 };
