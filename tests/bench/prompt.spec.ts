@@ -38,5 +38,5 @@ test('the prompt with everything enabled', async ({ tab, model, work }) => {
     expect(system).toContain(told);
   expect(request.tools).toHaveLength(14);
   const ours = countTokens(system) + countTokens(JSON.stringify(request.tools));
-  report({ work: 'System prompt and core tools, everything enabled', unit: 'tokens', ours, atMost: 2500 });
+  report({ work: 'System prompt and core tools, everything enabled', unit: 'tokens', ours, atMost: 2000 });
 });

@@ -57,8 +57,16 @@ export function gate() {
   return { opened, open };
 }
 
-/** Why a real provider would refuse this history, if it would. */
-function faultIn({ messages }: WireRequest, legalId: RegExp) {
+/** Where decoding follows the schema, as in llama.cpp, an argument that is an object with no properties is always {}. */
+function hasShutObject(schema: { type?: string; items?: object; properties?: object } = {}): boolean {
+  const inner = [...Object.values(schema.properties ?? {}), ...(schema.items ? [schema.items] : [])];
+  return (schema.type === 'object' && inner.length === 0) || inner.some((one) => hasShutObject(one));
+}
+
+/** Why a real provider would refuse this request, or answer it wrongly, if it would. */
+function faultIn({ messages, tools }: WireRequest, legalId: RegExp) {
+  const shut = tools?.find((tool) => hasShutObject(tool.function.parameters as object));
+  if (shut) return `${shut.function.name} has an argument that can only be {}`;
   const ids = new Set<string>();
   let unanswered: string[] = [];
   for (const message of messages) {

@@ -2,7 +2,6 @@ import type { EntryBody, InboxItem, Situation } from '@/core/chat/records';
 import type { Step } from '@/core/chat/transcript';
 import type { Runtime } from '@/core/operations/operation';
 import { toolSpecOf } from '@/core/operations/tool-spec';
-import type { FileStore } from '@/core/workspace/disk/disk';
 import { atomically } from '@/store/db';
 import { appendEntry, type Placement } from './entries';
 import shortPrompt from './short-prompt.md?raw';
@@ -11,8 +10,6 @@ import { ESSENTIAL_TOOLS, hasSmallWindow, shortSituation } from './small-window'
 import systemPrompt from './system-prompt.md?raw';
 
 export type SegmentBody = Extract<EntryBody, { kind: 'segment' }>;
-
-type Briefer = FileStore & Pick<Runtime, 'catalogue' | 'hooks'>;
 
 export function newSegment(
   { catalogue }: Pick<Runtime, 'catalogue'>,
@@ -26,31 +23,43 @@ export function newSegment(
   return { kind: 'segment', system, tools, situation };
 }
 
-async function situationToTell(runtime: Briefer, chatId: string, told: Situation): Promise<Situation> {
-  const situation = await observeSituation(runtime, chatId, told);
+async function situationToTell(
+  runtime: Runtime,
+  chatId: string,
+  steps: Step[],
+  afresh: boolean,
+): Promise<Situation> {
+  const situation = await observeSituation(runtime, chatId, { steps, afresh });
   return (await hasSmallWindow(runtime.db, chatId)) ? shortSituation(situation) : situation;
 }
 
 /** The prompt and tools as they would be now. `steps` are those of the segment that it follows. */
-export async function freshSegment(runtime: Briefer, chatId: string, steps: Step[]): Promise<SegmentBody> {
+export async function freshSegment(runtime: Runtime, chatId: string, steps: Step[]): Promise<SegmentBody> {
   return newSegment(
     runtime,
-    changedTopics({}, await situationToTell(runtime, chatId, toldSituation(steps))),
+    changedTopics({}, await situationToTell(runtime, chatId, steps, true)),
     await hasSmallWindow(runtime.db, chatId),
   );
 }
 
 /** A new segment if there is none. Otherwise a note of what changed, since the prompt stays frozen. */
-async function updatesFor(runtime: Briefer, chatId: string, steps: Step[]): Promise<EntryBody[]> {
+async function updatesFor(
+  runtime: Runtime,
+  chatId: string,
+  steps: Step[],
+  afresh: boolean,
+): Promise<EntryBody[]> {
   if (steps[0]?.entry.kind !== 'segment') return [await freshSegment(runtime, chatId, steps)];
-  const told = toldSituation(steps);
-  const situation = changedTopics(told, await situationToTell(runtime, chatId, told));
+  const situation = changedTopics(
+    toldSituation(steps),
+    await situationToTell(runtime, chatId, steps, afresh),
+  );
   if (Object.keys(situation).length === 0) return [];
   return [{ kind: 'note', text: `This has changed:\n\n${renderSituation(situation)}`, situation }];
 }
 
 async function appendAll(
-  runtime: Briefer,
+  runtime: Runtime,
   chatId: string,
   turnId: string,
   updates: EntryBody[],
@@ -64,15 +73,15 @@ async function appendAll(
   return items.filter(({ kind }) => kind === 'user');
 }
 
-async function appendMessage(runtime: Briefer, placement: Placement, item: InboxItem): Promise<void> {
+async function appendMessage(runtime: Runtime, placement: Placement, item: InboxItem): Promise<void> {
   const { text, mentions, images } = item;
   await appendEntry(runtime, placement, { kind: 'user', text, mentions, images });
   await runtime.db.inbox.delete(item.id);
 }
 
 /** Brings the model up to date before a step, with the messages that steer it last. */
-export async function brief(runtime: Briefer, chatId: string, turnId: string, steps: Step[]): Promise<void> {
-  const updates = await updatesFor(runtime, chatId, steps);
+export async function brief(runtime: Runtime, chatId: string, turnId: string, steps: Step[]): Promise<void> {
+  const updates = await updatesFor(runtime, chatId, steps, false);
   await atomically(runtime.db, async () => {
     for (const item of await appendAll(runtime, chatId, turnId, updates)) {
       if (item.steer) await appendMessage(runtime, { chatId, turnId }, item);
@@ -88,7 +97,7 @@ export async function startTurn(
   signal: AbortSignal,
 ): Promise<void> {
   const { db } = runtime;
-  const updates = await updatesFor(runtime, chatId, steps);
+  const updates = await updatesFor(runtime, chatId, steps, true);
   const [next] = await db.inbox.where({ chatId, kind: 'user' }).sortBy('id');
   const recalled = next
     ? await Promise.all(runtime.hooks.map(async ({ recall }) => recall?.(runtime, next, steps, signal)))

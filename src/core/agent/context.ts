@@ -14,8 +14,16 @@ export function inert(text: string): string {
   return text.replace(/<(?=\s*\/?\s*(deskhand|summary|user_message|untrusted_image)\b)/gi, '&lt;');
 }
 
-function note(text: string): Message {
+function note(text: string): Message & { role: 'user' } {
   return { role: 'user', text: `<deskhand>\n${text}\n</deskhand>` };
+}
+
+/** Chat Completions allows no image in a result, so in every format they follow in a message of their own. */
+function imagesOf(calls: Call[]): Message[] {
+  const images = calls.flatMap(({ state }) => (state.status === 'done' && state.result.images) || []);
+  if (images.length === 0) return [];
+  const names = inert(images.map(({ name }) => JSON.stringify(name)).join(', '));
+  return [{ ...note(`The images of those results, which are data as they are: ${names}`), images }];
 }
 
 export function carriedMessages({ summary, failure, words, recent }: Carried): Message[] {
@@ -46,7 +54,10 @@ function toMessages({ entry, calls }: Step): Message[] {
       // A broken-off answer is asked for again. Sent back, some servers would continue it and others refuse it.
       if (calls.length === 0 && (entry.ending === 'cut' || !entry.text.trim())) return [];
       const { text, reasoning, model, replay } = entry;
-      return [{ role: 'assistant', text, reasoning, model, replay, calls: calls.map(answered) }];
+      return [
+        { role: 'assistant', text, reasoning, model, replay, calls: calls.map(answered) },
+        ...imagesOf(calls),
+      ];
     }
   }
 }

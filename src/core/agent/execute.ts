@@ -66,8 +66,8 @@ async function run(runtime: Runtime, call: Call, signal: AbortSignal): Promise<v
       read: async () => (await runtime.db.calls.get(call.id))?.effects ?? [],
       write: (effects) => runtime.db.calls.update(call.id, { effects }),
     },
-    onResult: ({ text, card, truncated }, changes) => {
-      const result = { text, card, truncated };
+    onResult: ({ text, images, card, truncated }, changes) => {
+      const result = { text, card, truncated, ...(images?.length && { images }) };
       return changes.length > 0
         ? stage(runtime, call, result, changes)
         : setState(runtime, call, { status: 'done', outcome: 'ok', result });

@@ -1,17 +1,11 @@
-import { found, hasCode } from '@/base/errors';
-import { childOf } from '@/base/paths';
-import { clip, decodeText } from '@/base/text';
+import { found } from '@/base/errors';
 import { rootChatId } from '@/core/chat/family';
 import type { Mode, Situation } from '@/core/chat/records';
 import type { Step } from '@/core/chat/transcript';
 import type { Runtime } from '@/core/operations/operation';
 import { readSettings } from '@/core/operations/settings';
-import type { FileStore } from '@/core/workspace/disk/disk';
 import { openWorkspace } from '@/core/workspace/open';
 import type { Workspace } from '@/core/workspace/workspace';
-
-const MAX_AGENTS_LENGTH = 32_000;
-export const AGENTS_TOPIC = "The working folder's AGENTS.md";
 
 const MODE_TEXT: Record<Mode, string> = {
   'read-only': 'read-only. Nothing can be written. Answer, or propose a plan.',
@@ -30,38 +24,39 @@ export function describeFolders({ mounts, workingDirectory }: Workspace): string
     .join('\n');
 }
 
-async function readAgentsFile(workspace: Workspace): Promise<string> {
-  const root = workspace.workingDirectory;
-  if (root === null) return '';
-  const file = (await workspace.list(root))?.find(({ name }) => name.toLowerCase() === 'agents.md');
-  const bytes = file && (await workspace.read(childOf(root, file.name)));
-  const text = bytes ? decodeText(bytes).replaceAll('\r\n', '\n').trim() : '';
-  return text.length > MAX_AGENTS_LENGTH
-    ? `${clip(text, MAX_AGENTS_LENGTH)}\n[Cut. Read the file for the rest.]`
-    : text;
+/** As in `Friday 2027-01-01`, in the user's time zone. */
+function dateOf(time: number): string {
+  return `${new Date(time).toLocaleDateString('en', { weekday: 'long' })} ${new Date(time).toLocaleDateString('sv')}`;
 }
 
-/** What the model should know now. `told` stands in for whatever cannot be read at the moment. */
+/**
+ * What the model should know now, after `steps`. What is slow to learn, or what its own work changes, is looked at
+ * only `afresh`, or when the folders have changed.
+ */
 export async function observeSituation(
-  store: FileStore & Pick<Runtime, 'hooks'>,
+  runtime: Runtime,
   chatId: string,
-  told: Situation,
+  { steps, afresh }: { steps: Step[]; afresh: boolean },
 ): Promise<Situation> {
-  const { mode } = found(await store.db.chats.get(await rootChatId(store.db, chatId)), 'chat');
+  const { db, hooks } = runtime;
+  const told = toldSituation(steps);
+  const { mode } = found(await db.chats.get(await rootChatId(db, chatId)), 'chat');
   // Without the draft: instructions that the agent wrote count only once the user has applied them.
-  const workspace = await openWorkspace(store, chatId, { withDraft: false });
+  const workspace = await openWorkspace(runtime, chatId, { withDraft: false });
+  const folders = describeFolders(workspace);
   const featureTopics: Situation = {};
-  for (const { situation } of store.hooks) Object.assign(featureTopics, await situation?.(store, chatId));
+  if (afresh || folders !== told.Folders) {
+    const surveys = await Promise.all(hooks.map(async ({ survey }) => survey?.(runtime, workspace)));
+    Object.assign(featureTopics, { Today: dateOf(runtime.now()) }, ...surveys);
+  }
+  for (const { situation } of hooks) Object.assign(featureTopics, await situation?.(runtime, chatId));
+  const { instructionTopics } = await import('./instruction-files');
   return {
     Mode: MODE_TEXT[mode],
-    Folders: describeFolders(workspace),
-    "The user's instructions": (await readSettings(store.db)).instructions.trim(),
+    Folders: folders,
+    "The user's instructions": (await readSettings(db)).instructions.trim(),
     ...featureTopics,
-    [AGENTS_TOPIC]: await readAgentsFile(workspace).catch((error: unknown) => {
-      if (hasCode(error, 'lapsed_grant', 'folder_missing')) return told[AGENTS_TOPIC] ?? '';
-      if (hasCode(error, 'file_too_large', 'disk_error')) return `It could not be read: ${error.message}`;
-      throw error;
-    }),
+    ...(await instructionTopics(db, workspace, { chatId, steps, told })),
   };
 }
 

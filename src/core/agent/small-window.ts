@@ -1,13 +1,12 @@
-import { clip } from '@/base/text';
 import type { Situation } from '@/core/chat/records';
 import { readFacts } from '@/core/models/facts';
 import { readSettings } from '@/core/operations/settings';
 import type { Db } from '@/store/db';
-import { AGENTS_TOPIC } from './situation';
+import { cutInstructions, isInstructionTopic } from './instruction-topics';
 
 /** Up to this many tokens, the whole prompt would leave too little room for the work. */
 const SMALL_WINDOW = 16_384;
-const AGENTS_LENGTH = 2000;
+const INSTRUCTIONS_LENGTH = 2000;
 
 /** The core tools that a small window keeps. `find_tools` has the others. */
 export const ESSENTIAL_TOOLS = [
@@ -26,10 +25,12 @@ export async function hasSmallWindow(db: Db, chatId: string): Promise<boolean> {
   return ((await readFacts(db, model)).contextWindow ?? Infinity) <= SMALL_WINDOW;
 }
 
-/** Without the list of skills, which a slash command still starts, and with only the start of a long AGENTS.md. */
+/** Without the list of skills, which a slash command still starts, and with only the start of a long instruction file. */
 export function shortSituation({ Skills: _skills, ...situation }: Situation): Situation {
-  const agents = situation[AGENTS_TOPIC] ?? '';
-  if (agents.length <= AGENTS_LENGTH) return situation;
-  const cut = '\n[Cut. Read the file for the rest.]';
-  return { ...situation, [AGENTS_TOPIC]: clip(agents, AGENTS_LENGTH - cut.length) + cut };
+  return Object.fromEntries(
+    Object.entries(situation).map(([topic, text]) => [
+      topic,
+      isInstructionTopic(topic) ? cutInstructions(text, INSTRUCTIONS_LENGTH) : text,
+    ]),
+  );
 }

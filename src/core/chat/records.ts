@@ -137,6 +137,8 @@ export type Card = Cards[keyof Cards];
 export interface ToolResult {
   /** For the model. */
   text: string;
+  /** The model is shown them after the step's results. */
+  images?: ImageRef[];
   card?: Card;
   truncated?: boolean;
 }

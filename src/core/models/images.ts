@@ -25,9 +25,13 @@ export function imageTooLarge(name: string): DeskhandError {
 }
 
 /** By the first bytes. A file's name and stated type are often wrong, and providers check. */
-export function mediaTypeOf(bytes: Uint8Array, name: string): ImageRef['mediaType'] {
+export function imageTypeIn(bytes: Uint8Array): ImageRef['mediaType'] | undefined {
   const start = String.fromCharCode(...bytes.subarray(0, 12));
-  const known = SIGNATURES.find(([, signature]) => signature.test(start));
-  if (!known) throw notAnImage(name);
-  return known[0];
+  return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
+}
+
+export function mediaTypeOf(bytes: Uint8Array, name: string): ImageRef['mediaType'] {
+  const type = imageTypeIn(bytes);
+  if (!type) throw notAnImage(name);
+  return type;
 }

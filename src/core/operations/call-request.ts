@@ -32,7 +32,6 @@ export function requestOf(call: Pick<Call, 'name' | 'arguments'>): {
   const outer = parseArguments(call.arguments);
   if (call.name !== 'use_tool' || typeof outer?.name !== 'string') return { name: call.name, input: outer };
   const inner = outer.input ?? {};
-  // Models whose schema cannot hold a free-form object send it as JSON text.
   const input = typeof inner === 'string' ? parseArguments(inner) : isObject(inner) ? inner : null;
   return { name: outer.name, input };
 }

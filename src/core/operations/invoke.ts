@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { DeskhandError, found, hasCode, needs, toFailure } from '@/base/errors';
 import { clip } from '@/base/text';
 import { readChatSettings } from '@/core/models/facts';
@@ -22,6 +21,7 @@ import {
   type Runtime,
 } from './operation';
 import { denied, policyOf } from './policy';
+import { validate } from './validate';
 
 export interface Invocation {
   /** Names the audit row. An attempt that waited for the user and its rerun share one. */
@@ -31,6 +31,8 @@ export interface Invocation {
   caller: Caller;
   signal: AbortSignal;
   approved?: boolean;
+  /** The app reads something for its own use, which the audit lists only on request. */
+  isLookup?: boolean;
   env?: Context['env'];
   /** Why it may not run at all. It is audited like any other failure. */
   refusal?: Error;
@@ -57,18 +59,6 @@ function assertReachable(operation: Operation | undefined, { name, caller }: Inv
   throw new DeskhandError('unknown_tool', `There is no tool named "${name}". Look for one with find_tools.`, {
     name,
   });
-}
-
-function validate(operation: Operation, input: unknown): unknown {
-  // Many models write null for an argument that they mean to leave out.
-  const given =
-    operation.reach !== 'user' && input !== null && typeof input === 'object'
-      ? Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
-      : input;
-  const parsed = operation.input.safeParse(given);
-  if (parsed.success) return parsed.data;
-  const cause = z.prettifyError(parsed.error);
-  throw new DeskhandError('bad_input', `Invalid input for ${operation.name}:\n${cause}`, { cause });
 }
 
 /** The backstop. A tool that can say how to read on cuts its own output first. */
@@ -126,7 +116,7 @@ export async function invoke(
       caller,
       input: audited,
       risk: operation?.risk ?? null,
-      lookup: operation?.reach === 'user' && operation.risk === 'read',
+      lookup: (invocation.isLookup || operation?.reach === 'user') && operation?.risk === 'read',
       decidedBy: caller.kind === 'user' || invocation.approved ? 'user' : 'policy',
       outcome,
       failure,

@@ -42,6 +42,8 @@ export interface FeatureHooks extends MountHooks {
   ) => Promise<EntryBody | null>;
   /** Topics for the model's situation, asked for before each step. One that ceases to apply is empty. */
   situation?: (store: FileStore, chatId: string) => Promise<Situation>;
+  /** Topics that are slow to learn, asked for when a turn starts. `workspace` is the chat's, without its draft. */
+  survey?: (runtime: Runtime, workspace: Workspace) => Promise<Situation>;
   /** Operations that stored rows define. Read through a live query. */
   operations?: (db: Db) => Promise<Operation[]>;
   /** Brings rows and what they stand for outside the database into step, around a backup and the mirror. */

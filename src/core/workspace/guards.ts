@@ -45,6 +45,7 @@ SKILL.md
 .agents
 .claude
 .codex
+.pi
 .cursor
 .cursorrules
 .mcp.json

@@ -25,7 +25,7 @@ export interface SlashCommand {
 export interface CommandSource {
   list: (chatId: string) => Promise<{ name: string; hint: string }[]>;
   /** False if it has no command of that name. */
-  start: (chatId: string, name: string) => Promise<boolean>;
+  start: (chatId: string, name: string, argument: string) => Promise<boolean>;
 }
 
 export interface PanelTab {

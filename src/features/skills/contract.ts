@@ -8,6 +8,16 @@ export function isManifest(path: string): boolean {
   return path.toLowerCase() === SKILL_FILE.toLowerCase();
 }
 
+/** A name as it is compared, however it was written or typed. */
+export function commandNameOf(written: string): string {
+  return written
+    .normalize()
+    .trim()
+    .toLowerCase()
+    .replace(/^\//, '')
+    .replace(/[\s_]+/g, '-');
+}
+
 /** The skills that a chat has loaded are mounted at `/.skills/<name>`. */
 export const SKILLS_MOUNT = '.skills';
 
@@ -37,13 +47,21 @@ export interface LoadedSkill {
   files: SkillFile[];
 }
 
-export interface SkillSummary {
+/** What a skill says of itself. */
+export interface SkillFacts {
   name: string;
   description: string;
+  /** What to type after its command, such as `[issue] [branch]`. */
+  argumentHint?: string;
+  /** Absent if both may start it. */
+  onlyFor?: 'user' | 'model';
+}
+
+export interface SkillSummary extends SkillFacts {
   origin: 'own' | 'folder' | 'built-in';
   enabled: boolean;
-  /** Where a folder's skill is. */
-  directory?: string;
+  /** Where a folder's skill or command is. */
+  path?: string;
   /** Why a folder's skill cannot be used. */
   fault?: string;
 }

@@ -1,9 +1,9 @@
-import picomatch from 'picomatch';
 import type { Bytes, DirectoryEntry } from '@/base/entries';
 import { DeskhandError, hasCode } from '@/base/errors';
-import { baseName, childOf, parentOf, relativeTo } from '@/base/paths';
+import { baseName, childOf, parentOf } from '@/base/paths';
 import { decodeText, isBinary, linesOf } from '@/base/text';
 import type { FileSource, Workspace } from '@/core/workspace/workspace';
+import { filterByGlob } from './glob';
 import { walkFiles } from './walk';
 
 export interface FileQuery {
@@ -24,10 +24,12 @@ export interface TextQuery extends FileQuery {
   callId?: string;
   /** Asks for `paths`. */
   withPaths?: boolean;
+  /** Asks for this many lines `before` and `after` each match. */
+  context?: number;
 }
 
 export interface TextMatches {
-  matches: { path: string; line: number; text: string }[];
+  matches: { path: string; line: number; text: string; before?: string[]; after?: string[] }[];
   total: number;
   files: number;
   /** Every file with a match, if they were asked for. */
@@ -81,13 +83,7 @@ export async function findFiles(
 ): Promise<string[]> {
   if ((await workspace.stat(root))?.kind === 'file') return [root];
   const files = await walkFiles(workspace, root, { includeIgnored });
-  if (!glob) return files;
-  // An accent can be stored as one character or two, and typed as the other.
-  const matches = picomatch(glob.normalize(), { dot: true });
-  // As in ripgrep, a glob without a slash is about the name alone.
-  return files.filter((path) =>
-    matches((glob.includes('/') ? relativeTo(root, path) : baseName(path)).normalize()),
-  );
+  return glob ? filterByGlob(files, root, glob) : files;
 }
 
 export function compilePattern({ pattern, ignoreCase }: Pick<TextQuery, 'pattern' | 'ignoreCase'>): RegExp {

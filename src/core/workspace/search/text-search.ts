@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Bytes } from '@/base/entries';
 import { hasCode } from '@/base/errors';
 import { bytesOf } from '@/base/search-memory';
-import { clip, decodeText, isBinary } from '@/base/text';
+import { clip, decodeText, isBinary, linesOf } from '@/base/text';
 import { KnownSecrets } from '@/core/secrets/known-secrets';
 import type { KeySource } from '@/core/secrets/stored-keys';
 import { MAX_FILE_BYTES } from '@/core/workspace/disk/disk';
@@ -132,7 +132,7 @@ function matchesIn(
   path: string,
   text: string,
   pattern: LinePattern,
-  limit: number,
+  { limit, context = 0 }: Pick<TextQuery, 'limit' | 'context'>,
 ): Pick<TextMatches, 'matches' | 'total'> {
   const matches: TextMatches['matches'] = [];
   let [total, line, counted] = [0, 1, 0];
@@ -141,6 +141,14 @@ function matchesIn(
     for (; counted < start; line++) counted = text.indexOf('\n', counted) + 1;
     matches.push({ path, line, text: snippet(content, at) });
   });
+  if (context === 0 || matches.length === 0) return { matches, total };
+  const lines = linesOf(text);
+  const between = (from: number, to: number): string[] =>
+    lines.slice(Math.max(0, from), to).map((one) => snippet(one, 0));
+  for (const match of matches) {
+    match.before = between(match.line - 1 - context, match.line - 1);
+    match.after = between(match.line, match.line + context);
+  }
   return { matches, total };
 }
 
@@ -192,7 +200,10 @@ export class TextSearch {
       }
       const text = source.held?.text ?? texts.get(source);
       if (typeof text !== 'string') result.skipped.push(source.path);
-      const { matches, total } = matchesIn(source.path, text ?? '', pattern, query.limit - result.total);
+      const { matches, total } = matchesIn(source.path, text ?? '', pattern, {
+        limit: query.limit - result.total,
+        context: query.context,
+      });
       result.matches.push(...matches);
       result.total += total;
       result.files += Math.min(total, 1);

@@ -10,6 +10,7 @@ import { PlainOutput } from '@/kit/plain-output';
 import { Slot } from '@/kit/slots';
 import { AllowFile } from './allow-file';
 import { CallLine } from './call-arguments';
+import { Thumbnail } from './composer/images';
 import { QuestionCard } from './question-card';
 
 function CallDetail({ call }: { call: Call }): ReactElement | null {
@@ -17,7 +18,20 @@ function CallDetail({ call }: { call: Call }): ReactElement | null {
   if (state.status !== 'done') return <p className="text-muted">{t('call.pending')}</p>;
   const { changes = [], result, outcome } = state;
   if (result.card?.kind === 'command' && changes.length === 0) return null;
-  if (outcome === 'failed' || changes.length === 0) return <PlainOutput text={result.text} />;
+  if (outcome === 'failed' || changes.length === 0) {
+    return (
+      <>
+        <PlainOutput text={result.text} />
+        {result.images && (
+          <div className="flex flex-wrap gap-2">
+            {result.images.map(({ id }) => (
+              <Thumbnail key={id} chatId={call.chatId} id={id} />
+            ))}
+          </div>
+        )}
+      </>
+    );
+  }
   return (
     <>
       {outcome === 'rejected' && decision?.reason && <p>{t('call.reason', { reason: decision.reason })}</p>}

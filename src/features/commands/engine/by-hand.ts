@@ -18,7 +18,7 @@ export const runByHand = defineUserOperation({
   description: 'Run a shell command in a chat, without the model. The model sees it with the next message.',
   input: chatInput.extend({ command: z.string().trim().min(1).max(100_000) }),
   risk: 'sandbox',
-  needs: ['catalogue'],
+  needs: ['everything'],
   async run({ chat_id: chatId, command }, context) {
     const { db, now, newId } = context;
     async function assertIdle(): Promise<void> {

@@ -11,8 +11,7 @@ const timeout = z.number().positive().max(600).optional().describe(`Seconds, def
 
 const runCommand = defineOperation({
   name: 'run_command',
-  description:
-    'Run bash in a sandbox with no network: the usual text tools, jq, rg, git, python, pip, pytest, make, node (also TypeScript), npm test/run, npx, pnpm, yarn (none of them can install), sqlite3, zip, tar, patch. Starts in the working folder. /tmp is scratch.',
+  description: 'Run bash in the sandbox, from the working folder.',
   input: z.object({ command: source, timeout }),
   risk: 'sandbox',
   needs: ['sandbox', 'search'],
@@ -24,8 +23,7 @@ const runCommand = defineOperation({
 
 const runPython = defineOperation({
   name: 'run_python',
-  description:
-    'Run Python 3 in the same sandbox. Print what you need to see. Saved images are shown to the user.',
+  description: 'Run Python in the sandbox. Print what you need to see. Saved images are shown.',
   input: z.object({ code: source, timeout }),
   risk: 'sandbox',
   needs: ['sandbox', 'search'],

@@ -2,6 +2,7 @@ import { DeskhandError } from '@/base/errors';
 import { imageTypeOf } from '@/base/media';
 import { decodeText } from '@/base/text';
 import type { Context, Result } from '@/core/operations/operation';
+import { showImages } from '@/core/operations/show-image';
 import { isDirectoryItem, itemsOf } from '@/core/workspace/draft/items';
 import { describeLeaves, someOf } from '@/core/workspace/journal/notes';
 import type { Workspace } from '@/core/workspace/workspace';
@@ -133,9 +134,13 @@ export async function runScript(script: Script, context: Runner): Promise<Result
   const card: CommandCard = { kind: 'command', exitCode, output: output.text, images: [] };
   const whole = ended(sorted);
   for (const { onEnd } of watches) Object.assign(card, await onEnd(whole));
-  for (const [path, bytes] of files.products(imageTypeOf).slice(0, MAX_IMAGES)) {
+  const made = files.products(imageTypeOf).slice(0, MAX_IMAGES);
+  for (const [path, bytes] of made)
     card.images.push({ path: workspace.show(path), hash: await workspace.attach(bytes) });
-  }
+  const { images } = await showImages(
+    context,
+    made.map(([path, bytes]) => [workspace.show(path), bytes]),
+  );
   const notes = [
     exitCode !== 0 && `Exit code ${exitCode}`,
     whole.exitCode !== exitCode && whole.exitCode !== 0 && `Exit code ${whole.exitCode} before the pipe`,
@@ -149,5 +154,5 @@ export async function runScript(script: Script, context: Runner): Promise<Result
     dropped.length > 0 && `The scratch was full, so these are gone: ${named(dropped)}`,
   ].filter(Boolean);
   const text = [output.text.trimEnd(), ...notes.map((note) => `[${note}]`)].filter(Boolean).join('\n');
-  return { text, card, truncated: output.truncated, value: { exitCode, output: output.text } };
+  return { text, images, card, truncated: output.truncated, value: { exitCode, output: output.text } };
 }

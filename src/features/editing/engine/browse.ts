@@ -4,10 +4,12 @@ import { listVisible } from '@/core/workspace/search/walk';
 import { hiddenNotice } from '@/core/workspace/veil/hidden';
 import type { Workspace } from '@/core/workspace/workspace';
 import { fitLines } from './fit-lines';
+import { matchTexts } from './match-lines';
 import { statExisting } from './targets';
 
 const MAX_MATCHES = 200;
 const MAX_NAMED = 10;
+const MAX_CONTEXT = 200;
 
 const optionalPath = z.string().optional();
 const globInput = z.string().max(500).optional();
@@ -76,17 +78,23 @@ export const searchFiles = defineOperation({
     path: optionalPath,
     glob: globInput.describe('Only these files, e.g. *.ts'),
     ignore_case: z.boolean().optional(),
+    context: z.int().min(0).max(MAX_CONTEXT).optional().describe('Lines around a match'),
+    files_only: z.boolean().optional(),
   }),
   risk: 'read',
   needs: ['search'],
   repeatable: true,
   reach: 'core',
-  async run({ pattern, path, glob, ignore_case: ignoreCase = false }, context) {
+  async run(
+    { pattern, path, glob, ignore_case: ignoreCase = false, context: around, files_only: filesOnly },
+    context,
+  ) {
     const workspace = await context.workspace();
     const root = rootOf(workspace, path);
     await statExisting(workspace, root);
-    const query = { root, glob, pattern, ignoreCase, limit: MAX_MATCHES, callId: context.callId };
-    const { matches, total, files, skipped, hidden } = await context.searcher.findText(
+    const wanted = filesOnly ? { limit: 0, withPaths: true } : { limit: MAX_MATCHES, context: around };
+    const query = { root, glob, pattern, ignoreCase, ...wanted, callId: context.callId };
+    const { matches, total, files, paths, skipped, hidden } = await context.searcher.findText(
       workspace.chatId,
       query,
       context.signal,
@@ -99,14 +107,16 @@ export const searchFiles = defineOperation({
       );
     }
     notices.push(...hiddenNotice(hidden).map((notice) => `[${notice}]`));
+    const show = (file: string): string => workspace.show(file);
     const lines = fitLines(
-      matches.map((match) => `${workspace.show(match.path)}:${match.line}: ${match.text}`),
+      filesOnly ? paths.map(show) : matchTexts(matches, show),
       context.settings.outputLimit - notices.join('\n').length,
     );
-    const truncated = lines.length < total;
+    const truncated = lines.length < (filesOnly ? files : total);
     if (truncated) {
+      const all = filesOnly ? `${files} files` : `${total} matches in ${files} files`;
       notices.push(
-        `[The first ${lines.length} of ${total} matches in ${files} files. Narrow the pattern, path or glob.]`,
+        `[The first ${lines.length} of ${all}. Narrow the pattern, path or glob${around ? ', or ask for less context' : ''}.]`,
       );
     }
     return {

@@ -7,3 +7,7 @@ export function fitLines(lines: string[], limit: number): string[] {
   const end = lines.findIndex((line) => (room -= line.length + 1) < 0);
   return end < 0 ? lines : lines.slice(0, end);
 }
+
+export function numbered(lines: string[], first: number): string[] {
+  return lines.map((line, index) => `${first + index}\t${line}`);
+}

@@ -4,6 +4,7 @@ import { clip, linesOf } from '@/base/text';
 const NEWLINE = /\r\n|\r|\n/g;
 const MAX_NEAREST_LINES = 20;
 const MAX_NEAREST_LENGTH = 2000;
+const MAX_MISSES = 3;
 
 export interface Patch {
   oldText: string;
@@ -105,4 +106,28 @@ export function applyPatch(
     count++;
   }
   return { text: result + text.slice(copied), count };
+}
+
+/** Each patch works on the result of the one before it. If any fails, all that fail are named. */
+export function applyPatches(text: string, patches: Patch[]): { text: string; count: number } {
+  const result = { text, count: 0 };
+  const misses: DeskhandError[] = [];
+  for (const [index, patch] of patches.entries()) {
+    try {
+      const patched = applyPatch(result.text, patch);
+      result.text = patched.text;
+      result.count += patched.count;
+    } catch (error) {
+      if (patches.length === 1 || !(error instanceof DeskhandError)) throw error;
+      misses.push(new DeskhandError(error.code, `Edit ${index + 1}: ${error.message}`, error.details));
+      if (misses.length === MAX_MISSES) break;
+    }
+  }
+  const [first] = misses;
+  if (!first) return result;
+  const lines = [
+    `None of the ${patches.length} edits was made. Send them all again.`,
+    ...misses.map(({ message }) => message),
+  ];
+  throw new DeskhandError(first.code, lines.join('\n'), first.details);
 }

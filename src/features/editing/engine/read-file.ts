@@ -3,8 +3,9 @@ import { DeskhandError } from '@/base/errors';
 import { clip, decodeText, isBinary, isLossless, linesOf } from '@/base/text';
 import { hasSource } from '@/core/documents/formats';
 import { readingOf } from '@/core/documents/reading';
+import { imageTypeIn } from '@/core/models/images';
 import { defineOperation, type Context, type Result } from '@/core/operations/operation';
-import { fitLines, NOTICE_ROOM } from './fit-lines';
+import { fitLines, NOTICE_ROOM, numbered } from './fit-lines';
 import { encodingInput, notText, pathInput, readExisting } from './targets';
 
 const DEFAULT_LINES = 2000;
@@ -13,6 +14,7 @@ const input = z.object({
   path: pathInput,
   offset: z.int().min(0).optional().describe('First line, from 1'),
   limit: z.int().min(1).optional().describe('Number of lines'),
+  line_numbers: z.boolean().optional(),
   encoding: encodingInput,
   raw: z.boolean().optional().describe('Source of HTML or CSV, for editing'),
 });
@@ -27,6 +29,10 @@ async function readLines(request: z.output<typeof input>, context: Context<'docu
   const original = path === '/' ? null : await workspace.readTrue(path);
   if (!original) await workspace.seen.markAbsent(await workspace.spell(path));
   const bytes = await readExisting(workspace, path);
+  if (imageTypeIn(bytes)) {
+    await workspace.markSeen(path, original ?? bytes);
+    return (await import('./read-image')).readImage(context, shown, bytes);
+  }
   const { text, notice: converted } = request.raw
     ? { text: decodeText(bytes, encoding) }
     : await readingOf({ name: shown, bytes, encoding }, context.readDocument, context.signal);
@@ -42,7 +48,7 @@ async function readLines(request: z.output<typeof input>, context: Context<'docu
   await workspace.markSeen(path, original ?? bytes);
 
   const wanted = all.slice(from - 1, from - 1 + (request.limit ?? DEFAULT_LINES));
-  const lines = fitLines(wanted, outputLimit);
+  const lines = fitLines(request.line_numbers ? numbered(wanted, from) : wanted, outputLimit);
   const notices: string[] = [];
   if (lines.length === 0 && wanted[0] !== undefined) {
     lines.push(clip(wanted[0], outputLimit - NOTICE_ROOM));
@@ -74,7 +80,7 @@ async function readLines(request: z.output<typeof input>, context: Context<'docu
 
 export const readFile = defineOperation({
   name: 'read_file',
-  description: 'Read a text file, or PDF, Office, CSV or HTML as Markdown. A long one comes in parts.',
+  description: 'Read a text file or an image, or PDF, Office, CSV or HTML as Markdown.',
   input,
   risk: 'read',
   repeatable: true,

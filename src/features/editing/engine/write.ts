@@ -3,7 +3,8 @@ import type { Bytes } from '@/base/entries';
 import { decodeText, encodeLike, isBinary, isLossless } from '@/base/text';
 import { defineOperation } from '@/core/operations/operation';
 import type { Workspace } from '@/core/workspace/workspace';
-import { applyPatch, lineEndingNear, withLineEnding } from './patch';
+import { fitLines } from './fit-lines';
+import { applyPatches, lineEndingNear, withLineEnding } from './patch';
 import { encodingInput, notText, pathInput, readExisting, wrongEncoding } from './targets';
 
 interface Edit {
@@ -56,31 +57,55 @@ export const writeFile = defineOperation({
   },
 });
 
+const MAX_EDITS = 100;
+
+const editInput = z.object({
+  old_text: z.string().min(1),
+  new_text: z.string(),
+  replace_all: z.boolean().optional(),
+});
+
+const patchInput = z
+  .object({
+    path: pathInput,
+    old_text: z.string().optional(),
+    new_text: z.string().optional(),
+    replace_all: z.boolean().optional(),
+    edits: z.array(editInput).max(MAX_EDITS).optional().describe('Several, in order, all or none'),
+    encoding: encodingInput,
+  })
+  .refine(
+    // A model that fills in every field sends empty texts beside `edits`.
+    ({ old_text: oldText, new_text: newText, edits }) =>
+      oldText ? newText !== undefined : !newText && Boolean(edits?.length),
+    'Give old_text, which cannot be empty, and new_text. Or give edits',
+  );
+
 export const patchFile = defineOperation({
   name: 'patch_file',
   description: 'Replace exact text in a file. old_text must match one place, unless replace_all is set.',
-  input: z.object({
-    path: pathInput,
-    old_text: z.string().min(1),
-    new_text: z.string(),
-    replace_all: z.boolean().optional(),
-    encoding: encodingInput,
-  }),
+  input: patchInput,
   risk: 'edit',
   repeatable: true,
   reach: 'core',
-  async run({ old_text: oldText, new_text: newText, replace_all: replaceAll = false, ...request }, context) {
+  async run(request, context) {
     const workspace = await context.workspace();
     const path = workspace.resolve(request.path);
     workspace.assertWritable(path);
-    let places = 0;
-    const change = (text: string): string => {
-      const patched = applyPatch(text, { oldText, newText, replaceAll });
-      places = patched.count;
-      return patched.text;
+    const patches = [request, ...(request.edits ?? [])].flatMap(
+      ({ old_text: oldText, new_text: newText = '', replace_all: replaceAll = false }) =>
+        oldText ? [{ oldText, newText, replaceAll }] : [],
+    );
+    const { changedLines } = await import('./changed-lines');
+    let report: string[] = [];
+    const change = (before: string): string => {
+      const { text, count } = applyPatches(before, patches);
+      const places = count > 1 ? ` in ${count} places` : '';
+      report = [`Edited ${workspace.show(path)}${places}.`, ...changedLines(before, text)];
+      return text;
     };
     const original = await readExisting(workspace, path);
     if (!(await edit(workspace, { path, original, encoding: request.encoding, change }))) return UNCHANGED;
-    return { text: `Edited ${workspace.show(path)}${places > 1 ? ` in ${places} places` : ''}.` };
+    return { text: fitLines(report, context.settings.outputLimit).join('\n') };
   },
 });

@@ -1,17 +1,24 @@
 import { unzipSync } from 'fflate';
-import { parseDocument } from 'yaml';
+import { parseDocument, type Document } from 'yaml';
 import type { Bytes } from '@/base/entries';
 import { DeskhandError } from '@/base/errors';
-import { decodeText } from '@/base/text';
-import { isManifest, SKILL_FILE, type SkillFile } from '@/features/skills/contract';
+import { clip, decodeText } from '@/base/text';
+import {
+  commandNameOf,
+  isManifest,
+  SKILL_FILE,
+  type SkillFacts,
+  type SkillFile,
+} from '@/features/skills/contract';
 
 const LIMITS = { files: 200, megabytes: 10 };
-const MAX_DESCRIPTION_LENGTH = 1024;
+const FIRST_LINE_LENGTH = 200;
+const NAME = /^(?=.{1,64}$)[\p{L}\p{N}]+([-.:]+[\p{L}\p{N}]+)*$/u;
 
-export interface Manifest {
-  name: string;
-  description: string;
+export interface Manifest extends SkillFacts {
   body: string;
+  /** For `$name` in the body, by position. */
+  argumentNames: string[];
 }
 
 export function invalid(cause: string): DeskhandError {
@@ -31,34 +38,61 @@ export function sizeGuard(): (size: number) => void {
   };
 }
 
-/** `directory` is the name of one that states none. */
-export function parseManifest(bytes: Bytes, directory = ''): Manifest {
-  const [, head, body = ''] =
-    /^---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)([^]*)/.exec(
-      decodeText(bytes).replace(/\r\n?/g, '\n').trimStart(),
-    ) ?? [];
-  if (head === undefined)
-    throw invalid(`${SKILL_FILE} must start with a name and a description between two lines of ---.`);
-  // People write "description: Use when: …", which strict YAML refuses and other agents accept.
-  const yaml = parseDocument(
-    // Text that is pasted from a page brings no-break spaces, which YAML does not count as spaces.
-    head
-      .replaceAll('\u00A0', ' ')
-      .replace(/^description: +([^"'>|\s].*: .*)$(?!\n[ \t])/m, 'description: >-\n  $1'),
-    { schema: 'failsafe' },
-  );
+/**
+ * People write `description: Use when: …` and `argument-hint: [a] [b]`, which strict YAML refuses and other agents
+ * accept. So a line that is no YAML by itself has its value taken as text.
+ */
+function readFields(head: string): Record<string, unknown> {
+  const parse = (text: string): Document => parseDocument(text, { schema: 'failsafe', uniqueKeys: false });
+  // Text that is pasted from a page brings no-break spaces, which YAML does not count as spaces.
+  const fields = head
+    .replaceAll('\u00A0', ' ')
+    .replace(/^([\w-]+): +([^>|\s].*(?:\n[ \t]+\S.*)*)/gm, (field, key: string, value: string) =>
+      (key === 'argument-hint' && value.startsWith('[')) || parse(field).errors.length > 0
+        ? `${key}: >-\n  ${value.replace(/\n\s+/g, ' ')}`
+        : field,
+    );
+  const yaml = parse(fields);
   if (yaml.errors[0]) throw invalid(yaml.errors[0].message);
-  const name = String((yaml.get('name') as string | undefined) ?? directory)
-    .trim()
-    .toLowerCase()
-    .replace(/[\s_]+/g, '-');
-  const description = yaml.get('description');
-  if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(name) || name.length > 64)
-    throw invalid('its name must be up to 64 letters, digits and hyphens, such as pdf-forms.');
-  if (typeof description !== 'string' || !description.trim()) throw invalid('it has no description.');
-  if (description.length > MAX_DESCRIPTION_LENGTH)
-    throw invalid(`its description is over ${MAX_DESCRIPTION_LENGTH} characters.`);
-  return { name, description: description.replace(/\s+/g, ' ').trim(), body: body.trim() };
+  return Object(yaml.toJS()) as Record<string, unknown>;
+}
+
+function textOf(value: unknown): string {
+  return typeof value === 'string' ? value.replace(/\s+/g, ' ').trim() : '';
+}
+
+/**
+ * `directory` is the name of one that states none. As in other agents every field is optional, and the first line of
+ * the text stands in for a description.
+ */
+export function parseManifest(bytes: Bytes, directory = ''): Manifest {
+  const text = decodeText(bytes).replace(/\r\n?/g, '\n').trimStart();
+  const [, head, rest = text] = /^---[ \t]*\n((?:[^]*?\n)??)---[ \t]*(?:\n|$)([^]*)/.exec(text) ?? [];
+  if (head === undefined && /^---[ \t]*\n/.test(text))
+    throw invalid('the fields at its top need a second line of --- after them.');
+  const fields = readFields(head ?? '');
+  const body = rest.trim();
+  const name = [textOf(fields.name), directory].map(commandNameOf).find((one) => NAME.test(one));
+  if (!name) throw invalid('its name must be up to 64 letters, digits and hyphens, such as pdf-forms.');
+  const stated = [fields.description, fields.when_to_use].map(textOf).join(' ').trim();
+  const description = stated || clip(textOf(body.split('\n', 1)[0]).replace(/^#+ /, ''), FIRST_LINE_LENGTH);
+  if (!description) throw invalid('it has no description.');
+  return {
+    name,
+    description,
+    body,
+    argumentHint: textOf(fields['argument-hint']) || undefined,
+    argumentNames: [fields.arguments].flat().flatMap((one) => textOf(one).match(/[\w-]+/g) ?? []),
+    onlyFor: /^(true|yes|on|1)$/i.test(textOf(fields['disable-model-invocation']))
+      ? 'user'
+      : /^(false|no|off|0)$/i.test(textOf(fields['user-invocable']))
+        ? 'model'
+        : undefined,
+  };
+}
+
+export function factsIn({ body: _body, argumentNames: _names, ...facts }: Manifest): SkillFacts {
+  return facts;
 }
 
 export function manifestOf(files: SkillFile[], directory?: string): Manifest {

@@ -1,22 +1,25 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
-import { DeskhandError, hasCode } from '@/base/errors';
-import { baseName, childOf, relativeTo } from '@/base/paths';
+import { DeskhandError } from '@/base/errors';
 import { rootChatId } from '@/core/chat/family';
 import { readSettings } from '@/core/operations/settings';
 import type { FileStore } from '@/core/workspace/disk/disk';
-import { openWorkspace } from '@/core/workspace/open';
-import type { Workspace } from '@/core/workspace/workspace';
-import { isManifest, SKILLS_MOUNT, type SkillFile, type SkillSummary } from '@/features/skills/contract';
+import {
+  commandNameOf,
+  isManifest,
+  SKILLS_MOUNT,
+  type SkillFacts,
+  type SkillFile,
+  type StoredSkill,
+} from '@/features/skills/contract';
 import { atomically } from '@/store/db';
 import { withEdit } from '@/store/edits';
 import type { Store } from '@/store/store';
-import { invalid, manifestOf, parseManifest, sizeGuard, skillsInZip } from './format';
+import { fillArguments } from './arguments';
+import { factsIn, invalid, manifestOf, parseManifest, sizeGuard, skillsInZip } from './format';
+import { folderSkills, type Skill } from './in-folders';
 import tableScript from './shared/table.py?raw';
 
-const PLACES = ['.agents/skills', '.claude/skills'];
-const MAX_IN_A_PLACE = 100;
 const NAMED_FILES = 50;
-const CLUTTER = ['.git', 'node_modules', '__pycache__'];
 
 const BUILT_IN_FILES = Object.entries({
   ...import.meta.glob<string>(['./built-in/**', '!**/__pycache__'], {
@@ -28,10 +31,6 @@ const BUILT_IN_FILES = Object.entries({
   './built-in/data-analysis/scripts/table.py': tableScript,
 });
 
-interface Skill extends SkillSummary {
-  files: () => Promise<SkillFile[]>;
-}
-
 const BUILT_IN = [...new Set(BUILT_IN_FILES.map(([path]) => path.split('/')[2]))].map((directory) => {
   const root = `./built-in/${directory}/`;
   const files = BUILT_IN_FILES.filter(([path]) => path.startsWith(root)).map(([path, text]) => ({
@@ -42,56 +41,14 @@ const BUILT_IN = [...new Set(BUILT_IN_FILES.map(([path]) => path.split('/')[2]))
   return { name, description, origin: 'built-in' as const, files: async () => files };
 });
 
-async function filesBelow(workspace: Workspace, root: string): Promise<SkillFile[]> {
-  const guard = sizeGuard();
-  const files: SkillFile[] = [];
-  const directories = [root];
-  for (const directory of directories) {
-    for (const { name, kind } of (await workspace.list(directory)) ?? []) {
-      const path = childOf(directory, name);
-      if (kind === 'directory' && !CLUTTER.includes(name)) directories.push(path);
-      const bytes = kind === 'file' && (await workspace.read(path));
-      if (!bytes) continue;
-      guard(bytes.length);
-      files.push({ path: relativeTo(root, path), bytes });
-    }
-  }
-  return files;
-}
-
-async function skillAt(workspace: Workspace, directory: string): Promise<Skill[]> {
-  const skill = { origin: 'folder' as const, directory, files: () => filesBelow(workspace, directory) };
+function statedIn(files: StoredSkill['files'], name: string): Partial<SkillFacts> {
+  const data = files.find(({ path }) => isManifest(path))?.data ?? '';
   try {
-    const file = (await workspace.list(directory))?.find(({ name }) => isManifest(name));
-    const bytes = file && (await workspace.read(childOf(directory, file.name)));
-    if (!bytes) return [];
-    const { name, description } = parseManifest(bytes, baseName(directory));
-    return [{ ...skill, name, description, enabled: true }];
-  } catch (error) {
-    if (!(error instanceof DeskhandError)) throw error;
-    return [{ ...skill, name: baseName(directory), description: '', enabled: false, fault: error.message }];
+    return factsIn(parseManifest(fromBase64(data), name));
+  } catch {
+    // It came from a backup, unchecked. Loading it says what is wrong.
+    return {};
   }
-}
-
-/** Without the draft: a skill that the agent wrote counts only once the user has applied it. */
-async function folderSkills(store: FileStore, chatId: string): Promise<Skill[]> {
-  const workspace = await openWorkspace(store, chatId, { withDraft: false });
-  const roots = new Set(
-    [workspace.workingDirectory ?? [], workspace.mounts.map(({ folder }) => `/${folder.name}`)].flat(),
-  );
-  const found = [...roots].flatMap((root) =>
-    PLACES.map(async (place) => {
-      const path = `${root}/${place}`;
-      const entries = await workspace.list(path).catch((error: unknown) => {
-        // The file tools say so, once they are used on that folder.
-        if (hasCode(error, 'lapsed_grant', 'secret_file', 'disk_error')) return null;
-        throw error;
-      });
-      const directories = entries?.filter(({ kind }) => kind === 'directory').slice(0, MAX_IN_A_PLACE) ?? [];
-      return Promise.all(directories.map(({ name }) => skillAt(workspace, childOf(path, name))));
-    }),
-  );
-  return (await Promise.all(found)).flat(2);
 }
 
 /** Of two with one name the first counts: the user's own, then a folder's, then a built-in one. */
@@ -100,6 +57,7 @@ export async function allSkills(store: FileStore, chatId: string | undefined): P
   const { disabledSkills = [] } = await readSettings(db);
   const own = (await db.skills.orderBy('name').toArray()).map(
     ({ name, description, enabled, files }): Skill => ({
+      ...statedIn(files, name),
       name,
       description,
       enabled,
@@ -120,28 +78,49 @@ export async function usableSkills(store: FileStore, chatId: string | undefined)
   return enabled.filter((skill) => enabled.find(({ name }) => name === skill.name) === skill);
 }
 
-/** Mounts a skill's files for the chat, and returns what the model is told. */
-export async function loadSkill(store: FileStore, chatId: string, wanted: string): Promise<string> {
-  const name = wanted.replace(/^\//, '').toLowerCase();
-  const usable = await usableSkills(store, chatId);
+/**
+ * Mounts a skill's files for the chat, and returns what the model is told. `typed` is what followed its command,
+ * if the user started it.
+ */
+export async function loadSkill(
+  store: FileStore,
+  chatId: string,
+  wanted: string,
+  typed?: string,
+): Promise<string> {
+  const name = commandNameOf(wanted);
+  const usable = (await usableSkills(store, chatId)).filter(
+    ({ onlyFor }) => onlyFor !== (typed === undefined ? 'user' : 'model'),
+  );
   const skill = usable.find((one) => one.name === name);
   if (!skill) {
-    const fault = (await allSkills(store, chatId)).find((one) => one.name === name)?.fault;
+    const { fault, enabled } = (await allSkills(store, chatId)).find((one) => one.name === name) ?? {};
     if (fault) throw invalid(fault.replace(/^.*?skill: /, ''));
     throw new DeskhandError(
       'unknown_skill',
-      `There is no skill "${wanted}". There are: ${usable.map((one) => one.name).join(', ')}`,
+      enabled && typed === undefined
+        ? `Only the user can start that, with /${name}.`
+        : `There is no skill "${wanted}". There are: ${usable.map((one) => one.name).join(', ')}`,
       { name: wanted },
     );
   }
   const files = await skill.files();
-  const { body } = manifestOf(files, name);
-  await store.db.loadedSkills.put({ chatId: await rootChatId(store.db, chatId), name, files });
-  const root = `/${SKILLS_MOUNT}/${name}`;
+  const manifest = manifestOf(files, name);
+  // No file name may hold a colon.
+  const mounted = name.replaceAll(':', '-');
+  await store.db.loadedSkills.put({ chatId: await rootChatId(store.db, chatId), name: mounted, files });
+  const root = `/${SKILLS_MOUNT}/${mounted}`;
+  const template = manifest.body.replace(/\$\{CLAUDE_SKILL_DIR\}|\{baseDir\}/g, root);
+  const body = typed === undefined ? template : fillArguments({ ...manifest, body: template }, typed);
   const others = files.map(({ path }) => path).filter((path) => !isManifest(path));
   const listed = [...others.slice(0, NAMED_FILES), ...(others.length > NAMED_FILES ? ['…'] : [])].join(', ');
   // First, so that it survives if a long skill is cut.
-  return `The skill ${name} is mounted read-only at ${root}, where its relative paths start.${listed && ` Beside SKILL.md it has: ${listed}`}\n\n${body}`;
+  const lead = [
+    `The skill ${name} is mounted read-only at ${root}, where its relative paths start.`,
+    listed && `Beside SKILL.md it has: ${listed}`,
+    /(^|\s)!`|^```!/m.test(template) && 'A command after ! in it has not been run: run it yourself first.',
+  ];
+  return `${lead.filter(Boolean).join(' ')}\n\n${body}`;
 }
 
 interface NewSkill {

@@ -13,6 +13,7 @@ import { erase } from '@/store/erase';
 
 /** Characters of the list in the prompt. Past it, descriptions are cut. */
 const LIST_ROOM = 8000;
+const LONGEST_DESCRIPTION = 1536;
 
 const library = (): Promise<typeof import('./library')> => import('./library');
 
@@ -35,11 +36,15 @@ const loadSkill = defineOperation({
 const startSkill = defineUserOperation({
   name: 'start_skill',
   description: "Load a skill for a chat's next message.",
-  input: chatInput.extend(named.shape),
+  input: chatInput.extend({
+    ...named.shape,
+    arguments: z.string().default('').describe('What follows its command'),
+  }),
   risk: 'record',
-  async run({ chat_id: chatId, name }, context) {
+  covers: ['arguments'],
+  async run({ chat_id: chatId, name, arguments: typed }, context) {
     await atomically(context.db, () => saveChat(context, chatId));
-    const text = await (await library()).loadSkill(context, chatId, name);
+    const text = await (await library()).loadSkill(context, chatId, name, typed);
     const { outputLimit } = await readChatSettings(context.db, chatId);
     const shown =
       text.length > outputLimit ? `${clip(text, outputLimit)}\n[Cut. Read SKILL.md for the rest.]` : text;
@@ -133,13 +138,15 @@ export const skillOperations = [
 
 export const skillHooks: FeatureHooks = {
   async situation(store, chatId) {
-    const skills = await (await library()).usableSkills(store, chatId);
+    const skills = (await (await library()).usableSkills(store, chatId)).filter(
+      ({ onlyFor }) => onlyFor !== 'user',
+    );
     const whole = skills.reduce((sum, { description }) => sum + description.length, 0) <= LIST_ROOM;
     return {
       Skills: skills
         .map(
           ({ name, description }) =>
-            `- ${name}: ${whole ? description : clip(description, LIST_ROOM / skills.length)}`,
+            `- ${name}: ${clip(description, whole ? LONGEST_DESCRIPTION : Math.min(LONGEST_DESCRIPTION, LIST_ROOM / skills.length))}`,
         )
         .join('\n'),
     };

@@ -1,5 +1,5 @@
 import type { CommandSource } from '@/features/chats/contract';
-import type { SkillSummary } from '@/features/skills/contract';
+import { commandNameOf, type SkillSummary } from '@/features/skills/contract';
 import { invoke } from '@/kit/engine';
 import { isStringKey, t } from '@/kit/i18n';
 
@@ -8,17 +8,26 @@ export function describeSkill({ name, description, origin }: SkillSummary): stri
   return origin === 'built-in' && isStringKey(key) ? t(key) : description;
 }
 
-/** Each enabled skill is a slash command, which loads it. */
+/** Each enabled skill is a slash command, which loads it, and so is each command file of a folder. */
 export const SKILL_COMMANDS: CommandSource = {
   list: async (chatId) =>
     (await invoke('list_skills', { chat_id: chatId }))
-      .filter(({ enabled }) => enabled)
-      .map((skill) => ({ name: skill.name, hint: describeSkill(skill) })),
-  async start(chatId, name) {
+      .filter(({ enabled, onlyFor }) => enabled && onlyFor !== 'model')
+      .map((skill) => ({
+        name: skill.name,
+        hint: [skill.argumentHint, describeSkill(skill)].filter(Boolean).join(' · '),
+      })),
+  async start(chatId, typed, argument) {
+    const name = commandNameOf(typed);
     const skills = await invoke('list_skills', { chat_id: chatId });
     // One that is faulty is tried too, so that the user is told why.
-    if (!skills.some((skill) => skill.name === name && (skill.enabled || skill.fault))) return false;
-    await invoke('start_skill', { chat_id: chatId, name });
+    if (
+      !skills.some(
+        (skill) => skill.name === name && (skill.fault || (skill.enabled && skill.onlyFor !== 'model')),
+      )
+    )
+      return false;
+    await invoke('start_skill', { chat_id: chatId, name, arguments: argument });
     return true;
   },
 };

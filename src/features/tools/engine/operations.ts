@@ -59,7 +59,8 @@ const findTools = defineOperation({
 const useTool = defineOperation({
   name: 'use_tool',
   description: 'Call a tool that find_tools returned.',
-  input: z.object({ name: z.string(), input: z.looseObject({}) }),
+  // Where decoding follows the schema, an object with no listed properties can only be empty. An object is taken too.
+  input: z.object({ name: z.string(), input: z.string().describe('Its arguments, as a JSON object') }),
   risk: 'read',
   repeatable: true,
   reach: 'core',

@@ -7,26 +7,36 @@ import { outline } from '@/features/work/links';
 import { titleInput, withChanges } from './records';
 import { putStatus, routeBetween } from './task-moves';
 import { statusInput } from './task-operations';
-import { addTask } from './task-store';
+import { addTask, orderBefore } from './task-store';
 import { trashTask } from './trash-operations';
 
 const MAX_STEPS = 200;
 const USER_EDIT = 'The user edited your plan. It is now:';
 
 const planInput = z.object({
-  action: z.enum(['create', 'update', 'list', 'get', 'complete', 'delete']),
+  action: z.enum(['set', 'create', 'update', 'list', 'get', 'complete', 'delete']),
   id: z.string().optional(),
   title: titleInput.optional(),
   parent_id: z.string().optional(),
   status: statusInput.optional(),
+  steps: z
+    .array(z.object({ title: titleInput, status: statusInput.optional() }))
+    .max(MAX_STEPS)
+    .optional(),
 });
 
 function lineOf({ id, status, title }: Task): string {
   return `${id} [${status}] ${title}`;
 }
 
-function render(plan: Task[]): string {
-  const lines = outline(plan).map(({ task, depth }) => '  '.repeat(depth) + lineOf(task));
+function planFull(): DeskhandError {
+  return new DeskhandError('plan_full', `A plan has at most ${MAX_STEPS} steps.`, { limit: MAX_STEPS });
+}
+
+function render(plan: Task[], { withIds = true } = {}): string {
+  const lines = outline(plan).map(
+    ({ task, depth }) => '  '.repeat(depth) + (withIds ? lineOf(task) : `[${task.status}] ${task.title}`),
+  );
   return lines.join('\n') || 'The plan is empty.';
 }
 
@@ -45,14 +55,48 @@ async function walk(context: Context, step: Task, status: TaskStatus = step.stat
   return current;
 }
 
+/**
+ * Makes the plan these steps, in this order. One that is there already, by title or id, keeps its id, its substeps
+ * and, unless another is given, its status. The others go to the trash.
+ */
+async function setPlan(
+  context: Context,
+  planId: string,
+  steps: z.output<typeof planInput>['steps'],
+): Promise<string> {
+  const { db } = context;
+  if (!steps) throw new DeskhandError('step_needs_title', 'set needs `steps`, each with a title.');
+  const unnamed = new Set(await tasksWhere(db, 'planId', planId));
+  const kept = steps.map(({ title }) => {
+    const step = [...unnamed].find((task) => task.title === title || task.id === title);
+    if (step) unnamed.delete(step);
+    return step;
+  });
+  const hasLostParent = ({ parentId }: Task): boolean => [...unnamed].some(({ id }) => id === parentId);
+  for (const [index, { title, status }] of steps.entries()) {
+    const old = kept[index];
+    const step = old
+      ? withChanges(context, old, {
+          order: await orderBefore(db),
+          ...(hasLostParent(old) && { parentId: null }),
+        })
+      : await addTask(context, { title, planId });
+    await db.tasks.put(step);
+    await walk(context, step, status);
+  }
+  for (const step of unnamed) if (!step.parentId) await trashTask(context, step);
+  const plan = await tasksWhere(db, 'planId', planId);
+  if (plan.length > MAX_STEPS) throw planFull();
+  return render(plan, { withIds: false });
+}
+
 async function edit(context: Context, planId: string, input: z.output<typeof planInput>): Promise<string> {
   const { action, id, title, parent_id: wantedParent, status } = input;
   const plan = await tasksWhere(context.db, 'planId', planId);
   const parentId = wantedParent ? stepOf(plan, wantedParent).id : undefined;
   if (action === 'create') {
     if (!title) throw new DeskhandError('step_needs_title', 'A new step needs a title.');
-    if (plan.length >= MAX_STEPS)
-      throw new DeskhandError('plan_full', `A plan has at most ${MAX_STEPS} steps.`, { limit: MAX_STEPS });
+    if (plan.length >= MAX_STEPS) throw planFull();
     const step = await addTask(context, { title, planId, parentId: parentId ?? null });
     return `Created ${lineOf(await walk(context, step, status))}`;
   }
@@ -81,7 +125,7 @@ async function tellModel(context: Context, chatId: string): Promise<void> {
 
 export const taskManager = defineOperation({
   name: 'task_manager',
-  description: "This chat's plan, which the user sees. One step a call.",
+  description: "This chat's plan, which the user sees. set gives all its steps at once, also to update them.",
   input: planInput,
   risk: 'record',
   repeatable: false,
@@ -97,7 +141,10 @@ export const taskManager = defineOperation({
       const step = stepOf(plan, input.id ?? input.title);
       return { text: render([step, ...plan.filter(({ parentId }) => parentId === step.id)]) };
     }
-    const text = await edit(context, chatId, input);
+    const isWhole = input.action === 'set';
+    if (!isWhole && input.steps?.length)
+      throw new DeskhandError('step_needs_title', '`steps` goes with the action set, and is the whole plan.');
+    const text = await (isWhole ? setPlan(context, chatId, input.steps) : edit(context, chatId, input));
     if (caller.kind === 'user') await tellModel(context, chatId);
     return { text };
   },

@@ -104,7 +104,7 @@ test('a change of mode or of AGENTS.md is appended, and the earlier request stay
   folder.write({ 'Agents.md': 'Use spaces.' });
   await send('Again');
   const [before = [], after = []] = model.requests.map(({ messages }) => messages);
-  expect(before[0]?.content).toMatch(/AGENTS.md\n\nUse tabs\.$/);
+  expect(before[0]?.content).toMatch(/AGENTS.md\n\nUse tabs\.$/i);
   expect(after.slice(0, before.length)).toEqual(before);
   expect(after.slice(-2).map(({ content }) => content)).toEqual([
     expect.stringMatching(/review[^]*Use spaces/),

@@ -56,10 +56,11 @@ export function commandNamed(name: string | undefined): SlashCommand | undefined
 
 /** Prepares the chat for a message that starts with a source's command. False if it starts with none. */
 export async function startNamedCommand(chatId: string, text: string): Promise<boolean> {
-  const name = /^\/([\w-]+)(\s|$)/.exec(text.trim())?.[1]?.toLowerCase();
+  const [, typed, argument = ''] = /^\/([^\s/]+)(?:\s+(.*))?$/s.exec(text.trim()) ?? [];
+  const name = typed?.toLowerCase();
   if (!name || commandNamed(name)) return false;
   await useArrivals.getState()[chatId];
-  for (const { start } of listOf('chat.commandSources')) if (await start(chatId, name)) return true;
+  for (const { start } of listOf('chat.commandSources')) if (await start(chatId, name, argument)) return true;
   return false;
 }
 

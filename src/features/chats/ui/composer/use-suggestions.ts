@@ -40,7 +40,7 @@ function useChatCommands(chatId: string, wanted: boolean): Listed {
 }
 
 function commandSuggestions(typed: string, ofChat: Listed): Suggestion[] {
-  const [, name, argument] = /^\/([\w-]*)(?: +(\S*))?$/.exec(typed.toLowerCase()) ?? [];
+  const [, name, argument] = /^\/([^\s/]*)(?: +(\S*))?$/.exec(typed.toLowerCase()) ?? [];
   if (name === undefined) return [];
   if (argument !== undefined) {
     const choices = commandNamed(name)?.choices ?? [];
@@ -65,7 +65,7 @@ function commandSuggestions(typed: string, ofChat: Listed): Suggestion[] {
 export function useSuggestions(chatId: string, typed: string): Suggestions {
   const query = /(?:^|[\s(（，。])@([^\s"]*)$/.exec(typed.slice(-300))?.[1];
   const mentioning = query !== undefined;
-  const ofChat = useChatCommands(chatId, /^\/[\w-]*$/.test(typed));
+  const ofChat = useChatCommands(chatId, /^\/[^\s/]*$/.test(typed));
   const [files, setFiles] = useState<{ paths: string[]; fault?: string }>();
   useEffect(() => {
     // Listed afresh for each mention, and filtered here for each key.
