@@ -63,10 +63,15 @@ function hasShutObject(schema: { type?: string; items?: object; properties?: obj
   return (schema.type === 'object' && inner.length === 0) || inner.some((one) => hasShutObject(one));
 }
 
-/** Why a real provider would refuse this request, or answer it wrongly, if it would. */
-function faultIn({ messages, tools }: WireRequest, legalId: RegExp) {
-  const shut = tools?.find((tool) => hasShutObject(tool.function.parameters as object));
-  if (shut) return `${shut.function.name} has an argument that can only be {}`;
+/** The answer as such a server would give it. */
+function decodedBySchema(pieces: Piece[], { tools = [] }: WireRequest): Piece[] {
+  const shut = tools.filter((tool) => hasShutObject(tool.function.parameters as object));
+  const isCalled = shut.some((tool) => JSON.stringify(pieces).includes(`"name":"${tool.function.name}"`));
+  return isCalled ? call(shut[0].function.name, {}) : pieces;
+}
+
+/** Why a real provider would refuse this history, if it would. */
+function faultIn({ messages }: WireRequest, legalId: RegExp) {
   const ids = new Set<string>();
   let unanswered: string[] = [];
   for (const message of messages) {
@@ -173,7 +178,7 @@ export async function startModelServer({
       wire.faultIn(sent) ?? faultIn(body, legalId) ?? (next ? undefined : 'the script has run out');
     if (!fault && next) {
       const answer = typeof next === 'function' ? await next(body) : next;
-      return send(response, Array.isArray(answer) ? wire.write(answer, sent) : answer);
+      return send(response, Array.isArray(answer) ? wire.write(decodedBySchema(answer, body), sent) : answer);
     }
     faults.push(String(fault));
     return send(response, { status: 400, body: { error: { message: fault } } });
