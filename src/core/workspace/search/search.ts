@@ -1,7 +1,6 @@
 import type { Bytes, DirectoryEntry } from '@/base/entries';
-import { DeskhandError, hasCode } from '@/base/errors';
+import { DeskhandError } from '@/base/errors';
 import { baseName, childOf, parentOf } from '@/base/paths';
-import { decodeText, isBinary, linesOf } from '@/base/text';
 import type { FileSource, Workspace } from '@/core/workspace/workspace';
 import { filterByGlob } from './glob';
 import { walkFiles } from './walk';
@@ -45,8 +44,6 @@ export interface Searcher {
   findFiles: (chatId: string, query: FileQuery, signal: AbortSignal) => Promise<string[]>;
   findText: (chatId: string, query: TextQuery, signal: AbortSignal) => Promise<TextMatches>;
 }
-
-const FILES_AT_ONCE = 64;
 
 /** A workspace as its disks remember it, hidden entries included. Ask for its `revision` first. */
 export function recalledFiles(
