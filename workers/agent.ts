@@ -21,6 +21,8 @@ const tab = Promise.withResolvers<{ openFrame: OpenFrame }>();
 
 const { catalogue, ready } = openCatalogue(store.db);
 
+const startReader = (): Worker => new Worker(new URL('documents.ts', import.meta.url), { type: 'module' });
+
 const runtime: Runtime = {
   ...store,
   catalogue,
@@ -31,11 +33,9 @@ const runtime: Runtime = {
   searcher: createWorkerSearcher(() => new Worker(new URL('search.ts', import.meta.url), { type: 'module' })),
   sandbox: createFrameSandbox(tab.promise),
   readDocument: async (file, signal) =>
-    (await import('@/app/engine/worker-documents')).readInWorker(
-      () => new Worker(new URL('documents.ts', import.meta.url), { type: 'module' }),
-      file,
-      signal,
-    ),
+    (await import('@/app/engine/worker-documents')).readInWorker(startReader, file, signal),
+  drawPages: async (file, pages, signal) =>
+    (await import('@/app/engine/worker-documents')).drawInWorker(startReader, file, pages, signal),
   broadcast: (partial) => stream.postMessage(partial),
   giveWay: yieldToLaterBuilds(location.href),
 };

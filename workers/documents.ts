@@ -1,4 +1,4 @@
 import { expose } from 'comlink';
-import { convertOrFail } from '@/app/engine/document-service';
+import { documentService } from '@/app/engine/document-service';
 
-expose(convertOrFail);
+expose(documentService);

@@ -107,6 +107,7 @@ const CLASSES = {
   missing_record: ['caller', 'on request'],
   model_length: ['caller', 'on request'],
   needs_chat: ['caller', 'on request'],
+  needs_encoding: ['caller', 'on request'],
   newer_format: ['caller', 'on request'],
   no_embeddings: ['caller', 'on request'],
   no_folder_access: ['caller', 'on request'],

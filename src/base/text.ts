@@ -19,6 +19,17 @@ export function decodeText(bytes: Bytes, encoding = 'utf-8'): string {
   return legacyHookDecode(bytes, encodingNamed(encoding));
 }
 
+/** Whether every byte is part of a character in `encoding`. */
+export function isValidText(bytes: Bytes, encoding: string): boolean {
+  const decoder = new TextDecoder(encodingNamed(encoding), { fatal: true });
+  try {
+    decoder.decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function isBinary(text: string): boolean {
   return text.includes('\0');
 }

@@ -67,6 +67,10 @@ export const errors = {
     '{{name}} is not on this device. Add it in Settings, or pick another model.',
     '{{name}} 不在本设备上。请在设置中添加，或改用其他模型。',
   ],
+  'errors.needs_encoding': [
+    '{{name}} is not UTF-8, and no other encoding was chosen.',
+    '{{name}} 不是 UTF-8 编码，且未选择其他编码。',
+  ],
   'errors.document_legacy': [
     '{{name}} is in a legacy Office format. Save it as .docx, .xlsx or .pptx.',
     '{{name}} 是旧版 Office 格式，请另存为 .docx、.xlsx 或 .pptx。',
@@ -76,8 +80,8 @@ export const errors = {
     '{{name}} 已加密，请另存一份不带密码的副本。',
   ],
   'errors.document_scanned': [
-    '{{name}} has no text, only pictures: it seems to be a scan. Run it through OCR first.',
-    '{{name}} 只有图片、没有文字，可能是扫描件。请先进行文字识别（OCR）。',
+    '{{name}} has no text, only pictures: it seems to be a scan. To have it read, set a model for reading images in Settings → Models.',
+    '{{name}} 只有图片、没有文字，可能是扫描件。如需读取，请在“设置 → 模型”中指定识别图片的模型。',
   ],
   'errors.document_damaged': [
     '{{name}} is damaged, or is not what its name says: {{cause}}',

@@ -12,7 +12,15 @@ async function downloaded(button: Locator) {
 }
 
 test('documents are attached, previewed, read and made', async ({ app, tab, model, work }) => {
-  const names = ['named-encoding.pdf', 'sales.xlsx', 'plan.pptx', 'scan.pdf', 'locked.pdf', 'report.pdf'];
+  const names = [
+    'named-encoding.pdf',
+    'sales.xlsx',
+    'plan.pptx',
+    'scan.pdf',
+    'locked.pdf',
+    'report.pdf',
+    'form.pdf',
+  ];
   const folder = await work(Object.fromEntries(names.map((name) => [name, sample(name)])));
   await tab.main.locator('input[type=file]').last().setInputFiles('tests/fixtures/documents/report.docx');
   // The browser knows no type for this file, and none for a folder either.
@@ -40,7 +48,33 @@ test('documents are attached, previewed, read and made', async ({ app, tab, mode
   expect(model.results()[5]).toMatch(
     /^## Page 1\n\nQuarterly report\n+第三季度收入增长了 ?12%。[^]*## Page 2\n\nThe outlook is steady/,
   );
+  expect(model.results()[6]).toMatch(
+    /4,500¹[^]*\| # of seats \| Price \| Tax \|\n.*\n\| 12 \|  \| 3.50 \|[^]*Name +\(Field name: Ann Lee\)\s+\(Field agreed: ☒\)\s+\(Comment: Check this\)\s+\(Image\)/,
+  );
   expect(fs.readdirSync(folder.root)).toEqual(expect.arrayContaining(['out.docx', 'out.xlsx', 'out.pptx']));
+});
+
+test('the user picks an encoding by its preview, and a scan goes to the image-reading model', async ({
+  tab,
+  model,
+  work,
+}) => {
+  await work({ 'fruit.csv': Buffer.from('name,n\n\xc0\xe6,3\n', 'latin1'), 'scan.pdf': sample('scan.pdf') });
+  const [{ id: providerId }] = await tab.rows('providers');
+  await tab.put('settings', [
+    { key: 'roleModels', value: { vision: { providerId, model: 'scripted' } }, updatedAt: 0 },
+  ]);
+  await tab.send('Sum @fruit.csv and @scan.pdf');
+  const dialog = tab.page.getByRole('dialog', { name: 'Which encoding does fruit.csv have?' });
+  model.will(say('Invoice 42'), say('Summed.'));
+  await dialog.getByLabel('Encoding').selectOption('gb18030');
+  await expect(dialog.getByRole('region', { name: 'Preview' })).toHaveText('梨,3');
+  await tab.button('Use this encoding').click();
+  await tab.answered('Summed.');
+  expect(JSON.stringify(model.requests[0]?.messages)).toContain('data:image/jpeg;base64,/9j/');
+  expect(model.requests[1]?.messages.at(-1)?.content).toMatch(
+    /\| 梨 \| 3 \|[^]*A model transcribed[^]*Invoice 42/,
+  );
 });
 
 test('diagrams are drawn, explored and exported, and a faulty one shows why', async ({

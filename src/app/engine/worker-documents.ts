@@ -1,21 +1,25 @@
-import { wrap } from 'comlink';
+import { wrap, type Remote } from 'comlink';
 import { LRUCache } from 'lru-cache';
 import { workerError } from '@/base/app-parts';
 import { DeskhandError, fromFailure } from '@/base/errors';
-import type { DocumentFile } from '@/core/documents/formats';
+import type { DocumentFile, DrawnPages } from '@/core/documents/formats';
 import { hashOf } from '@/core/workspace/blobs';
-import type { convertOrFail } from './document-service';
+import type { documentService, Outcome } from './document-service';
 
 const MAX_SECONDS = 120;
 /** A long document is read in parts, and must not be parsed for each. */
 const recent = new LRUCache<string, string>({ max: 4 });
 
 /** Each document gets a worker of its own, so that Stop ends a parser at once and its memory goes with it. */
-async function parse(startWorker: () => Worker, file: DocumentFile, signal: AbortSignal): Promise<string> {
+async function inWorker<Value>(
+  startWorker: () => Worker,
+  { name }: DocumentFile,
+  signal: AbortSignal,
+  work: (service: Remote<typeof documentService>) => Promise<Outcome<Value>>,
+): Promise<Value> {
   signal.throwIfAborted();
   const worker = startWorker();
   const { promise: ended, reject } = Promise.withResolvers<never>();
-  const { name } = file;
   const stop = (): void => reject(signal.reason);
   const timer = setTimeout(
     () =>
@@ -31,9 +35,9 @@ async function parse(startWorker: () => Worker, file: DocumentFile, signal: Abor
   signal.addEventListener('abort', stop);
   worker.onerror = (event) => reject(workerError(event));
   try {
-    const answer = await Promise.race([wrap<typeof convertOrFail>(worker)(file), ended]);
-    if (typeof answer !== 'string') throw fromFailure(answer);
-    return answer;
+    const answer = await Promise.race([work(wrap(worker)), ended]);
+    if ('failure' in answer) throw fromFailure(answer.failure);
+    return answer.value;
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', stop);
@@ -47,7 +51,17 @@ export async function readInWorker(
   signal: AbortSignal,
 ): Promise<string> {
   const key = JSON.stringify([file.name, file.encoding, await hashOf(file.bytes)]);
-  const markdown = recent.get(key) ?? (await parse(startWorker, file, signal));
+  const markdown =
+    recent.get(key) ?? (await inWorker(startWorker, file, signal, (service) => service.read(file)));
   recent.set(key, markdown);
   return markdown;
+}
+
+export function drawInWorker(
+  startWorker: () => Worker,
+  file: DocumentFile,
+  pages: number[],
+  signal: AbortSignal,
+): Promise<DrawnPages> {
+  return inWorker(startWorker, file, signal, (service) => service.draw(file, pages));
 }

@@ -5,6 +5,8 @@ export interface Attachment {
   name: string;
   /** As Markdown. */
   text: string;
+  /** What the model is told about `text`, with each part of it. */
+  notices?: string[];
   /** The original in base64, with its secrets covered. Empty if they could not be. */
   data: string;
   /** 0 while it waits in the composer. */

@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
 import { DeskhandError } from '@/base/errors';
-import { markdownTable } from './table';
+import { escapeText } from './inline';
+import { sheetTable } from './table';
 
 const SEPARATORS = ['\t', ';', ',', '|'];
 const SAMPLE_ROWS = 50;
@@ -39,5 +40,5 @@ export function csvToMarkdown(name: string, source: string): string {
       { name, row },
     );
   }
-  return markdownTable(data);
+  return sheetTable(data.map((row) => row.map(escapeText)));
 }

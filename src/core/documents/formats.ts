@@ -1,7 +1,7 @@
 import type { Bytes } from '@/base/entries';
 import { DeskhandError } from '@/base/errors';
 
-export type Format = 'pdf' | 'docx' | 'xlsx' | 'pptx' | 'csv' | 'html' | 'legacy';
+export type Format = 'pdf' | 'docx' | 'xlsx' | 'pptx' | 'csv' | 'html' | 'notebook' | 'legacy';
 
 const FORMATS: [RegExp, Format][] = [
   [/\.pdf$/i, 'pdf'],
@@ -10,6 +10,7 @@ const FORMATS: [RegExp, Format][] = [
   [/\.p(pt|ps|ot)[xm]$/i, 'pptx'],
   [/\.[ct]sv$/i, 'csv'],
   [/\.html?$/i, 'html'],
+  [/\.ipynb$/i, 'notebook'],
   [/\.(doc|xls|ppt)$/i, 'legacy'],
 ];
 
@@ -19,7 +20,7 @@ export function formatOf(name: string): Format | undefined {
 
 /** These have a source text, which is what an edit works on. */
 export function hasSource(name: string): boolean {
-  return ['csv', 'html'].includes(formatOf(name) ?? '');
+  return ['csv', 'html', 'notebook'].includes(formatOf(name) ?? '');
 }
 
 export interface DocumentFile {
@@ -30,6 +31,18 @@ export interface DocumentFile {
 
 /** Turns a document into Markdown. */
 export type ReadDocument = (file: DocumentFile, signal: AbortSignal) => Promise<string>;
+
+export interface DrawnPages {
+  /** How many pages the file has. */
+  count: number;
+  /** As JPEG. */
+  images: Bytes[];
+}
+
+/** Draws pages of a PDF, counted from 1. */
+export type DrawPages = (file: DocumentFile, pages: number[], signal: AbortSignal) => Promise<DrawnPages>;
+
+export const SCANNED_PAGE = '(This page has little or no text that can be read. It may be a scan.)';
 
 export const MAX_UNPACKED_MB = 64;
 export const MAX_CHARACTERS = 8_000_000;

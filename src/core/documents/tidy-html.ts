@@ -1,21 +1,38 @@
 import type { Element, ElementContent, Root } from 'hast';
+import { toHtml } from 'hast-util-to-html';
+import { MathMLToLaTeX } from 'mathml-to-latex';
+import { element, text, textIn, verbatim, within, type Parent } from './hast';
+import { marker, scripted, type Script } from './inline';
+import { formatNumber } from './lists';
+import { tidyTable } from './tidy-table';
 
 const EMPHASIS = /^(b|strong|i|em|u|mark|s|del|strike)$/;
-const BLOCK = /^(p|div|ul|ol|li|dl|dt|dd|h[1-6]|blockquote|pre|hr|br|figure|figcaption|section|center)$/;
-const TABLE_PART = /^(table|caption|thead|tbody|tfoot|tr|td|th)$/;
-/** A wider cell means "the whole row". Taken at its word, it would add that many cells to every row. */
-const MAX_SPAN = 50;
+const LIST_TYPES: Record<string, string> = {
+  a: 'lowerLetter',
+  A: 'upperLetter',
+  i: 'lowerRoman',
+  I: 'upperRoman',
+  'lower-alpha': 'lowerLetter',
+  'lower-latin': 'lowerLetter',
+  'upper-alpha': 'upperLetter',
+  'upper-latin': 'upperLetter',
+  'lower-roman': 'lowerRoman',
+  'upper-roman': 'upperRoman',
+};
+const UNREAD: Record<string, string> = {
+  svg: 'Image',
+  canvas: 'Drawing',
+  iframe: 'Embedded page',
+  object: 'Embedded object',
+  embed: 'Embedded object',
+  meter: 'Gauge',
+  progress: 'Progress',
+};
 
-type Parent = Root | Element;
-
-const text = (value: string): ElementContent => ({ type: 'text', value });
-const renamed = (element: Element, tagName: string): Element => ({ ...element, tagName });
-
-function within(parent: Parent, name: RegExp): Element[] {
-  return parent.children.flatMap((child) =>
-    child.type !== 'element' ? [] : name.test(child.tagName) ? [child] : within(child, name),
-  );
-}
+const styleOf = ({ properties }: Element, name: string): string =>
+  new RegExp(`(?:^|[;\\s])${name}[\\w-]*\\s*:\\s*([\\w -]+)`, 'i')
+    .exec(String(properties.style ?? ''))?.[1]
+    ?.trim() ?? '';
 
 /** Removes the white space at one end of an element, and returns it. */
 function takeSpace({ children }: Element, end: 0 | -1): string {
@@ -28,55 +45,111 @@ function takeSpace({ children }: Element, end: 0 | -1): string {
 }
 
 /** Markdown's emphasis cannot be empty, nor start or end with a space. */
-function tidyEmphasis(element: Element): ElementContent[] {
-  const [before, after] = [takeSpace(element, 0), takeSpace(element, -1)];
-  const isEmpty = element.children.every((child) => child.type === 'text' && !child.value);
-  return [text(before), ...(isEmpty ? [] : [element]), text(after)].filter(
-    (node) => node.type !== 'text' || node.value,
+function tidyEmphasis(node: Element): ElementContent[] {
+  const [before, after] = [takeSpace(node, 0), takeSpace(node, -1)];
+  const isEmpty = node.children.every((child) => child.type === 'text' && !child.value);
+  return [text(before), ...(isEmpty ? [] : [node]), text(after)].filter(
+    (one) => one.type !== 'text' || one.value,
   );
 }
 
-function onOneLine(node: ElementContent): ElementContent[] {
-  if (node.type !== 'element') return [node];
-  const children = node.children.flatMap(onOneLine);
-  if (!BLOCK.test(node.tagName)) return [{ ...node, children }];
-  return [text(node.tagName === 'li' ? ' • ' : ' '), ...children, text(' ')];
+function tidyScript(node: Element, script: Script): ElementContent[] {
+  if (within(node, /^(a|img)$/).length === 0)
+    return [verbatim(scripted(textIn(node).replace(/\s+/g, ' '), script))];
+  return [verbatim(script === 'super' ? '^(' : '_('), ...node.children, verbatim(')')];
 }
 
-function asBlocks(element: Element): Element {
-  const children = element.children.map((child) =>
-    child.type === 'element' && child.tagName !== 'table' && TABLE_PART.test(child.tagName)
-      ? asBlocks(child)
-      : child,
-  );
-  return { ...element, tagName: 'div', children };
-}
-
-/** A Markdown table has no caption, and each cell is one line. */
-function tidyTable(table: Element): Element[] {
-  const rows = within(table, /^tr$/).map((row) => within(row, /^t[dh]$/));
-  const widest = rows.reduce((most, cells) => Math.max(most, cells.length), 0);
-  // Such a table only lays out the page, and what it holds keeps its own form.
-  if (within(table, /^table$/).length > 0 || rows.flat().length <= 1) return [asBlocks(table)];
-  for (const cell of rows.flat()) {
-    cell.children = cell.children.flatMap(onOneLine);
-    if (Number(cell.properties.colSpan) > MAX_SPAN) cell.properties.colSpan = widest;
+/** Each item learns its number. Where Markdown would count otherwise, the numbers become text after a bullet. */
+function tidyNumbers(list: Element): Element {
+  const { start, reversed, type } = list.properties;
+  const items = within(list, /^(li|ol|ul)$/).filter(({ tagName }) => tagName === 'li');
+  const format = LIST_TYPES[styleOf(list, 'list-style')] ?? LIST_TYPES[String(type)];
+  const isPlain = !format && !reversed && items.every(({ properties }) => properties.value === undefined);
+  let next = Number(start ?? (reversed ? items.length : 1));
+  for (const item of items) {
+    const number = Number(item.properties.value ?? next);
+    next = number + (reversed ? -1 : 1);
+    const label = `${formatNumber(number, format)}${isPlain || format ? '.' : ':'} `;
+    item.properties.dataLabel = isPlain ? label : '';
+    const lead = item.children.find((child) => child.type === 'element' || textIn(child).trim());
+    if (!isPlain)
+      (lead?.type === 'element' && lead.tagName === 'p' ? lead : item).children.unshift(verbatim(label));
   }
-  return [...within(table, /^caption$/).map((caption) => renamed(caption, 'p')), table];
+  return isPlain ? list : { ...list, tagName: 'ul' };
 }
 
-function tidyElement(element: Element): ElementContent[] {
-  const { tagName } = element;
-  if (tagName === 'table') return tidyTable(element);
-  if (tagName === 'menu') return [renamed(element, 'ul')];
-  // A formula reads best as its TeX source, where the page has that.
-  if (tagName === 'math') return [renamed(within(element, /^annotation$/)[0] ?? element, 'span')];
-  return EMPHASIS.test(tagName) ? tidyEmphasis(element) : [element];
+function formulaOf(math: Element): ElementContent {
+  const source = within(math, /^annotation$/).find(({ properties }) =>
+    /tex|^$/i.test(String(properties.encoding ?? '')),
+  );
+  const tex = source ? textIn(source) : MathMLToLaTeX.convert(toHtml(math));
+  return verbatim(`\\(${tex.replace(/\s+/g, ' ').trim()}\\)`);
+}
+
+function unreadOf(node: Element, what: string): ElementContent[] {
+  const { ariaHidden, ariaLabel, title, src, data, value, max } = node.properties;
+  const words =
+    node.tagName === 'svg' ? within(node, /^(title|desc|text|foreignObject)$/).map(textIn) : [textIn(node)];
+  if (ariaHidden === 'true' && !words.join('').trim()) return [];
+  const address = String(src ?? data ?? '').replace(/^data:.*/s, '');
+  const about = [ariaLabel ?? title, ...words, address, value, max && `of ${String(max)}`];
+  return [
+    text(
+      marker(
+        what,
+        about
+          .filter((one) => one !== undefined)
+          .join(' ')
+          .replace(/\s+/g, ' '),
+      ),
+    ),
+  ];
+}
+
+function tidyElement(node: Element): ElementContent[] {
+  const { tagName, properties, children } = node;
+  const position = styleOf(node, 'vertical-align');
+  if (tagName === 'sup' || (tagName === 'span' && position === 'super')) return tidyScript(node, 'super');
+  if (tagName === 'sub' || (tagName === 'span' && position === 'sub')) return tidyScript(node, 'sub');
+  if (Object.hasOwn(UNREAD, tagName)) return unreadOf(node, UNREAD[tagName] ?? '');
+  if (styleOf(node, 'text-decoration').includes('line-through'))
+    return [{ ...node, children: tidyEmphasis(element('del', children)) }];
+  // A typeset formula has its source beside it, which is read instead.
+  if (String(properties.className) === 'katex-html') return [];
+  switch (tagName) {
+    case 'table':
+      return tidyTable(node);
+    case 'menu':
+      return [element('ul', children)];
+    case 'ol':
+      return [tidyNumbers(node)];
+    case 'math':
+      return [formulaOf(node)];
+    case 'script':
+      return String(properties.type).startsWith('math/tex') ? [verbatim(`\\(${textIn(node).trim()}\\)`)] : [];
+    case 'rp':
+      return [];
+    case 'rt':
+      return [text(`(${textIn(node)})`)];
+    case 'input':
+      return /^(checkbox|radio)$/i.test(String(properties.type))
+        ? [text(properties.checked ? '☒ ' : '☐ ')]
+        : [node];
+    case 'button':
+    case 'select':
+      return [text(' '), node, text(' ')];
+    case 'dialog':
+    case 'legend':
+    case 'summary':
+      return [element('div', children)];
+    default:
+      return EMPHASIS.test(tagName) ? tidyEmphasis(node) : [node];
+  }
 }
 
 /** Reshapes what Markdown cannot say as HTML says it, and what would otherwise be dropped or garbled. */
 export function tidyHtml(parent: Parent): void {
-  parent.children = parent.children.flatMap((child) => {
+  (parent as Root).children = parent.children.flatMap((child) => {
     if (child.type !== 'element') return child.type === 'doctype' ? [] : [child];
     tidyHtml(child);
     return tidyElement(child);

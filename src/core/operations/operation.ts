@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Failure } from '@/base/errors';
 import type { Ask, EntryBody, InboxItem, PartialReply, Situation, ToolResult } from '@/core/chat/records';
 import type { Step } from '@/core/chat/transcript';
-import type { ReadDocument } from '@/core/documents/formats';
+import type { DrawPages, ReadDocument } from '@/core/documents/formats';
 import type { ModelAccess } from '@/core/models/ask';
 import type { KnownSecrets } from '@/core/secrets/known-secrets';
 import type { KeySource } from '@/core/secrets/stored-keys';
@@ -25,6 +25,7 @@ export interface Runtime extends FileStore, ModelAccess {
   searcher: Searcher;
   sandbox: Sandbox;
   readDocument: ReadDocument;
+  drawPages: DrawPages;
   /** Shows the reply so far in every tab. */
   broadcast: (partial: PartialReply) => void;
   /** Awaited before lining up for work, so that a tab that is better fit for it gets there first. */
@@ -66,7 +67,7 @@ export const NEEDS = {
   models: ['callModel', 'keyring', 'sleep'],
   sandbox: ['sandbox'],
   search: ['searcher'],
-  documents: ['readDocument'],
+  documents: ['readDocument', 'drawPages'],
   catalogue: ['catalogue'],
   otherCallers: ['invokeAs'],
   /** To run what a watcher runs. */
@@ -77,6 +78,7 @@ export const NEEDS = {
     'sandbox',
     'searcher',
     'readDocument',
+    'drawPages',
     'catalogue',
     'broadcast',
     'giveWay',

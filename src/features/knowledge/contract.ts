@@ -148,13 +148,7 @@ declare module '@/core/operations/names' {
 
 declare module '@/base/error-codes' {
   interface FeatureErrors {
-    knowledge:
-      | 'bad_merge'
-      | 'knowledge_budget'
-      | 'quote_not_found'
-      | 'source_empty'
-      | 'source_encoding'
-      | 'source_exists';
+    knowledge: 'bad_merge' | 'knowledge_budget' | 'quote_not_found' | 'source_empty' | 'source_exists';
   }
 }
 

@@ -150,10 +150,6 @@ export const knowledge = {
     '任务的 {{calls}} 次调用已用完，重试可追加。',
   ],
   'errors.source_empty': ['{{name}} has no text.', '{{name}} 没有文字。'],
-  'errors.source_encoding': [
-    '{{name}} is not UTF-8. Save it as UTF-8, and add it again.',
-    '{{name}} 不是 UTF-8 编码。请另存为 UTF-8 后重新添加。',
-  ],
   'errors.bad_merge': [
     'Only two different entries of one knowledge base can be merged.',
     '只能合并同一知识库中的两个不同条目。',

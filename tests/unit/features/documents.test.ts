@@ -11,7 +11,7 @@ const read = (name: string, content?: string | Uint8Array<ArrayBuffer>) =>
 
 test('a DOCX keeps its headings, lists, tables and page breaks', async () => {
   expect(await read('report.docx')).toBe(
-    '## Page 1\n\n# Quarterly report\n\n第三季度收入增长了 12%。 **Costs fell.**\n\n- First point\n\n| Region | Sales |\n| - | - |\n| 华东 | 1,200 |\n\n## Page 2\n\nThe outlook is steady.',
+    '## Page 1\n\n# Quarterly report\n\n第三季度收入增长了 12%。 **Costs fell.**\n\n- First point\n\n| Region | Sales |\n| --- | --- |\n| 华东 | 1,200 |\n\n## Page 2\n\nThe outlook is steady.',
   );
 });
 
@@ -35,7 +35,7 @@ test.each([
 
 test('a PPTX reads by slide, with its notes and the figures of its charts', async () => {
   expect(await read('plan.pptx')).toBe(
-    '## Slide 1: 路线图\n\n- Ship it\n  - Test it\n\nNotes: Speak slowly\n\n## Slide 2\n\n| Chart | Users |\n| --- | --- |\n| Q1 | 10 |\n| Q2 | 25 |',
+    '## Slide 1: 路线图\n\n- Ship it\n  - Test it\n\nNotes: Speak slowly\n\n## Slide 2\n\n(Chart, bar)\n\n|  | Users |\n| --- | --- |\n| Q1 | 10 |\n| Q2 | 25 |',
   );
 });
 
@@ -73,7 +73,7 @@ test('HTML reads as Markdown, and as its source for an edit', async () => {
   const shell = '<div id="root"></div>';
   const { tool } = await startEngine({ files: { 'a.html': page, 'app.html': shell } });
   expect(await tool('read_file', { path: 'a.html' })).toMatch(
-    /^# Hi\n\nA & \*\*b\*\*\n\[Converted.*raw=true/,
+    /^# Hi\n\nA & \*\*b\*\*\n\[Converted.*\n.*raw=true/,
   );
   expect(await tool('read_file', { path: 'a.html', raw: true })).toBe(page);
   expect(await tool('read_file', { path: 'app.html' })).toBe(shell);

@@ -64,7 +64,7 @@ describe('encodings', () => {
   ])('a %s file is never damaged, and works once its encoding is named', async (encoding, bytes, text) => {
     const file = (line: string) => Buffer.concat([Buffer.from(line), hex(bytes)]);
     const { tool, folder } = await startEngine({ files: { 'f.txt': file('n=1\n') } });
-    expect(await tool('read_file', { path: 'f.txt' })).toMatch(/not UTF-8.*`encoding`/);
+    expect(await tool('read_file', { path: 'f.txt' })).toMatch(/not UTF-8.*\n.*`encoding`/);
     expect(await tool('patch_file', patch('n=1', 'n=2'))).toMatch(/^Error.*`encoding`/);
     expect(await tool('write_file', { path: 'f.txt', content: 'x', append: true })).toMatch(/^Error/);
     expect(await tool('patch_file', patch('n=1', '😀', { encoding }))).toMatch(/cannot hold/);

@@ -35,6 +35,10 @@ export interface TextMatches {
   paths: string[];
   /** Files that were too large or could not be read. */
   skipped: string[];
+  /** Files in another encoding, of which only the ASCII text could be searched. */
+  notUtf8: string[];
+  /** PDF and Office files, whose text is packed. */
+  documents: string[];
   /** How many were not searched because they are hidden. */
   hidden: number;
 }

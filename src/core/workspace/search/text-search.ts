@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Bytes } from '@/base/entries';
 import { hasCode } from '@/base/errors';
 import { bytesOf } from '@/base/search-memory';
-import { clip, decodeText, isBinary, linesOf } from '@/base/text';
+import { clip, decodeText, isBinary, isValidText, linesOf } from '@/base/text';
 import { KnownSecrets } from '@/core/secrets/known-secrets';
 import type { KeySource } from '@/core/secrets/stored-keys';
 import { MAX_FILE_BYTES } from '@/core/workspace/disk/disk';
@@ -24,6 +24,7 @@ const SNIPPET_LENGTH = 240;
 const BATCH_FILES = 250;
 const BATCH_BYTES = 8 * 1024 * 1024;
 const BATCHES_AT_ONCE = 4;
+const BINARY_DOCUMENT = /\.(pdf|docx|xls[xm]|pptx)$/i;
 const MAX_REMEMBERED_QUERIES = 8;
 
 interface Source {
@@ -32,9 +33,12 @@ interface Source {
   content?: Blob | Bytes;
   /** What is in memory of it. */
   held?: Held;
+  /** Known once it has been read. */
+  isNotUtf8?: boolean;
 }
 
 interface Held {
+  isNotUtf8?: boolean;
   /** For a text that is kept, they follow after the search that read it. */
   trigrams?: Trigrams;
   /** With \n for every line end. A file past the budget keeps only its trigrams. */
@@ -64,17 +68,19 @@ function snippet(line: string, at: number): string {
   return `${start > 0 ? '…' : ''}${clip(rest, SNIPPET_LENGTH)}${rest.length > SNIPPET_LENGTH ? '…' : ''}`;
 }
 
-function textOf(bytes: Bytes | null): string {
+function textOf(bytes: Bytes | null, source: Source): string {
   const text = bytes ? decodeText(bytes) : '';
-  return isBinary(text) ? '' : text.replace(/\r\n?/g, '\n');
+  if (!bytes || isBinary(text)) return '';
+  source.isNotUtf8 = text.includes('\uFFFD') && !isValidText(bytes, 'utf-8');
+  return text.replace(/\r\n?/g, '\n');
 }
 
 const sizeOf = ({ content }: Source): number => (content instanceof Blob ? content.size : 0);
 
 /** Null for a file that is too large or unreadable. */
-async function readOne(workspace: Workspace, { path }: Source): Promise<string | null> {
+async function readOne(workspace: Workspace, source: Source): Promise<string | null> {
   try {
-    return textOf(await workspace.read(path));
+    return textOf(await workspace.read(source.path), source);
   } catch (error) {
     if (!hasCode(error, 'file_too_large', 'disk_error', 'blocked_name')) throw error;
     return null;
@@ -88,7 +94,9 @@ async function readTogether(batch: Source[], secrets: KnownSecrets): Promise<str
   const buffer = await new Blob(blobs).arrayBuffer().catch(() => null);
   if (!buffer) return null;
   let at = 0;
-  const texts = blobs.map(({ size }) => textOf(new Uint8Array(buffer, (at += size) - size, size)));
+  const texts = blobs.map(({ size }, index) =>
+    textOf(new Uint8Array(buffer, (at += size) - size, size), batch[index] as Source),
+  );
   // Covered before it is matched, or a pattern could spell out a secret by whether it matches.
   for (const [index, { path }] of batch.entries())
     if (!isDependency(path)) texts[index] = await secrets.coverText(texts[index] ?? '', 'file');
@@ -177,7 +185,16 @@ export class TextSearch {
     const passes = mayHold(pattern.required);
     const { sources, hidden } = await this.sourcesOf(workspace, query, onProgress);
     const wanted = sources.filter(({ held }) => !held?.trigrams || passes(held.trigrams));
-    const result: TextMatches = { matches: [], total: 0, files: 0, paths: [], skipped: [], hidden };
+    const result: TextMatches = {
+      matches: [],
+      total: 0,
+      files: 0,
+      paths: [],
+      skipped: [],
+      hidden,
+      notUtf8: [],
+      documents: [],
+    };
     const batches = batchesOf(wanted.filter(({ held }) => held?.text === undefined));
     if (batches.length > 0) this.makeRoom(sources);
 
@@ -208,6 +225,10 @@ export class TextSearch {
       result.total += total;
       result.files += Math.min(total, 1);
       if (total > 0 && query.withPaths) result.paths.push(source.path);
+    }
+    for (const { path, held, isNotUtf8 = held?.isNotUtf8 } of sources) {
+      if (BINARY_DOCUMENT.test(path)) result.documents.push(path);
+      else if (isNotUtf8) result.notUtf8.push(path);
     }
     if (batches.length > 0) void this.addTrigrams();
     return result;
@@ -274,7 +295,7 @@ export class TextSearch {
     for (const [index, source] of batch.entries()) {
       const [text, { content }] = [together?.[index], source];
       if (text === undefined || !(content instanceof Blob)) continue;
-      source.held = this.held.get(content) ?? {};
+      source.held = this.held.get(content) ?? { isNotUtf8: source.isNotUtf8 };
       this.held.set(content, source.held);
       if (source.held.text !== undefined) continue;
       const bytes = bytesOf(text);

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { DeskhandError, found } from '@/base/errors';
 import { clip } from '@/base/text';
-import { MAX_ATTACHMENTS } from '@/core/chat/attachment-records';
+import { MAX_ATTACHMENTS, type Attachment } from '@/core/chat/attachment-records';
 import type { Mention } from '@/core/chat/records';
+import { readUpload, withNotices } from '@/core/documents/reading';
 import { chatInput } from '@/core/operations/inputs';
 import { defineOperation, defineUserOperation } from '@/core/operations/operation';
 import { coverFile } from '@/core/workspace/veil/cover-file';
@@ -11,20 +12,24 @@ import { atomically, type Db } from '@/store/db';
 
 const NOTICE_ROOM = 200;
 
-function partOf(id: string, text: string, start: number, length: number): string {
-  const part = clip(text.slice(start), Math.max(length - NOTICE_ROOM, NOTICE_ROOM));
+function partOf(id: string, { text, notices = [] }: Attachment, start: number, length: number): string {
+  const part = clip(text.slice(start), Math.max(length - NOTICE_ROOM - notices.join().length, NOTICE_ROOM));
   const end = start + part.length;
-  if (end >= text.length) return part;
-  return `${part}\n[Cut at ${end} of ${text.length} characters. Read on with use_tool read_attachment ${JSON.stringify({ id, start: end })}.]`;
+  const cut = `Cut at ${end} of ${text.length} characters. Read on with use_tool read_attachment ${JSON.stringify({ id, start: end })}.`;
+  return withNotices(part, end < text.length ? [...notices, cut] : notices);
 }
 
 /** Takes attachments out of the composer, for a message. They share `limit`. */
 export async function takeAttachments(db: Db, ids: string[], limit: number): Promise<Mention[]> {
   const taken: Mention[] = [];
   for (const id of ids) {
-    const { name, text } = found(await db.attachments.get(id), 'attachment');
+    const attachment = found(await db.attachments.get(id), 'attachment');
     await db.attachments.update(id, { sent: 1 });
-    taken.push({ path: name, text: partOf(id, text, 0, Math.floor(limit / ids.length)), attachmentId: id });
+    taken.push({
+      path: attachment.name,
+      text: partOf(id, attachment, 0, Math.floor(limit / ids.length)),
+      attachmentId: id,
+    });
   }
   return taken;
 }
@@ -32,11 +37,19 @@ export async function takeAttachments(db: Db, ids: string[], limit: number): Pro
 const attachDocument = defineUserOperation({
   name: 'attach_document',
   description: "Add a document or text file to a chat's next message.",
-  input: chatInput.extend({ name: z.string().min(1).max(300), bytes: z.instanceof(Uint8Array) }),
+  input: chatInput.extend({
+    name: z.string().min(1).max(300),
+    bytes: z.instanceof(Uint8Array),
+    encoding: z.string().optional(),
+  }),
   risk: 'record',
-  needs: ['documents'],
-  async run({ chat_id: chatId, name, bytes }, { db, newId, readDocument, signal, secrets }) {
-    const read = await readDocument({ name, bytes }, signal);
+  needs: ['documents', 'models'],
+  async run({ chat_id: chatId, name, bytes, encoding }, context) {
+    const { db, newId, secrets } = context;
+    const { text: read, notices } = await readUpload(
+      { name, bytes, encoding },
+      { ...context, caller: { kind: 'user', chatId } },
+    );
     const text = await secrets.coverText(read, 'file');
     const covered = await coverFile(bytes, { secrets, hasSecretName: isBuiltInSecret, passUnopenable: true });
     // A secret that shows in the text and not in the bytes, as in a PDF, cannot be taken out of the original.
@@ -48,7 +61,7 @@ const attachDocument = defineUserOperation({
           limit: MAX_ATTACHMENTS,
         });
       }
-      await db.attachments.add({ id: newId(), chatId, name, text, data, sent: 0 });
+      await db.attachments.add({ id: newId(), chatId, name, text, notices, data, sent: 0 });
     });
   },
 });
@@ -75,9 +88,12 @@ const readAttachment = defineOperation({
     const copies = db.attachments
       .where({ chatId: caller.chatId ?? '' })
       .and(({ original }) => original === id);
-    const { text } = found((await db.attachments.get(id)) ?? (await copies.first()), 'attachment');
+    const attachment = found((await db.attachments.get(id)) ?? (await copies.first()), 'attachment');
     return {
-      text: partOf(id, text, start, settings.outputLimit) || `It has only ${text.length} characters.`,
+      text:
+        start < attachment.text.length
+          ? partOf(id, attachment, start, settings.outputLimit)
+          : `It has only ${attachment.text.length} characters.`,
     };
   },
 });

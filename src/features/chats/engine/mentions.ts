@@ -1,14 +1,17 @@
 import { DeskhandError, hasCode } from '@/base/errors';
 import { clip, isBinary, linesOf } from '@/base/text';
 import type { Mention } from '@/core/chat/records';
-import { readingOf } from '@/core/documents/reading';
+import { noticesForEditing, readingOf, withNotices } from '@/core/documents/reading';
 import type { Context } from '@/core/operations/operation';
 import { openWorkspace } from '@/core/workspace/open';
 import type { Workspace } from '@/core/workspace/workspace';
 
 const MAX_MENTIONS = 20;
 
-type MentionContext = Context<'documents' | 'otherCallers'>;
+type MentionContext = Context<'documents' | 'models' | 'otherCallers'> & {
+  /** What the user has chosen, by path. Only a caller that gives this can ask for more, and gets `needs_encoding`. */
+  encodings?: Record<string, string>;
+};
 
 function mentionedPaths(text: string): string[] {
   const written = [...text.matchAll(/(?<=^|[\s(（，。])@(?:"([^"\n]+)"|([^\s，。；：！？、）]+))/gu)];
@@ -40,22 +43,17 @@ async function readMention(
   const original = await workspace.readTrue(path);
   const bytes = original && (await workspace.read(path));
   if (!bytes) return [];
-  const { text: decoded, notice } = await readingOf(
-    { name: written, bytes },
-    context.readDocument,
-    context.signal,
-  );
-  if (isBinary(decoded)) return [{ path: written, text: '[A binary file.]' }];
+  const { encodings } = context;
+  const file = { name: written, bytes, encoding: new Map(Object.entries(encodings ?? {})).get(written) };
+  const reading = await readingOf(file, context, { canAsk: Boolean(encodings) });
+  if (isBinary(reading.text)) return [{ path: written, text: '[A binary file.]' }];
   await workspace.markSeen(path, original);
-  const text = await context.secrets.coverText(linesOf(decoded).join('\n'), 'file');
-  const converted = notice ? `\n[${notice}]` : '';
-  if (text.length <= limit) return [{ path: written, text: text + converted }];
+  const text = await context.secrets.coverText(linesOf(reading.text).join('\n'), 'file');
   const start = clip(text, limit);
+  const cut = text.length > limit ? [`Cut. Read on with read_file, offset=${start.split('\n').length}.`] : [];
+  const chosen = file.encoding ? [`The user chose encoding=${file.encoding}.`] : [];
   return [
-    {
-      path: written,
-      text: `${start}\n[Cut. Read on with read_file, offset=${start.split('\n').length}.]${converted}`,
-    },
+    { path: written, text: withNotices(start, [...cut, ...chosen, ...noticesForEditing(written, reading)]) },
   ];
 }
 
@@ -76,14 +74,18 @@ export async function readMentions(
   // A plain message is stored even if the workspace's code cannot be loaded, as after a deployment.
   if (paths.length === 0) return { mentions: [], commit: async () => {} };
   const workspace = await openWorkspace(context, chatId);
-  const mentions = await Promise.all(
-    paths.map((path) =>
-      readMention(workspace, path, Math.floor(limit / paths.length), context).catch((error: unknown) => {
-        if (hasCode(error, 'needs_folder', 'bad_path', 'blocked_name')) return [];
-        if (error instanceof DeskhandError) return [{ path, text: `[Not attached. ${error.message}]` }];
-        throw error;
-      }),
-    ),
-  );
-  return { mentions: mentions.flat(), commit: () => workspace.commit() };
+  const mentions: Mention[] = [];
+  // In turn, so that nothing is still being read, and paid for, when one needs the user's answer.
+  for (const path of paths)
+    mentions.push(
+      ...(await readMention(workspace, path, Math.floor(limit / paths.length), context).catch(
+        (error: unknown) => {
+          if (hasCode(error, 'needs_folder', 'bad_path', 'blocked_name')) return [];
+          if (error instanceof DeskhandError && error.code !== 'needs_encoding')
+            return [{ path, text: `[Not attached. ${error.message}]` }];
+          throw error;
+        },
+      )),
+    );
+  return { mentions, commit: () => workspace.commit() };
 }

@@ -24,6 +24,11 @@ const MAX_MESSAGE_LENGTH = 1_000_000;
 
 const messageText = z.string().trim().max(MAX_MESSAGE_LENGTH);
 
+const encodingsInput = z
+  .record(z.string(), z.string())
+  .optional()
+  .describe('Of the files that it names with @');
+
 const sendMessage = defineUserOperation({
   name: 'send_message',
   description: 'Send a message in a chat. It waits its turn if the agent is busy.',
@@ -32,6 +37,7 @@ const sendMessage = defineUserOperation({
       text: messageText,
       image_ids: z.array(z.string()).default([]),
       attachment_ids: z.array(z.string()).max(MAX_ATTACHMENTS).default([]),
+      encodings: encodingsInput,
       steer: z.boolean().default(false).describe('Join the turn under way at its next step'),
       replaces: z.string().optional().describe('An earlier message. This one starts a branch in its place'),
     })
@@ -40,16 +46,16 @@ const sendMessage = defineUserOperation({
       'The message is empty.',
     ),
   risk: 'record',
-  needs: ['documents', 'otherCallers'],
+  needs: ['documents', 'models', 'otherCallers'],
   covers: ['text'],
   async run(
-    { chat_id: chatId, text, image_ids: imageIds, attachment_ids: fileIds, steer, replaces },
+    { chat_id: chatId, text, image_ids: imageIds, attachment_ids: fileIds, steer, replaces, encodings },
     context,
   ) {
     const { db, now } = context;
     await atomically(db, () => saveChat(context, chatId));
     const settings = await readChatSettings(db, chatId);
-    const named = await readMentions(chatId, text, settings.outputLimit, context);
+    const named = await readMentions(chatId, text, settings.outputLimit, { ...context, encodings });
     await atomically(db, async () => {
       if (replaces) await leaveBranch(context, chatId, replaces);
       const chat = found(await db.chats.get(chatId), 'chat');
@@ -79,18 +85,23 @@ const sendMessage = defineUserOperation({
 const updateQueuedMessage = defineUserOperation({
   name: 'update_queued_message',
   description: 'Reword a message that waits, or let it steer the turn under way.',
-  input: z.object({ id: z.string(), text: messageText.min(1).optional(), steer: z.boolean().optional() }),
+  input: z.object({
+    id: z.string(),
+    text: messageText.min(1).optional(),
+    steer: z.boolean().optional(),
+    encodings: encodingsInput,
+  }),
   risk: 'record',
-  needs: ['documents', 'otherCallers'],
+  needs: ['documents', 'models', 'otherCallers'],
   covers: ['text'],
-  async run({ id, text, steer }, context) {
+  async run({ id, text, steer, encodings }, context) {
     const { db } = context;
     const taken = new DeskhandError('already_taken', 'The agent has already started on that message.');
     const item = await db.inbox.get(id);
     if (!item) throw taken;
     const { outputLimit } = await readChatSettings(db, item.chatId);
     const attached = item.mentions?.filter(({ attachmentId }) => attachmentId) ?? [];
-    const named = await readMentions(item.chatId, text ?? '', outputLimit, context);
+    const named = await readMentions(item.chatId, text ?? '', outputLimit, { ...context, encodings });
     const wording = text && { text, mentions: [...named.mentions, ...attached] };
     await atomically(db, async () => {
       if (!(await db.inbox.get(id))) throw taken;

@@ -5,6 +5,7 @@ import { hasCode } from '@/base/errors';
 import type { InboxItem, Run } from '@/core/chat/records';
 import { act } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
+import { withEncodings } from '@/kit/encodings';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
 import { handBack } from './composer/use-unsent';
@@ -18,13 +19,15 @@ export function Queue({ run, items }: { run: Run; items: InboxItem[] }): ReactEl
   // Between turns the oldest is on its way into the chat, and would only flash here.
   const held = state.status === 'running' && !turn ? items.slice(1) : items;
   const reword = (id: string, text: string): Promise<void> =>
-    invoke('update_queued_message', { id, text }).catch((error: unknown) => {
-      if (hasCode(error, 'already_taken')) {
-        handBack(chatId, text);
-        setEdited(null);
-      }
-      throw error;
-    });
+    withEncodings((encodings) => invoke('update_queued_message', { id, text, encodings })).catch(
+      (error: unknown) => {
+        if (hasCode(error, 'already_taken')) {
+          handBack(chatId, text);
+          setEdited(null);
+        }
+        throw error;
+      },
+    );
   return (
     <>
       {held.length > 0 && (

@@ -4,6 +4,7 @@ import { hasCode } from '@/base/errors';
 import type { EntryOf } from '@/core/chat/records';
 import { attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';
+import { withEncodings } from '@/kit/encodings';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
 import { Menu, MenuItem } from '@/kit/menu';
@@ -40,13 +41,16 @@ export function UserTurn({ entry }: { entry: EntryOf<'user'> }): ReactElement {
   const [editing, setEditing] = useState(false);
   if (editing) {
     const resend = (text: string): Promise<void> =>
-      invoke('send_message', {
-        chat_id: entry.chatId,
-        text,
-        replaces: entry.id,
-        attachment_ids: entry.mentions?.flatMap(({ attachmentId }) => attachmentId ?? []),
-        image_ids: entry.images?.map(({ id }) => id),
-      });
+      withEncodings((encodings) =>
+        invoke('send_message', {
+          chat_id: entry.chatId,
+          text,
+          replaces: entry.id,
+          attachment_ids: entry.mentions?.flatMap(({ attachmentId }) => attachmentId ?? []),
+          image_ids: entry.images?.map(({ id }) => id),
+          encodings,
+        }),
+      );
     return (
       <Reword
         text={entry.text}

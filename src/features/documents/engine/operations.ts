@@ -3,6 +3,7 @@ import type { Bytes } from '@/base/entries';
 import { DeskhandError, toFailure } from '@/base/errors';
 import { defineOperation, defineUserOperation, type Context, type Result } from '@/core/operations/operation';
 import { deckInput, fileNamed, printable, sheetsInput } from './inputs';
+import { editNotebook } from './notebook';
 
 async function save(context: Context, given: string, make: () => Promise<Bytes>): Promise<Result> {
   const workspace = await context.workspace();
@@ -61,4 +62,10 @@ const previewDocument = defineUserOperation({
   },
 });
 
-export const documentOperations = [previewDocument, createDocx, createXlsx, createPptx] as const;
+export const documentOperations = [
+  previewDocument,
+  createDocx,
+  createXlsx,
+  createPptx,
+  editNotebook,
+] as const;

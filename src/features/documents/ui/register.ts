@@ -1,8 +1,10 @@
+import { EncodingQuestion } from '@/kit/encodings';
 import { deferred, type PageFeature } from '@/kit/slots';
 import { Loading } from '@/kit/states';
 import { showPreview, usePreview } from './preview';
 
 export const documents: PageFeature = {
+  slots: { 'shell.dialogs': EncodingQuestion },
   lists: {
     'chat.panelTabs': [
       {

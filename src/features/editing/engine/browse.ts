@@ -94,17 +94,21 @@ export const searchFiles = defineOperation({
     await statExisting(workspace, root);
     const wanted = filesOnly ? { limit: 0, withPaths: true } : { limit: MAX_MATCHES, context: around };
     const query = { root, glob, pattern, ignoreCase, ...wanted, callId: context.callId };
-    const { matches, total, files, paths, skipped, hidden } = await context.searcher.findText(
-      workspace.chatId,
-      query,
-      context.signal,
-    );
+    const { matches, total, files, paths, skipped, hidden, notUtf8, documents } =
+      await context.searcher.findText(workspace.chatId, query, context.signal);
 
     const notices = total === 0 ? ['[No matches.]'] : [];
     if (skipped.length > 0) {
       notices.push(
         `[Too large or unreadable, so not searched: ${someOf(skipped.map((file) => workspace.show(file)))}]`,
       );
+    }
+    for (const [missed, cause] of [
+      [notUtf8, 'Not UTF-8, so only ASCII text was searched'],
+      [documents, 'Documents, whose text only read_file gives, were not searched'],
+    ] as const) {
+      if (missed.length > 0)
+        notices.push(`[${cause} (${missed.length}): ${someOf(missed.map((file) => workspace.show(file)))}]`);
     }
     notices.push(...hiddenNotice(hidden).map((notice) => `[${notice}]`));
     const show = (file: string): string => workspace.show(file);

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { DeskhandError } from '@/base/errors';
-import { clip, decodeText, isBinary, isLossless, linesOf } from '@/base/text';
-import { hasSource } from '@/core/documents/formats';
-import { readingOf } from '@/core/documents/reading';
+import { clip, isBinary, linesOf } from '@/base/text';
+import { noticesForEditing, readingOf, type Reader } from '@/core/documents/reading';
 import { imageTypeIn } from '@/core/models/images';
-import { defineOperation, type Context, type Result } from '@/core/operations/operation';
+import { defineOperation, type Result } from '@/core/operations/operation';
 import { fitLines, NOTICE_ROOM, numbered } from './fit-lines';
 import { encodingInput, notText, pathInput, readExisting } from './targets';
 
@@ -19,9 +18,8 @@ const input = z.object({
   raw: z.boolean().optional().describe('Source of HTML or CSV, for editing'),
 });
 
-async function readLines(request: z.output<typeof input>, context: Context<'documents'>): Promise<Result> {
+async function readLines(request: z.output<typeof input>, context: Reader): Promise<Result> {
   const workspace = await context.workspace();
-  const { outputLimit } = context.settings;
   const { encoding } = request;
   const path = workspace.resolve(request.path);
   const shown = workspace.show(path);
@@ -33,9 +31,10 @@ async function readLines(request: z.output<typeof input>, context: Context<'docu
     await workspace.markSeen(path, original ?? bytes);
     return (await import('./read-image')).readImage(context, shown, bytes);
   }
-  const { text, notice: converted } = request.raw
-    ? { text: decodeText(bytes, encoding) }
-    : await readingOf({ name: shown, bytes, encoding }, context.readDocument, context.signal);
+  const reading = await readingOf({ name: shown, bytes, encoding }, context, { raw: request.raw });
+  const { text } = reading;
+  const aboutText = noticesForEditing(shown, reading);
+  const outputLimit = context.settings.outputLimit - aboutText.join('[]\n').length;
   if (isBinary(text)) throw notText(shown);
   const all = linesOf(text);
   const from = Math.max(request.offset ?? 1, 1);
@@ -60,17 +59,7 @@ async function readLines(request: z.output<typeof input>, context: Context<'docu
   if (to < all.length) notices.push(`Lines ${from}-${to} of ${all.length}. Read on with offset=${to + 1}.`);
   const truncated = notices.length > 0;
   if (all.length === 0) notices.push('The file is empty.');
-  if (converted) notices.push(converted);
-  const isText = !converted || hasSource(shown);
-  if (
-    isText &&
-    text.includes('\uFFFD') &&
-    !(await isLossless(decodeText(bytes, encoding), bytes, encoding))
-  ) {
-    notices.push(
-      `This file is not ${request.encoding ?? 'UTF-8'}. \`encoding\` can name another, such as gbk or windows-1252.`,
-    );
-  }
+  notices.push(...aboutText);
   return {
     text: [...lines, ...notices.map((notice) => `[${notice}]`)].join('\n'),
     card: { kind: 'read', path: shown, from, to, total: all.length },
@@ -80,11 +69,11 @@ async function readLines(request: z.output<typeof input>, context: Context<'docu
 
 export const readFile = defineOperation({
   name: 'read_file',
-  description: 'Read a text file or an image, or PDF, Office, CSV or HTML as Markdown.',
+  description: 'Read a text file or an image, or PDF, Office, CSV, HTML or ipynb as Markdown.',
   input,
   risk: 'read',
   repeatable: true,
   reach: 'core',
-  needs: ['documents'],
+  needs: ['documents', 'models'],
   run: readLines,
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DeskhandError, found } from '@/base/errors';
 import { readSince } from '@/core/chat/transcript';
+import { readUpload, withNotices } from '@/core/documents/reading';
 import { chatInput } from '@/core/operations/inputs';
 import { defineUserOperation } from '@/core/operations/operation';
 import { KnownSecrets } from '@/core/secrets/known-secrets';
@@ -65,24 +66,20 @@ export async function storeSource(
 const addSource = defineUserOperation({
   name: 'add_source',
   description:
-    'Store a file or a text as a source, or as a new version of the one with that name. It calls no model.',
-  input: inBase.extend({ name: nameInput, content: z.union([z.string(), z.instanceof(Uint8Array)]) }),
+    'Store a file or a text as a source, or as a new version of the one with that name. Only a scanned page goes to a model.',
+  input: inBase.extend({
+    name: nameInput,
+    content: z.union([z.string(), z.instanceof(Uint8Array)]),
+    encoding: z.string().optional(),
+  }),
   risk: 'record',
-  needs: ['documents'],
-  async run({ base_id: baseId, name, content }, context) {
-    const text =
+  needs: ['documents', 'models'],
+  async run({ base_id: baseId, name, content, encoding }, context) {
+    const { text, notices } =
       typeof content === 'string'
-        ? content
-        : await context.readDocument({ name, bytes: content }, context.signal);
-    // A quote of garbled text would pass every check.
-    if (typeof content !== 'string' && /\uFFFD.*\uFFFD/.test(text) && !/\.(pdf|\w{3}[xm])$/i.test(name)) {
-      throw new DeskhandError(
-        'source_encoding',
-        `${name} is not UTF-8. Save it as UTF-8, and add it again.`,
-        { name },
-      );
-    }
-    return (await storeSource(context, { baseId, name, text })).id;
+        ? { text: content, notices: [] }
+        : await readUpload({ name, bytes: content, encoding }, context);
+    return (await storeSource(context, { baseId, name, text: text && withNotices(`${text}\n`, notices) })).id;
   },
 });
 

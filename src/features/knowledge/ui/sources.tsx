@@ -6,6 +6,7 @@ import { attempt } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
 import { DeleteButton } from '@/kit/confirm-dialog';
 import { db } from '@/kit/db';
+import { withEncodings } from '@/kit/encodings';
 import { invoke } from '@/kit/engine';
 import { FileButton } from '@/kit/file-button';
 import { pickedFile } from '@/kit/file-bytes';
@@ -53,9 +54,12 @@ function SourceRow({ source, indexed }: { source: Source; indexed: boolean }): R
 /** One that is refused does not keep the others out. */
 async function addFiles(baseId: string, files: File[]): Promise<void> {
   for (const file of files) {
-    await attempt(async () =>
-      invoke('add_source', { base_id: baseId, name: file.name, content: (await pickedFile(file)).bytes }),
-    );
+    await attempt(async () => {
+      const { name, bytes: content } = await pickedFile(file);
+      await withEncodings((chosen) =>
+        invoke('add_source', { base_id: baseId, name, content, encoding: chosen[name] }),
+      );
+    });
   }
 }
 

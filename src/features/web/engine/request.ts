@@ -1,3 +1,4 @@
+import type { Bytes } from '@/base/entries';
 import { DeskhandError } from '@/base/errors';
 import { decodeText } from '@/base/text';
 
@@ -7,6 +8,9 @@ const MAX_SECONDS = 30;
 export interface Fetched {
   response: Response;
   type: string;
+  bytes: Bytes;
+  /** As the server names it. */
+  encoding?: string;
   /** Null if the body is not text. */
   text: string | null;
 }
@@ -39,8 +43,9 @@ export async function request(url: string, init: RequestInit, signal: AbortSigna
     });
     const type = response.headers.get('content-type')?.toLowerCase() ?? '';
     const bytes = new Uint8Array(await boundedBytes(response));
-    const isText = !type || /^text\/|json|xml|javascript|yaml|x-www-form/.test(type);
-    return { response, type, text: isText ? decodeText(bytes, /charset="?([\w-]+)/.exec(type)?.[1]) : null };
+    const isText = !type || /^text\/|json|\bxml\b|javascript|yaml|x-www-form/.test(type);
+    const encoding = /charset="?([\w-]+)/.exec(type)?.[1];
+    return { response, type, bytes, encoding, text: isText ? decodeText(bytes, encoding) : null };
   } catch (error) {
     if (error instanceof DeskhandError || signal.aborted) throw error;
     const details = { origin: new URL(url).origin, seconds: MAX_SECONDS };

@@ -4,6 +4,7 @@ import { fitImage } from '@/core/models/fit-image';
 import { MAX_IMAGES } from '@/core/models/images';
 import { attempt } from '@/kit/attempt';
 import { db } from '@/kit/db';
+import { withEncodings } from '@/kit/encodings';
 import { invoke } from '@/kit/engine';
 import { pickedFile } from '@/kit/file-bytes';
 
@@ -18,8 +19,12 @@ export function attachFiles(chatId: string, files: File[]): void {
     // One past the limit, so that the user is told of it.
     for (const file of files.slice(0, MAX_IMAGES + MAX_ATTACHMENTS + 1)) {
       await attempt(async () => {
-        if (!file.type.startsWith('image/'))
-          return invoke('attach_document', { chat_id: chatId, ...(await pickedFile(file)) });
+        if (!file.type.startsWith('image/')) {
+          const picked = await pickedFile(file);
+          return withEncodings((chosen) =>
+            invoke('attach_document', { chat_id: chatId, ...picked, encoding: chosen[picked.name] }),
+          );
+        }
         const bytes = new Uint8Array(await (await fitImage(file)).arrayBuffer());
         return invoke('attach_image', { chat_id: chatId, name: file.name || 'image', bytes });
       });

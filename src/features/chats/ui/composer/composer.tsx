@@ -7,6 +7,7 @@ import type { Popup } from '@/features/chats/contract';
 import { act, attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';
 import { db, useSettings } from '@/kit/db';
+import { withEncodings } from '@/kit/encodings';
 import { invoke } from '@/kit/engine';
 import { useArrivals } from '@/kit/folders/working-folder';
 import { t } from '@/kit/i18n';
@@ -62,13 +63,16 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
       const command = /^!(?![![])\s*(\S.*)/s.exec(taken.text.trim())?.[1];
       await (command
         ? invoke('run_by_hand', { chat_id: chatId, command })
-        : invoke('send_message', {
-            chat_id: chatId,
-            text: taken.text,
-            image_ids: images,
-            attachment_ids: files,
-            steer,
-          }));
+        : withEncodings((encodings) =>
+            invoke('send_message', {
+              chat_id: chatId,
+              text: taken.text,
+              image_ids: images,
+              attachment_ids: files,
+              steer,
+              encodings,
+            }),
+          ));
       onSent();
     };
     // In order: a message must not overtake the /mode typed before it.
