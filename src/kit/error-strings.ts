@@ -315,6 +315,18 @@ export const errors = {
     'This model takes tools only in the Responses format. Switch the provider’s format to OpenAI Responses. {{cause}}',
     '此模型只在 Responses 格式下支持工具。请将服务商的接口格式改为 OpenAI Responses。{{cause}}',
   ],
+  'errors.model_no_tools': [
+    'This model, or its server, takes no tools, which the agent needs. Pick another model. {{cause}}',
+    '此模型或其服务器不支持工具调用，而智能体离不开它。请换一个模型。{{cause}}',
+  ],
+  'errors.local_network_denied': [
+    'The browser does not let this site reach {{url}}. Click the icon left of the address, and allow “Local network access” (or “Apps on device”) in the site’s settings.',
+    '浏览器不允许本站访问 {{url}}。请点击地址栏左侧的图标，在网站设置中允许“本地网络访问”（或“设备上的应用”）。',
+  ],
+  'errors.price_unknown': [
+    'The price of {{model}} is unknown, so the spending cap cannot be kept. Enter it in the model’s details.',
+    '{{model}} 的价格未知，因此无法执行开销上限。请在模型详情中填写价格。',
+  ],
   'errors.model_no_images': ['This model cannot see images. {{cause}}', '此模型无法识别图片。{{cause}}'],
   'errors.model_bad_call': [
     'The model wrote a tool call that its server could not read. {{cause}}',

@@ -138,6 +138,7 @@ export const kit = {
   'memory.title': ['Title', '标题'],
   'memory.text': ['Text', '内容'],
 
+  'model.waitUntil': ['It asks you to wait until {{time}}.', '服务商要求等到 {{time}} 之后再试。'],
   'preset.hint.zai': [
     'Z.ai is known to refuse calls from a browser. Its models are also on OpenRouter, or you can enter the address of a proxy of your own.',
     '已知 Z.ai 会拒绝来自浏览器的调用。可通过 OpenRouter 使用它的模型，或填写你自己的代理地址。',
@@ -147,8 +148,8 @@ export const kit = {
     'Moonshot 曾拒绝来自浏览器的调用。若测试失败，请通过 OpenRouter 或你自己的代理使用它的模型。',
   ],
   'preset.hint.ollama': [
-    'Ollama accepts only local pages, unless it is started with OLLAMA_ORIGINS={{origin}}. Its default context is small: raise it with OLLAMA_CONTEXT_LENGTH, and enter that size in the model’s details.',
-    'Ollama 默认只接受本地页面，除非启动时设置 OLLAMA_ORIGINS={{origin}}。它的默认上下文很小：请用 OLLAMA_CONTEXT_LENGTH 调大，并在模型详情中填写该大小。',
+    'Ollama accepts only local pages, unless it is started with OLLAMA_ORIGINS={{origin}}. Its default context is small: raise it with OLLAMA_CONTEXT_LENGTH.',
+    'Ollama 默认只接受本地页面，除非启动时设置 OLLAMA_ORIGINS={{origin}}。它的默认上下文很小：请用 OLLAMA_CONTEXT_LENGTH 调大。',
   ],
   'preset.hint.lmstudio': [
     'Turn on “Enable CORS” in LM Studio’s server settings, or start it with: lms server start --cors',

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { json } from 'node:stream/consumers';
 import { API_KEY, expect, test } from '../support/app';
 import { listen } from '../support/http';
-import { call, calls, delta, say, startModelServer } from '../support/model-server';
+import { call, calls, delta, never, say, startModelServer } from '../support/model-server';
 
 const refuse = (status: number, message: string) => ({ status, body: { error: { message } } });
 
@@ -161,4 +161,52 @@ test('signing in with OpenRouter trades the code once, with the verifier of its 
   expect(await tab.rows('secrets')).toMatchObject([{ value: 'sk-or-granted' }]);
   expect(JSON.stringify(await tab.rows('audit'))).not.toMatch(/one-time|sk-or-granted/);
   router.close();
+});
+
+test('what stands in a run’s way is shown truly: a missing price, a cap, a long wait and an early Stop', async ({
+  tab,
+  model,
+}) => {
+  const { page } = tab;
+  await tab.go('/settings/models');
+  await page.getByLabel('Cap for each chat').fill('0.015');
+  await page.keyboard.press('Enter');
+  await tab.go('/chat/new');
+  await tab.send('Hello');
+  await expect(page.getByText('the price of scripted is unknown')).toBeVisible();
+  model.will({ status: 429, body: { error: { message: 'Try again in 1 hour.' } } }, [never]);
+  await tab.button('Enter its price').click();
+  await page.getByLabel('Input price').fill('100');
+  await page.getByLabel('Output price').fill('100');
+  await tab.button('Save').click();
+  await expect(page.getByText(/It asks you to wait until .*\d:\d\d/)).toBeVisible();
+
+  await tab.button('Retry').click();
+  await expect.poll(() => model.requests.length).toBe(2);
+  await tab.button('Stop').click();
+  await expect(tab.log.getByText('Stopped.')).toBeVisible();
+  await tab.button('scripted').click();
+  await expect(page.getByRole('group', { name: 'Reasoning effort' })).toHaveText(/defaultOffLowMediumHigh$/);
+  await page.keyboard.press('Escape');
+  model.will(say('Here.'));
+  await tab.button('Retry').click();
+  await tab.answered('Here.');
+  await tab.send('More');
+  await expect(page.getByText('reached its spending cap of $0.015.')).toBeVisible();
+});
+
+test('a denied permission for the local network is named', async ({ app, model }) => {
+  // The app's own port counts as a public site's, so that the model's server is another address space.
+  await app.context.close();
+  await app.launch({ args: [`--ip-address-space-overrides=${new URL(app.host.origin).host}=public`] });
+  const tab = await app.open();
+  const session = await tab.page.context().newCDPSession(tab.page);
+  await session.send('Browser.setPermission', {
+    permission: { name: 'loopback-network' },
+    setting: 'denied',
+  });
+  await tab.addModel(model.baseUrl);
+  await tab.send('Hello');
+  await expect(tab.page.getByRole('alert')).toContainText('allow “Local network access”');
+  expect(model.requests).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
+import type { HostRule } from './host-rules';
 import { listen } from './http';
 import { FORMATS } from './wire-formats';
 
@@ -120,6 +121,10 @@ interface ServerOptions {
   /** What `/models` lists. Without it there is no such path. */
   models?: object[];
   cors?: boolean;
+  /** A request that breaks one is refused, takes nothing from the script, and goes into `refused`. */
+  rules?: HostRule[];
+  /** More paths, each with its JSON. */
+  routes?: Record<string, () => unknown>;
 }
 
 /** A model server that answers from a script, and is as strict as the strictest provider. */
@@ -128,9 +133,12 @@ export async function startModelServer({
   legalId = /^[\w-]{1,40}$/,
   models,
   cors = true,
+  rules = [],
+  routes = {},
 }: ServerOptions = {}) {
   const wire = FORMATS[format]();
   const bodies: string[] = [];
+  const refused: string[] = [];
   const headers: IncomingHttpHeaders[] = [];
   // Unless a test scripts them, a title is refused, so that the first message's words stay.
   const side: Partial<Record<SideJob, Script>> = {
@@ -154,12 +162,19 @@ export async function startModelServer({
     if (request.method === 'OPTIONS') return response.writeHead(204).end();
     if (models && request.url?.startsWith('/v1/models'))
       return send(response, { status: 200, body: { data: models } });
+    const route = routes[request.url ?? ''];
+    if (route) return send(response, { status: 200, body: route() });
     if (request.url !== `/v1${wire.path}`)
       return send(response, { status: 404, body: { error: 'No such path' } });
     const raw = await readText(request).catch(() => null);
     // The browser was killed while it was sending.
     if (!raw) return;
     const sent = JSON.parse(raw);
+    const refusal = rules.map((rule) => rule(sent)).find(Boolean);
+    if (refusal) {
+      refused.push(raw);
+      return send(response, refusal);
+    }
     const body = wire.read(sent);
     const job = (Object.keys(side) as SideJob[]).find((name) =>
       JSON.stringify(body.messages[0]?.content).includes(SIDE_JOBS[name]),
@@ -190,6 +205,7 @@ export async function startModelServer({
     requests,
     /** `requests`, as they came over the wire. */
     bodies,
+    refused,
     headers,
     sideRequests,
     /** Answers every request for a title or a summary, apart from the queue and from `requests`. */

@@ -36,7 +36,14 @@ export function carriedMessages({ summary, failure, words, recent }: Carried): M
   return [note(parts.filter(Boolean).join('\n\n')), ...recent];
 }
 
-function toMessages({ entry, calls }: Step): Message[] {
+/** Whether the user, and not a second attempt, spoke next. */
+function isRepliedTo(steps: Step[], index: number): boolean {
+  let next = index + 1;
+  while (steps[next]?.entry.kind === 'note') next++;
+  return steps[next]?.entry.kind === 'user';
+}
+
+function toMessages({ entry, calls }: Step, index: number, steps: Step[]): Message[] {
   switch (entry.kind) {
     case 'segment':
       return entry.carried ? carriedMessages(entry.carried) : [];
@@ -51,8 +58,10 @@ function toMessages({ entry, calls }: Step): Message[] {
       return [{ role: 'user', text, typed: entry.text.length, images: entry.images }];
     }
     case 'assistant': {
-      // A broken-off answer is asked for again. Sent back, some servers would continue it and others refuse it.
-      if (calls.length === 0 && (entry.ending === 'cut' || !entry.text.trim())) return [];
+      // Retry asks again for an answer that broke off. As the last message, some servers would continue it and
+      // others refuse it. A user who writes instead has read it, and may well say "Continue".
+      const isRetried = entry.ending === 'cut' && !isRepliedTo(steps, index);
+      if (calls.length === 0 && (isRetried || !entry.text.trim())) return [];
       const { text, reasoning, model, replay } = entry;
       return [
         { role: 'assistant', text, reasoning, model, replay, calls: calls.map(answered) },

@@ -5,13 +5,14 @@ import type { Call, Run, RunState, Turn } from '@/core/chat/records';
 import { openCalls, readSince, type Step } from '@/core/chat/transcript';
 import { modelFor } from '@/core/models/ask';
 import { readFacts, sameModel } from '@/core/models/facts';
+import type { ModelRef } from '@/core/models/records';
 import type { Runtime } from '@/core/operations/operation';
 import { readSettings } from '@/core/operations/settings';
 import { brief, startTurn } from './briefing';
 import { advanceCalls, closeCalls } from './calls';
 import { buildRequest } from './context';
 import { isRepeating } from './repeats';
-import { keepPartial, takeReply } from './reply';
+import { keepPartial, markStop, takeReply } from './reply';
 import { rest } from './runs';
 import { isNearlyFull } from './window';
 
@@ -32,7 +33,12 @@ interface Session {
   segment: () => Promise<Step[]>;
 }
 
-async function endTurn({ runtime, chatId }: Session): Promise<void> {
+async function measureWindow({ runtime, signal }: Session, model: ModelRef): Promise<void> {
+  await (await import('@/core/models/served-window')).measureWindow(runtime, model, signal);
+}
+
+async function endTurn({ runtime, chatId, segment }: Session, { interrupt, turn }: Run): Promise<void> {
+  if (interrupt === 'stop' && turn) await markStop(runtime, { chatId, turnId: turn.id }, await segment());
   await closeCalls(runtime, chatId);
   await runtime.db.runs.update(chatId, (run) => {
     if (run.interrupt === 'stop') run.state = { status: 'idle' };
@@ -48,6 +54,7 @@ async function nextReply(session: Session, turn: Turn): Promise<RunState | null>
   if (turn.steps >= (await readSettings(db)).stepLimit) return { status: 'paused', reason: 'steps' };
   const chosen = await modelFor(runtime, { purpose: 'chat', chatId });
   const model = turn.fallback && sameModel(turn.fallback.insteadOf, chosen) ? turn.fallback.model : chosen;
+  if (turn.steps === 0) await measureWindow(session, model);
   await brief(runtime, chatId, turn.id, await segment());
 
   const steps = await segment();
@@ -97,7 +104,7 @@ async function takeCalls({ runtime, signal }: Session, open: Call[]): Promise<Ru
 async function step(session: Session, run: Run): Promise<RunState | null> {
   const { runtime, chatId, signal } = session;
   if (run.interrupt) {
-    await endTurn(session);
+    await endTurn(session, run);
     return null;
   }
   const open = await openCalls(runtime.db, chatId);
@@ -105,13 +112,25 @@ async function step(session: Session, run: Run): Promise<RunState | null> {
   if (run.turn) return nextReply(session, run.turn);
   const [next] = await runtime.db.inbox.where({ chatId, kind: 'user' }).sortBy('id');
   if (!next) return { status: 'idle' };
-  if (next.command) await (await segments()).runCommand(runtime, next, await session.segment(), signal);
-  else await startTurn(runtime, chatId, await session.segment(), signal);
+  const steps = await session.segment();
+  // The window decides on the prompt of a new segment.
+  if (steps.length === 0 || next.command) {
+    const model = (await runtime.db.chats.get(chatId))?.model;
+    if (model) await measureWindow(session, model);
+  }
+  if (next.command) await (await segments()).runCommand(runtime, next, steps, signal);
+  else await startTurn(runtime, chatId, steps, signal);
   return null;
 }
 
 function stateAfter(error: unknown): RunState {
-  const { code } = toFailure(error);
+  const { code, details } = toFailure(error);
+  if (code === 'price_unknown')
+    return {
+      status: 'paused',
+      reason: code,
+      model: { providerId: String(details?.providerId), model: String(details?.model) },
+    };
   if (hasRemedy(code, 'lift')) return { status: 'paused', reason: code };
   if (hasCode(error, 'folder_missing', 'folder_unknown'))
     return { status: 'paused', reason: 'which_folder', failure: toFailure(error) };

@@ -1,5 +1,6 @@
 import { DeskhandError, fromFailure } from '@/base/errors';
 import type { Call, PartialReply, Turn } from '@/core/chat/records';
+import type { Step } from '@/core/chat/transcript';
 import { askModel, type Answer } from '@/core/models/ask';
 import { sameModel } from '@/core/models/facts';
 import type { ModelRequest, Reply } from '@/core/models/model';
@@ -8,7 +9,7 @@ import { tokensOfReply } from '@/core/models/usage';
 import type { Runtime } from '@/core/operations/operation';
 import { atomically } from '@/store/db';
 import type { Store } from '@/store/store';
-import { appendEntry } from './entries';
+import { appendEntry, type Placement } from './entries';
 import { remember } from './repeats';
 import { looksCut } from './window';
 
@@ -110,6 +111,16 @@ export async function takeReply(
     await db.runs.update(chatId, { turn: goesOn ? next : null });
   });
   if (fault) throw fault;
+}
+
+/** A Stop before the model's first word leaves an empty answer, which shows it and can be asked for again. */
+export async function markStop(store: Store, placement: Placement, steps: Step[]): Promise<void> {
+  const { db } = store;
+  const isUnanswered = steps.findLast(({ entry }) => entry.kind !== 'note')?.entry.kind === 'user';
+  const model = (await db.chats.get(placement.chatId))?.model;
+  if (!isUnanswered || !model) return;
+  const body = { kind: 'assistant', text: '', reasoning: '', ending: 'stopped', model } as const;
+  await atomically(db, () => appendEntry(store, placement, body));
 }
 
 /** Turns the text that a dead runner had saved into an entry. */

@@ -1,5 +1,5 @@
 import { hasRemedy } from '@/base/error-codes';
-import { DeskhandError, toFailure } from '@/base/errors';
+import { DeskhandError, needs, toFailure } from '@/base/errors';
 import type { Carried, InboxItem } from '@/core/chat/records';
 import type { Step } from '@/core/chat/transcript';
 import { modelFor } from '@/core/models/ask';
@@ -40,13 +40,15 @@ export interface Place {
 interface Compaction extends Place {
   /** The provider has refused the conversation as too long, whatever the window was thought to be. */
   overflowed?: boolean;
+  /** The user asked for it, so the chat can go on without it. */
+  byHand?: boolean;
   focus?: string;
 }
 
 /** The segment that takes over. Null if there is nothing to compact. */
 async function compacted(
   runtime: Runtime,
-  { steps, overflowed, focus = '', ...place }: Compaction,
+  { steps, overflowed, byHand, focus = '', ...place }: Compaction,
 ): Promise<SegmentBody | null> {
   const { db } = runtime;
   const start = steps[0]?.entry;
@@ -105,7 +107,8 @@ async function compacted(
       }),
     );
   } catch (error) {
-    if (!(error instanceof DeskhandError) || hasRemedy(error.code, 'lift')) throw error;
+    // Trimming loses the most, so it is only for a chat that must shrink, and a fault that the user cannot mend.
+    if (byHand || !(error instanceof DeskhandError) || hasRemedy(error.code, 'lift', 'settings')) throw error;
     carried.failure = toFailure(error);
   }
   return { ...segment, carried, contextTokens: fixed + tokensOfMessages(carriedMessages(carried)) };
@@ -135,7 +138,12 @@ export async function runCommand(
       : await compacted(runtime, {
           ...place,
           focus,
+          byHand: true,
           model: await modelFor(runtime, { purpose: 'chat', chatId }),
+        }).catch(async (error: unknown) => {
+          // It waits through a pause. After a failure it must not stand in the way of the next message.
+          if (!needs(error, 'lift')) await db.inbox.delete(item.id);
+          throw error;
         });
   await atomically(db, async () => {
     // The user may have taken it out of the queue meanwhile.

@@ -226,8 +226,9 @@ export type RunState =
   | { status: 'waiting'; until?: number }
   | {
       status: 'paused';
-      reason: 'interrupted' | 'steps' | 'repeats' | CodeWith<'lift'>;
+      reason: 'interrupted' | 'steps' | 'repeats' | Exclude<CodeWith<'lift'>, 'price_unknown'>;
     }
+  | { status: 'paused'; reason: 'price_unknown'; model: ModelRef }
   | { status: 'paused'; reason: 'reconnect'; folder: string }
   /** An approved change is for a folder that is missing, or that this device does not know. */
   | { status: 'paused'; reason: 'which_folder'; failure: Failure }

@@ -9,14 +9,14 @@ import { AnthropicAssembler } from './anthropic-stream';
 import { messagesFor, type AssistantMessage, type UserMessage } from './conversation';
 import { factsOf, infoOf } from './facts';
 import type { Adapter, ModelRequest } from './model';
+import { ampleOutput, LEAST_OUTPUT } from './output-cap';
 import { presetOf } from './presets';
 import type { Effort, ModelInfo, Provider } from './records';
 
 /** The format demands an output limit. This one is for a model whose own is unknown. */
 const SAFE_OUTPUT = 8192;
-const AMPLE_OUTPUT = 32_000;
 const MIN_BUDGET = 1024;
-const BUDGET_SHARE = { low: 0.1, medium: 0.3, high: 0.6 };
+const BUDGET_SHARE = { low: 0.1, medium: 0.3, high: 0.6, xhigh: 0.7, max: 0.8 };
 const CACHED = { type: 'ephemeral' } as const;
 
 function userToWire({ text, images = [] }: UserMessage): MessageParam {
@@ -49,11 +49,12 @@ function assistantToWire({ text, calls, replay }: AssistantMessage): MessagePara
   return calls.length > 0 ? [answer, { role: 'user', content: results }] : [answer];
 }
 
-function outputLimitOf(info: ModelInfo): number {
+function outputLimitOf(info: ModelInfo, effort: Effort | null | undefined): number {
   const { maxOutput = SAFE_OUTPUT, contextWindow = Infinity } = factsOf(info);
   // The limit counts against the window, so it must fit in what compaction leaves free.
   return (
-    info.own?.maxOutput ?? Math.min(maxOutput, AMPLE_OUTPUT, Math.max(1500, Math.floor(contextWindow / 10)))
+    info.own?.maxOutput ??
+    Math.min(maxOutput, ampleOutput(effort), Math.max(LEAST_OUTPUT, Math.floor(contextWindow / 10)))
   );
 }
 
@@ -61,7 +62,7 @@ function thinkingOf(effort: Effort, info: ModelInfo): Partial<MessageCreateParam
   if (effort === 'none') return { thinking: { type: 'disabled' } };
   if (!info.thinksByBudget)
     return { thinking: { type: 'adaptive', display: 'summarized' }, output_config: { effort } };
-  const limit = Math.max(outputLimitOf(info), 2 * MIN_BUDGET);
+  const limit = Math.max(outputLimitOf(info, effort), 2 * MIN_BUDGET);
   const budget = Math.max(MIN_BUDGET, Math.floor(limit * BUDGET_SHARE[effort]));
   return { max_tokens: limit, thinking: { type: 'enabled', budget_tokens: budget } };
 }
@@ -74,7 +75,7 @@ function body(request: ModelRequest, provider: Provider): MessageCreateParamsStr
   return {
     model: model.model,
     stream: true,
-    max_tokens: outputLimitOf(info),
+    max_tokens: outputLimitOf(info, effort),
     ...(effort && thinkingOf(effort, info)),
     // This mark follows the end of the conversation, so no message ever has to change.
     cache_control: CACHED,

@@ -16,7 +16,7 @@ import {
 import type { Effort, ImageRef, ModelRef, Purpose, ToolSpec } from './records';
 import type { Role } from './settings';
 import { assertWithinCaps } from './spending';
-import { recordUsage } from './usage';
+import { assertPriced, recordUsage } from './usage';
 import { inSlot, waitToRetry, type Sleep } from './waiting';
 
 /** An operation's `context` is one. */
@@ -109,12 +109,16 @@ async function attempt(access: ModelAccess, asking: Asking): Promise<Reply> {
     messages: await withImages(access, asking),
   };
   const reply = await inSlot(access, settings.concurrentCalls, signal, async () => {
-    if (purpose !== 'test') await assertWithinCaps(access, settings, chatId);
+    if (purpose !== 'test' && (settings.dayCap > 0 || (settings.chatCap > 0 && chatId))) {
+      await assertWithinCaps(access, settings, chatId);
+      await assertPriced(access, model);
+    }
     const id = access.newId();
     const log = chatId ? { id, chatId, purpose, at: access.now() } : undefined;
     const received = await access.callModel(request, { signal, onProgress, log, endpoint });
     if (received.usage || !isEmpty(received))
       await recordUsage(access, { id, purpose, chatId, turnId }, request, received);
+    if (received.learned && !endpoint) await updateModel(access.db, model, received.learned, access.now());
     return received;
   });
   if (!reply || !isEmpty(reply)) return reply ?? STOPPED;
@@ -130,16 +134,18 @@ async function persist(access: ModelAccess, asking: Asking, retries: number): Pr
       return await attempt(access, asking);
     } catch (error) {
       if (!asking.endpoint) await learnFrom(access, error, asking.model);
-      if (!(error instanceof DeskhandError) || retryOf(error.code) !== 'soon' || tried >= retries)
-        throw error;
+      if (!(error instanceof DeskhandError) || retryOf(error.code) !== 'soon') throw error;
+      const stated = Number(error.details?.waitMs);
+      if (tried >= retries || stated > LONGEST_WAIT_MS)
+        throw stated
+          ? new DeskhandError(error.code, error.message, { ...error.details, until: access.now() + stated })
+          : error;
       const backoff = Math.min(FIRST_WAIT_MS * 2 ** tried, LONGEST_BACKOFF_MS) * (1 + Math.random() / 4);
-      const wait = Number(error.details?.waitMs) || backoff;
-      if (wait > LONGEST_WAIT_MS) throw error;
       const retry = {
         failure: toFailure(error),
         attempt: tried + 1,
         of: retries,
-        until: access.now() + wait,
+        until: access.now() + (stated || backoff),
       };
       await waitToRetry(access, asking.chatId, retry, asking.signal);
     }

@@ -1,6 +1,8 @@
 import { dataUrlOf, messagesFor, type AssistantMessage, type UserMessage } from './conversation';
+import { effortsOf } from './efforts';
 import { infoOf } from './facts';
 import type { ModelRequest } from './model';
+import { outputCapOf } from './output-cap';
 import { presetOf, type Quirks } from './presets';
 import type { Effort, Provider } from './records';
 
@@ -23,8 +25,8 @@ function reasoningOf({ text, reasoning, replay }: AssistantMessage, quirks: Quir
     const thinking = { type: 'thinking', thinking: [{ type: 'text', text: reasoning }] };
     return { content: text ? [thinking, { type: 'text', text }] : [thinking] };
   }
-  const returned = replay?.reasoningField === 'reasoning_content' && quirks.reasoning !== 'parts';
-  return returned ? { reasoning_content: reasoning } : {};
+  const field = replay?.reasoningField;
+  return typeof field === 'string' && reasoning && quirks.reasoning !== 'parts' ? { [field]: reasoning } : {};
 }
 
 function assistantToWire(message: AssistantMessage, quirks: Quirks): WireMessage[] {
@@ -53,9 +55,14 @@ function assistantToWire(message: AssistantMessage, quirks: Quirks): WireMessage
   ];
 }
 
-function effortFields(effort: Effort, style: Quirks['effort']): object {
+function effortFields(effort: Effort, style: Quirks['effort'], offered: Effort[]): object {
   const thinks = effort !== 'none';
-  if (style === 'thinking') return { thinking: { type: thinks ? 'enabled' : 'disabled' } };
+  const hasLevels = offered.some((one) => one !== 'none' && one !== 'high');
+  if (style === 'thinking')
+    return {
+      thinking: { type: thinks ? 'enabled' : 'disabled' },
+      ...(thinks && hasLevels && { reasoning_effort: effort }),
+    };
   if (style === 'enable_thinking') return { enable_thinking: thinks };
   return style === 'reasoning' ? { reasoning: { effort } } : { reasoning_effort: effort };
 }
@@ -80,13 +87,17 @@ export function chatCompletionBody(request: ModelRequest, provider: Provider): o
       messages.push({ role: 'assistant', content: 'OK.' });
     messages.push(userToWire(message));
   }
-  const marks = quirks.marksCacheFor && model.model.startsWith(quirks.marksCacheFor);
+  const marks = quirks.marksCacheFor?.test(model.model);
+  const isOldNameRefused = infoOf(provider, model.model).refused?.includes('max_tokens');
   return {
     model: model.model,
     stream: true,
     ...(!quirks.noStreamOptions && { stream_options: { include_usage: true } }),
-    [quirks.outputCapField ?? 'max_tokens']: infoOf(provider, model.model).own?.maxOutput,
-    ...(effort && effortFields(effort, quirks.effort)),
+    [isOldNameRefused ? 'max_completion_tokens' : (quirks.outputCapField ?? 'max_tokens')]: outputCapOf(
+      request,
+      provider,
+    ),
+    ...(effort && effortFields(effort, quirks.effort, effortsOf(provider, model.model))),
     ...(tools.length > 0 && {
       ...quirks.withTools,
       tools: tools.map((tool) => ({ type: 'function', function: tool })),

@@ -40,6 +40,12 @@ type WireUsage = Loose<{
   prompt_cache_hit_tokens: number;
   cached_tokens: number;
   cost: number;
+  is_byok: boolean;
+  cost_details: Loose<{
+    upstream_inference_cost: number;
+    upstream_inference_prompt_cost: number;
+    upstream_inference_completions_cost: number;
+  }>;
 }>;
 
 type Chunk = Loose<{
@@ -58,6 +64,16 @@ const ENDINGS: Record<string, Ending> = {
   insufficient_system_resource: 'cut',
 };
 
+/** With the user's own key at the model's maker, OpenRouter's `cost` is only its fee. */
+function billedIn({ cost, is_byok: hasOwnKey, cost_details: details }: WireUsage): number | undefined {
+  if (typeof cost !== 'number') return undefined;
+  if (!hasOwnKey) return cost;
+  const parts =
+    (details?.upstream_inference_prompt_cost ?? NaN) + (details?.upstream_inference_completions_cost ?? NaN);
+  const upstream = details?.upstream_inference_cost ?? parts;
+  return Number.isNaN(upstream) ? undefined : cost + upstream;
+}
+
 function usageOf(usage: WireUsage): Usage {
   const inputTokens = usage.prompt_tokens ?? 0;
   const details = usage.prompt_tokens_details;
@@ -67,7 +83,7 @@ function usageOf(usage: WireUsage): Usage {
     outputTokens: Math.max(usage.completion_tokens ?? 0, (usage.total_tokens ?? 0) - inputTokens),
     cachedTokens: details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cached_tokens ?? undefined,
     cacheWriteTokens: details?.cache_write_tokens ?? undefined,
-    billed: typeof usage.cost === 'number' ? usage.cost : undefined,
+    billed: billedIn(usage),
   }) as Usage;
 }
 

@@ -1,7 +1,10 @@
 import type { ErrorCode } from '@/base/error-codes';
 import { DeskhandError } from '@/base/errors';
-import type { Endpoint } from './model';
+import { localNetworkDenial } from '@/base/local-network';
+import { factsOf, infoOf } from './facts';
+import type { Endpoint, ModelRequest } from './model';
 import { presetOf } from './presets';
+import type { Provider } from './records';
 
 const MAX_CAUSE_LENGTH = 600;
 
@@ -28,9 +31,9 @@ function wordingOf(body: unknown): string {
 }
 
 const OVERFLOW =
-  /prompt (is )?too long|request_too_large|exceeds the (available )?context|maximum context length|context_length_exceeded|input token count.*exceeds|maximum prompt length|reduce the length of the messages|too large for model with|exceeded model token limit|exceeds max length|range of input length|greater than the context length|exceed context limit|"code":"?1261\b/i;
+  /prompt (is )?too long|request_too_large|exceeds the (available )?context|maximum context length|context_length_exceeded|input token count.*exceeds|maximum prompt length|reduce the length of the messages|too large for model with|exceeded model token limit|exceeds max length|range of input length|greater than the context length|exceed context limit|longer than the model.{0,3} context length|context window (exceeds limit|exceeded)|ContextWindowExceeded|context_window_exceeded|maximum allowed input length|input is too long|prompt token count .{0,30}exceeds|configured context size|context (length|size) (is |has been )?exceeded|"code":"?1261\b/i;
 const BILLING =
-  /insufficient_quota|credit balance|billing_error|exceeded_current_quota|insufficient (balance|credits)|"code":"?(1113|1308)\b/i;
+  /insufficient_quota|credit balance|billing_error|exceeded_current_quota|insufficient (balance|credits)|spend(ing)?[_ ]limit|billing_hard_limit|budget (has been )?exceeded|out of budget|monthly (usage )?limit|specified API usage limits|key limit exceeded|"code":"?(1113|1308)\b/i;
 
 type Rule = [code: ErrorCode, matches: (status: number, text: string) => boolean, advice: string];
 
@@ -78,6 +81,14 @@ const RULES: Rule[] = [
     'This model takes tools only in the Responses format. Change the format in Settings.',
   ],
   [
+    'model_no_tools',
+    (_, text) =>
+      /support tool use|not support (tools|tool (use|call)|function call)|(tools|tool (use|calling)|function calling).{0,4} (is|are) not (supported|enabled)|tool choice requires|tools param requires/i.test(
+        text,
+      ),
+    'This model, or its server, takes no tools. Pick another model.',
+  ],
+  [
     'model_no_images',
     (_, text) =>
       /(image|vision|multimodal).{0,60}(not|only) (supported|allowed|enabled)|(not|no|n't) .{0,40}(support|accept).{0,30}(image|vision|multimodal)|unknown variant .?image_url|not a multimodal/i.test(
@@ -107,7 +118,8 @@ const RULES: Rule[] = [
   ],
   [
     'model_not_found',
-    (status) => status === 404 || status === 405,
+    // OpenRouter answers 404 also when the account's own settings rule out every host of a model.
+    (status, text) => (status === 404 || status === 405) && !/no (endpoints|allowed providers)/i.test(text),
     "The base URL or the model's name is wrong.",
   ],
   [
@@ -122,14 +134,21 @@ const RULES: Rule[] = [
 ];
 
 const STATED_WINDOW =
-  /maximum (?:context|prompt) length is (\d+)|> (\d+) maximum|"n_ctx":(\d+)|model with (\d+) maximum|tokens allowed \((\d+)\)|token limit: (\d+)|should be \[1, ?(\d+)\]/i;
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+  /maximum (?:context|prompt) length is (\d+)|> (\d+) maximum|"n_ctx":(\d+)|model with (\d+) maximum|tokens allowed \((\d+)\)|token limit: (\d+)|input length should be \[1, ?(\d+)\]|context length \((\d+)|allowed input length of (\d+)|context size is (\d+)|context limit: [\d +]+> (\d+)/i;
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** A page can seldom read Retry-After, but some providers state the wait in words. */
-function waitOf({ retryAfter, message }: ProviderFault): number {
+function waitOf({ retryAfter, body }: ProviderFault): number {
   if (retryAfter) return Number(retryAfter) * 1000 || Math.max(0, Date.parse(retryAfter) - Date.now()) || 0;
-  const stated = /(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|[smh]))+)/i.exec(message)?.[1] ?? '';
-  return [...stated.matchAll(/([\d.]+) ?(ms|[smh])/g)].reduce(
+  const text = (JSON.stringify(body) ?? '')
+    .toLowerCase()
+    .replace(/\ban? (?=hour|minute|day)/g, '1 ')
+    .replaceAll('millisecond', 'ms');
+  const stated =
+    /(?:(?:try again|retry|resets?) (?:in|after) |wait (?:for )?|retrydelay":")((?:[\d.]+ ?(?:ms|[smhd])[a-z]*,? ?(?:and )?)+)/.exec(
+      text,
+    )?.[1] ?? '';
+  return [...stated.matchAll(/([\d.]+) ?(ms|[smhd])/g)].reduce(
     (sum, [, count, unit = '']) => sum + Number(count) * (UNIT_MS[unit] ?? 0),
     0,
   );
@@ -157,5 +176,31 @@ export function explainModelError(error: unknown, { provider, apiKey }: Endpoint
     'The provider reported an error.',
   ];
   const window = Number(STATED_WINDOW.exec(text)?.slice(1).find(Boolean) ?? 0);
-  return new DeskhandError(code, `${advice} ${cause}`, { ...details, status, waitMs: waitOf(error), window });
+  const param = /"param":"([^"]+)"/.exec(text)?.[1];
+  const more = { status, waitMs: waitOf(error), window, ...(param && { param }) };
+  return new DeskhandError(code, `${advice} ${cause}`, { ...details, ...more });
+}
+
+/** How a server that knows only text refuses a message in parts. */
+const WANTS_TEXT = /content\b.{0,80}(string|\[.?text.?\])|image_url|input_image/i;
+const BAD_IMAGE = /size|large|dimension|pixel|decode|corrupt|process|too many/i;
+
+/** For the causes that only the request or the browser can show. */
+export async function explainFurther(
+  error: DeskhandError,
+  { messages, model }: ModelRequest,
+  provider: Provider,
+): Promise<DeskhandError> {
+  if (error.code === 'model_unreachable') return (await localNetworkDenial(provider.baseUrl)) ?? error;
+  const mayBeBlind =
+    error.code === 'model_error' &&
+    factsOf(infoOf(provider, model.model)).vision === undefined &&
+    messages.some((message) => message.role === 'user' && message.images?.length);
+  return mayBeBlind && WANTS_TEXT.test(error.message) && !BAD_IMAGE.test(error.message)
+    ? new DeskhandError(
+        'model_no_images',
+        `This model cannot see images. ${error.details?.cause}`,
+        error.details,
+      )
+    : error;
 }

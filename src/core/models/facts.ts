@@ -20,10 +20,13 @@ export function infoOf(provider: Provider | undefined, model: string): ModelInfo
 }
 
 /** The user's word, then a probe's, then the provider's, then the price package's. */
-export function factsOf({ id: _id, packaged, profile, own, ...stated }: ModelInfo): ModelFacts {
+export function factsOf(info: ModelInfo): ModelFacts {
+  const { id: _id, refused: _refused, needsOutputCap: _cap, bills: _bills, ...known } = info;
+  const { packaged, profile, own, servedWindow, ...stated } = known;
+  const served = servedWindow && { contextWindow: Math.min(servedWindow, own?.contextWindow ?? Infinity) };
   // A model that sees can still name the probe's colours wrongly, so a miss overrules nobody.
   const probed = profile && (profile.vision || stated.vision === undefined) && { vision: profile.vision };
-  return { ...packaged, ...stated, ...probed, ...own };
+  return { ...packaged, ...stated, ...probed, ...own, ...served };
 }
 
 export async function readFacts(db: Db, ref: ModelRef | null): Promise<ModelFacts> {

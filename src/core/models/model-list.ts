@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { DeskhandError } from '@/base/errors';
+import { localNetworkDenial } from '@/base/local-network';
 import { explainModelError } from './errors';
 import { definedOnly } from './facts';
 import type { Endpoint } from './model';
 import { presetOf } from './presets';
-import type { ModelInfo, Prices, Provider } from './records';
+import { EFFORTS, type Effort, type ModelInfo, type Prices, type Provider } from './records';
 import { bodyOf, request } from './transport';
 
 const TIMEOUT_MS = 20_000;
@@ -36,9 +37,14 @@ const listed = z.object({
     z.object({
       vision: flag,
       image_input: supported,
-      thinking: maybe(z.object({ types: z.object({ adaptive: supported, enabled: supported }) })),
+      thinking: maybe(
+        z.object({ types: z.object({ adaptive: supported, enabled: supported, disabled: supported }) }),
+      ),
+      effort: maybe(z.record(z.string(), supported)),
     }),
   ),
+  supported_parameters: maybe(z.array(z.string())),
+  reasoning: maybe(z.object({ mandatory: flag, supported_efforts: maybe(z.array(z.string())) })),
   pricing: maybe(
     z.object({ prompt: price, completion: price, input_cache_read: price, input_cache_write: price }),
   ),
@@ -56,6 +62,23 @@ function pricesOf({ pricing }: Listed): Prices | undefined {
     cacheRead: read && perMillion(read),
     cacheWrite: write && perMillion(write),
   };
+}
+
+function effortsIn({
+  capabilities: can,
+  reasoning,
+  supported_parameters: parameters,
+}: Listed): Effort[] | undefined {
+  const types = can?.thinking?.types;
+  if (types?.adaptive?.supported && can?.effort)
+    return EFFORTS.filter((effort) =>
+      effort === 'none' ? types.disabled?.supported !== false : can.effort?.[effort]?.supported,
+    );
+  if (reasoning) {
+    const { mandatory, supported_efforts: levels = ['low', 'medium', 'high'] } = reasoning;
+    return EFFORTS.filter((effort) => (effort === 'none' ? !mandatory : levels.includes(effort)));
+  }
+  return parameters && !parameters.some((name) => name.includes('reasoning')) ? [] : undefined;
 }
 
 function infoFrom(model: Listed): ModelInfo {
@@ -76,6 +99,7 @@ function infoFrom(model: Listed): ModelInfo {
       can?.image_input?.supported ??
       model.architecture?.input_modalities.includes('image'),
     prices: pricesOf(model),
+    efforts: effortsIn(model),
     thinksByBudget: (thinking?.enabled?.supported && !thinking.adaptive?.supported) || undefined,
   });
   return { ...facts, id: model.id };
@@ -98,8 +122,10 @@ export async function fetchModels(endpoint: Endpoint): Promise<ModelInfo[]> {
   const url = `${provider.baseUrl}/models${preset === 'anthropic' ? '?limit=1000' : ''}`;
   const body = await request(endpoint, url, AbortSignal.timeout(TIMEOUT_MS))
     .then(bodyOf)
-    .catch((error: unknown) => {
+    .catch(async (error: unknown) => {
       const explained = explainModelError(error, endpoint);
+      if (explained.code === 'model_unreachable')
+        throw (await localNetworkDenial(provider.baseUrl)) ?? explained;
       if (explained.code !== 'model_not_found') throw explained;
     });
   const rows = Array.isArray(body) ? body : (body as { data?: unknown } | undefined)?.data;

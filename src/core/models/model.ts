@@ -3,6 +3,7 @@ import type {
   Effort,
   Ending,
   Message,
+  ModelInfo,
   ModelRef,
   Provider,
   Purpose,
@@ -36,6 +37,8 @@ export interface Reply extends Streamed {
   failure?: Failure;
   usage?: Usage;
   replay?: Replay;
+  /** What the host's refusals on the way to this reply have shown of the model. */
+  learned?: Partial<ModelInfo>;
 }
 
 export function isEmpty({ text, reasoning, calls }: Reply): boolean {

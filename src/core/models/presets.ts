@@ -2,7 +2,7 @@ import type { Provider, WireFormat } from './records';
 
 /** Where a provider departs from plain Chat Completions. */
 export interface Quirks {
-  /** How reasoning goes back. By default as `reasoning_content`, to a model that sent it so. */
+  /** How reasoning goes back. By default under the name by which it came. */
   reasoning?: 'always' | 'never' | 'parts';
   /** With `always`: what stands in where there was none. */
   blankReasoning?: string;
@@ -16,8 +16,12 @@ export interface Quirks {
   /** It reports usage unasked, and refuses fields that it does not know. */
   noStreamOptions?: boolean;
   outputCapField?: 'max_completion_tokens';
-  /** Models whose ids start so cache only what is marked. */
-  marksCacheFor?: string;
+  /** Without a limit it ends an answer early, or reserves the price of the longest possible one. */
+  needsOutputCap?: boolean;
+  /** Models whose ids fit this cache only what is marked. */
+  marksCacheFor?: RegExp;
+  /** It states what each call cost. */
+  bills?: boolean;
   /** Sent along with tools. */
   withTools?: Record<string, unknown>;
   keyHeader?: string;
@@ -40,7 +44,7 @@ export interface Preset {
 }
 
 const CHAT = 'chat-completions';
-const GLM: Quirks = { effort: 'thinking', withTools: { tool_stream: true } };
+const GLM: Quirks = { effort: 'thinking', needsOutputCap: true, withTools: { tool_stream: true } };
 
 export const PRESETS: Preset[] = [
   {
@@ -72,7 +76,7 @@ export const PRESETS: Preset[] = [
     format: CHAT,
     baseUrl: 'https://openrouter.ai/api/v1',
     priceId: 'openrouter',
-    quirks: { effort: 'reasoning', marksCacheFor: 'anthropic/' },
+    quirks: { effort: 'reasoning', marksCacheFor: /^~?anthropic\//i, needsOutputCap: true, bills: true },
   },
   {
     id: 'deepseek',
@@ -80,7 +84,7 @@ export const PRESETS: Preset[] = [
     format: CHAT,
     baseUrl: 'https://api.deepseek.com',
     priceId: 'deepseek',
-    quirks: { reasoning: 'always', effort: 'thinking' },
+    quirks: { reasoning: 'always', effort: 'thinking', needsOutputCap: true },
   },
   {
     id: 'zhipu',
@@ -109,7 +113,13 @@ export const PRESETS: Preset[] = [
     otherUrls: ['https://api.moonshot.cn/v1', 'https://api.kimi.com/coding/v1'],
     browser: 'doubtful',
     priceId: 'moonshotai',
-    quirks: { reasoning: 'always', blankReasoning: ' ', effort: 'thinking', callIds: 'numbered-functions' },
+    quirks: {
+      reasoning: 'always',
+      blankReasoning: ' ',
+      effort: 'thinking',
+      callIds: 'numbered-functions',
+      needsOutputCap: true,
+    },
   },
   {
     id: 'qwen',

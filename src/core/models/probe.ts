@@ -10,6 +10,7 @@ const TIMEOUT_MS = 120_000;
 const REFUSALS: ErrorCode[] = [
   'model_error',
   'model_no_images',
+  'model_no_tools',
   'model_bad_call',
   'model_empty',
   'model_needs_responses',

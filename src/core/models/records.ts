@@ -3,7 +3,7 @@ import type { Failure } from '@/base/errors';
 export const FORMATS = ['chat-completions', 'responses', 'anthropic'] as const;
 export type WireFormat = (typeof FORMATS)[number];
 
-export const EFFORTS = ['none', 'low', 'medium', 'high'] as const;
+export const EFFORTS = ['none', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
 
 /** US dollars for a million tokens. */
@@ -23,6 +23,8 @@ export interface ModelFacts {
   prices?: Prices;
   /** A Claude model that takes a thinking budget, and no effort. */
   thinksByBudget?: boolean;
+  /** Those that it takes, weakest first. */
+  efforts?: Effort[];
 }
 
 /** What a probe saw the model do. */
@@ -41,6 +43,14 @@ export interface ModelInfo extends ModelFacts {
   /** From the price package. */
   packaged?: ModelFacts;
   profile?: Profile;
+  /** Optional fields that its host has refused by name, as paths such as `reasoning.summary`. */
+  refused?: string[];
+  /** Unless it is sent a limit, its host ends an answer early. */
+  needsOutputCap?: boolean;
+  /** Whether its host states what each call cost. */
+  bills?: boolean;
+  /** The window of a server that cuts a longer prompt without a word. No other source can raise it. */
+  servedWindow?: number;
   /** From the user. These win. */
   own?: ModelFacts;
 }

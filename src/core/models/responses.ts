@@ -4,8 +4,9 @@ import type {
   ResponseOutputItem,
 } from 'openai/resources/responses/responses';
 import { dataUrlOf, messagesFor, type AssistantMessage, type UserMessage } from './conversation';
-import { infoOf } from './facts';
+import { effortsOf } from './efforts';
 import type { Adapter, ModelRequest } from './model';
+import { outputCapOf } from './output-cap';
 import type { Provider } from './records';
 import { ResponsesAssembler } from './responses-stream';
 
@@ -48,9 +49,9 @@ function body(request: ModelRequest, provider: Provider): ResponseCreateParamsSt
     stream: true,
     // The provider would otherwise keep the chat for 30 days or more.
     store: false,
-    include: ['reasoning.encrypted_content'],
+    ...(effortsOf(provider, model.model).length > 0 && { include: ['reasoning.encrypted_content'] }),
     prompt_cache_key: request.cacheKey,
-    max_output_tokens: infoOf(provider, model.model).own?.maxOutput,
+    max_output_tokens: outputCapOf(request, provider),
     ...(effort && { reasoning: { effort, ...(effort !== 'none' && { summary: 'auto' }) } }),
     ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', ...tool, strict: false })) }),
     instructions: request.system,

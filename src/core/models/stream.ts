@@ -1,7 +1,9 @@
 import { APIError } from 'openai/core/error';
 import { Stream } from 'openai/core/streaming';
 import { DeskhandError, toFailure } from '@/base/errors';
-import { explainModelError, ProviderFault } from './errors';
+import { effortsOf, nearestEffort } from './efforts';
+import { explainFurther, explainModelError, ProviderFault } from './errors';
+import { infoOf } from './facts';
 import {
   isEmpty,
   type Adapter,
@@ -10,7 +12,10 @@ import {
   type Reply,
   type StreamOptions,
 } from './model';
-import type { WireFormat } from './records';
+import { withoutFields } from './optional-fields';
+import type { ModelInfo, WireFormat } from './records';
+import { affordedCap, endedAtHostsLimit, lessonOf } from './refusals';
+import { assertFitsServer } from './served-window';
 import { request, watchStream } from './transport';
 
 const ADAPTERS: Record<WireFormat, () => Promise<{ adapter: Adapter }>> = {
@@ -18,6 +23,9 @@ const ADAPTERS: Record<WireFormat, () => Promise<{ adapter: Adapter }>> = {
   responses: () => import('./responses'),
   anthropic: () => import('./anthropic'),
 };
+
+/** Each mends another field, so a host that refuses many is served too. */
+const MAX_MENDINGS = 8;
 
 export interface Sending extends StreamOptions {
   stallSeconds: number;
@@ -39,13 +47,10 @@ function faultOf(error: unknown): unknown {
   return error instanceof SyntaxError ? new DeskhandError('model_cut', 'The answer broke off.') : error;
 }
 
-/** One attempt at a reply, in any format. */
-export async function streamReply(endpoint: Endpoint, asked: ModelRequest, sending: Sending): Promise<Reply> {
-  const { provider } = endpoint;
+async function send(endpoint: Endpoint, adapter: Adapter, fields: object, sending: Sending): Promise<Reply> {
   const { signal } = sending;
-  const { adapter } = await ADAPTERS[provider.format]();
-  const url = provider.baseUrl + adapter.path;
-  const body = serialise(adapter.body(asked, provider), sending.hideKeys);
+  const url = endpoint.provider.baseUrl + adapter.path;
+  const body = serialise(fields, sending.hideKeys);
   await sending.onSend(url, body);
 
   const assembler = adapter.assembler();
@@ -77,4 +82,35 @@ export async function streamReply(endpoint: Endpoint, asked: ModelRequest, sendi
   if (!fault || reply.ending !== 'cut') return reply;
   if (isEmpty(reply)) throw fault;
   return fault.code === 'model_unreachable' ? reply : { ...reply, failure: toFailure(fault) };
+}
+
+/**
+ * One attempt at a reply, in any format. A request that the host refuses for a field, a level of effort or an
+ * output limit is sent again in a way that it may take. Only if that works does the reply say what was `learned`.
+ */
+export async function streamReply(endpoint: Endpoint, asked: ModelRequest, sending: Sending): Promise<Reply> {
+  const { adapter } = await ADAPTERS[endpoint.provider.format]();
+  const known = infoOf(endpoint.provider, asked.model.model);
+  assertFitsServer(asked, known);
+  let learned: Partial<ModelInfo> | undefined;
+  let { own } = known;
+  for (let mended = 0; ; mended++) {
+    const info = { ...known, ...learned, own };
+    const provider = { ...endpoint.provider, models: [info] };
+    const effort = nearestEffort(asked.effort, effortsOf(provider, info.id));
+    const body = withoutFields(adapter.body({ ...asked, effort }, provider), info.refused);
+    try {
+      const reply = await send(endpoint, adapter, body, sending);
+      if (reply.ending === 'length' && endedAtHostsLimit(body, reply.usage?.outputTokens))
+        learned = { ...learned, needsOutputCap: true };
+      return learned && reply.ending !== 'stopped' ? { ...reply, learned } : reply;
+    } catch (error) {
+      if (!(error instanceof DeskhandError) || mended === MAX_MENDINGS) throw error;
+      const refusal = { error, request: { ...asked, effort }, body, provider };
+      const [maxOutput, lesson] = [affordedCap(refusal), lessonOf(refusal)];
+      if (maxOutput) own = { ...own, maxOutput };
+      else if (lesson) learned = { ...learned, ...lesson };
+      else throw await explainFurther(error, asked, provider);
+    }
+  }
 }

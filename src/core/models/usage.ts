@@ -1,8 +1,16 @@
+import { DeskhandError } from '@/base/errors';
 import { rootChatId } from '@/core/chat/family';
 import type { Store } from '@/store/store';
-import { infoOf } from './facts';
+import { infoOf, updateModel } from './facts';
 import type { ModelRequest, Reply } from './model';
-import type { Prices, Provider, Usage, UsageRow } from './records';
+import {
+  DEVICE_PROVIDER,
+  type ModelRef,
+  type Prices,
+  type Provider,
+  type Usage,
+  type UsageRow,
+} from './records';
 import { addUsage } from './spending';
 import { tokensIn, tokensOfRequest } from './tokens';
 
@@ -23,6 +31,17 @@ async function costOf(provider: Provider | undefined, model: string, usage: Usag
   return priceId ? (await import('./prices')).packagedCost(priceId, model, usage) : null;
 }
 
+/** A cap can be kept only if each call's cost will be known, or is nothing. */
+export async function assertPriced({ db }: Store, { providerId, model }: ModelRef): Promise<void> {
+  const provider = await db.providers.get(providerId);
+  if (!provider || providerId === DEVICE_PROVIDER) return;
+  const preset = (await import('./presets')).presetOf(provider);
+  if (preset?.local || (infoOf(provider, model).bills ?? preset?.quirks?.bills)) return;
+  if ((await costOf(provider, model, { inputTokens: 1, outputTokens: 1 })) !== null) return;
+  const message = `The price of ${model} is unknown, so the spending cap cannot be kept.`;
+  throw new DeskhandError('price_unknown', message, { providerId, model });
+}
+
 export function tokensOfReply({ text, reasoning, calls }: Reply): number {
   return tokensIn(text + reasoning + calls.map((call) => call.name + call.arguments).join(''));
 }
@@ -38,6 +57,8 @@ export async function recordUsage(
 ): Promise<void> {
   const { providerId, model } = request.model;
   const usage = reply.usage ?? { inputTokens: tokensOfRequest(request), outputTokens: tokensOfReply(reply) };
+  const provider = await db.providers.get(providerId);
+  const cost = await costOf(provider, model, usage);
   await addUsage(db, {
     ...occasion,
     ...request.model,
@@ -46,6 +67,13 @@ export async function recordUsage(
     rootChatId: occasion.chatId && (await rootChatId(db, occasion.chatId)),
     cachedTokens: usage.cachedTokens ?? 0,
     ...(!reply.usage && { estimated: true }),
-    cost: await costOf(await db.providers.get(providerId), model, usage),
+    cost,
   });
+  if (occasion.purpose !== 'chat' || reply.ending !== 'complete') return;
+  const bills = usage.billed !== undefined;
+  const expected =
+    provider &&
+    (infoOf(provider, model).bills ?? (await import('./presets')).presetOf(provider)?.quirks?.bills);
+  if (bills !== Boolean(expected) && (bills || cost === null))
+    await updateModel(db, request.model, { bills }, now());
 }

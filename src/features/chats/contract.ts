@@ -1,6 +1,7 @@
 import type { ComponentType } from 'react';
 import type { NavigateFunction } from 'react-router';
 import type { Call, DeviceWork, EntryOf } from '@/core/chat/records';
+import type { ModelRef } from '@/core/models/records';
 import type { StringKey } from '@/kit/i18n';
 import type { chatOperations } from './engine/operations';
 
@@ -79,6 +80,8 @@ declare module '@/kit/slots' {
     'chat.chooseModel': object;
     'chat.deviceWork': { work: DeviceWork };
     'chat.keysLocked': object;
+    /** A spending cap has paused the run, since this model's calls cannot be counted. */
+    'chat.priceUnknown': { model: ModelRef };
     /** In a call's fold. */
     'call.detail': { call: Call };
     /** Under a call's line, never folded away. `Question` shows a call that waits for the user. */

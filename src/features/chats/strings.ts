@@ -297,6 +297,8 @@ export const chats = {
   'effort.low': ['Low', '低'],
   'effort.medium': ['Medium', '中'],
   'effort.high': ['High', '高'],
+  'effort.xhigh': ['Very high', '很高'],
+  'effort.max': ['Highest', '最高'],
 
   'settings.providers': ['Providers', '服务商'],
 

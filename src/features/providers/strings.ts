@@ -145,10 +145,16 @@ export const providers = {
     '没有口令就无法读取密钥。请清除后重新输入。服务商和对话都会保留。',
   ],
 
+  'price.asked': [
+    'Paused: the price of {{model}} is unknown, so your spending cap cannot be kept.',
+    '已暂停：{{model}} 的价格未知，无法执行你设置的开销上限。',
+  ],
+  'price.free': ['It is free', '它是免费的'],
+  'price.enter': ['Enter its price', '填写价格'],
   'calls.spending': ['Spending', '开销'],
   'calls.spending.hint': [
-    'Spent today: {{spent}}. Only models with a known price count.',
-    '今日已花费 {{spent}}。只统计价格已知的模型。',
+    'Spent today: {{spent}}. With a cap, a model whose price is unknown is not called until you enter it.',
+    '今日已花费 {{spent}}。设有上限时，价格未知的模型须先填写价格才会被调用。',
   ],
   'calls.chatCap': ['Cap for each chat ($)', '每个对话的上限（美元）'],
   'calls.chatCap.hint': ['The run pauses there. 0 is no cap.', '达到后暂停运行。0 表示不限。'],

@@ -13,6 +13,11 @@ export function formatDollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
 }
 
+/** An amount that the user typed, with all its digits. */
+export function formatCap(amount: number): string {
+  return `$${amount.toLocaleString('en', { minimumFractionDigits: 2, maximumFractionDigits: 10 })}`;
+}
+
 /** An unknown price is never shown as nothing. */
 export function costOf({ cost, calls, unpriced, estimated }: Totals): string {
   if (calls > 0 && unpriced === calls) return t('usage.costUnknown');

@@ -30,7 +30,14 @@ export async function longRun(
   );
   const [provider] = await tab.rows('providers');
   await tab.put('providers', [
-    { ...provider, models: provider.models.map((info) => ({ ...info, contextWindow: WINDOW })) },
+    {
+      ...provider,
+      models: provider.models.map((info) => ({
+        ...info,
+        contextWindow: WINDOW,
+        prices: { input: 1, output: 1 },
+      })),
+    },
   ]);
   await tab.go('/chat/new');
   await tab.page.reload();

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DeskhandError, found } from '@/base/errors';
 import { postMessage } from '@/core/agent/inbox';
-import { resume, stop, takeOverTurn, wake, wakeIfWaiting } from '@/core/agent/runs';
+import { resume, resumePaused, stop, takeOverTurn, wake, wakeIfWaiting } from '@/core/agent/runs';
 import { MAX_ATTACHMENTS } from '@/core/chat/attachment-records';
 import { saveChat } from '@/core/chat/chats';
 import { openCallsOnDraft } from '@/core/chat/family';
@@ -177,6 +177,7 @@ const updateChat = defineUserOperation({
   atomic: true,
   async run({ chat_id: chatId, working_folder_id: workingFolderId, ...changes }, context) {
     await saveChat(context, chatId, { ...changes, workingFolderId, ...(changes.title && { wantsTitle: 0 }) });
+    if (changes.model) await resumePaused(context, 'price_unknown', (id) => id === chatId);
     if (!changes.mode) return;
     // Sub-agents follow this chat's mode too.
     for (const call of await openCallsOnDraft(context.db, chatId)) await wakeIfWaiting(context, call.chatId);

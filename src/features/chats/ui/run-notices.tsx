@@ -11,7 +11,7 @@ import { db, useSettings } from '@/kit/db';
 import { reconnect } from '@/kit/folders/access';
 import { WhichFolderNotice } from '@/kit/folders/which-folder';
 import { t } from '@/kit/i18n';
-import { formatDollars } from '@/kit/models/figures';
+import { formatCap } from '@/kit/models/figures';
 import { describeModelFailure } from '@/kit/models/model-failure';
 import { Notice } from '@/kit/notice';
 import { Slot } from '@/kit/slots';
@@ -20,7 +20,7 @@ import { DeadlineNotice, RetryNotice } from './countdowns';
 import { Queue } from './queue';
 
 function CapNotice({ chatId, reason }: { chatId: string; reason: 'chat_cap' | 'day_cap' }): ReactElement {
-  const cap = formatDollars(useSettings()?.[reason === 'chat_cap' ? 'chatCap' : 'dayCap'] ?? 0);
+  const cap = formatCap(useSettings()?.[reason === 'chat_cap' ? 'chatCap' : 'dayCap'] ?? 0);
   return (
     <Notice tone="warn" text={t(`run.paused.${reason}`, { cap })}>
       <Link to="/settings/models" className={buttonClass()}>
@@ -44,7 +44,13 @@ function MissingPartNotice({ resume }: { resume: ReactElement }): ReactElement {
   );
 }
 
-function RestNotice({ run: { chatId, state, turn, retry, deviceWork } }: { run: Run }): ReactElement | null {
+function RestNotice({
+  run: { chatId, state, turn, retry, deviceWork },
+  hasQueue,
+}: {
+  run: Run;
+  hasQueue: boolean;
+}): ReactElement | null {
   const resume = (label: string): ReactElement => (
     <Button variant="primary" onClick={() => act('resume_run', { chat_id: chatId })}>
       {label}
@@ -58,7 +64,7 @@ function RestNotice({ run: { chatId, state, turn, retry, deviceWork } }: { run: 
             {t('settings.providers')}
           </Link>
         )}
-        {resume(t('run.retry'))}
+        {(turn || hasQueue) && resume(t('run.retry'))}
       </Notice>
     );
   }
@@ -67,6 +73,7 @@ function RestNotice({ run: { chatId, state, turn, retry, deviceWork } }: { run: 
   if (state.status === 'waiting' && state.until) return <DeadlineNotice until={state.until} />;
   if (state.status !== 'paused') return null;
   if (state.reason === 'keys_locked') return <Slot of="chat.keysLocked" />;
+  if (state.reason === 'price_unknown') return <Slot of="chat.priceUnknown" model={state.model} />;
   if (state.reason === 'part_missing') return <MissingPartNotice resume={resume(t('run.continue'))} />;
   if (state.reason === 'chat_cap' || state.reason === 'day_cap')
     return <CapNotice chatId={chatId} reason={state.reason} />;
@@ -106,7 +113,7 @@ export function RunNotices({ chatId }: { chatId: string }): ReactElement | null 
   const { run = idle, queued, asking } = view;
   return (
     <>
-      <RestNotice run={run} />
+      <RestNotice run={run} hasQueue={queued.length > 0} />
       {run.state.status === 'waiting' && asking.length > 1 && (
         <Notice tone="accent" text={t('approval.batch', { count: asking.length })}>
           <Button variant="primary" onClick={() => attempt(() => decide(asking, 'approve'))}>

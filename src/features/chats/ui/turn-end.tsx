@@ -5,7 +5,7 @@ import { useNavigate } from 'react-router';
 import type { EntryOf } from '@/core/chat/records';
 import { readFacts } from '@/core/models/facts';
 import { totalsOf } from '@/core/models/spending';
-import { IconButton } from '@/kit/button';
+import { Button, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
@@ -28,13 +28,16 @@ export function TurnEnd({ answer }: { answer: EntryOf<'assistant'> }): ReactElem
     ];
     return parts.filter(Boolean).join(' · ');
   }, [id]);
+  const askAgain = (): void => start(() => invoke('regenerate_answer', { chat_id: chatId, entry_id: id }));
   return (
     <div className="-ml-1.5 flex items-center text-xs text-muted [&_svg]:size-3.5">
-      <IconButton
-        icon={RefreshCw}
-        label={t('branch.regenerate')}
-        onClick={() => start(() => invoke('regenerate_answer', { chat_id: chatId, entry_id: id }))}
-      />
+      {answer.ending === 'stopped' && !answer.text ? (
+        <Button variant="ghost" icon={RefreshCw} onClick={askAgain}>
+          {t('run.retry')}
+        </Button>
+      ) : (
+        <IconButton icon={RefreshCw} label={t('branch.regenerate')} onClick={askAgain} />
+      )}
       <IconButton
         icon={GitFork}
         label={t('branch.forkHere')}

@@ -26,10 +26,12 @@ const saveModel = defineUserOperation({
   }),
   risk: 'record',
   atomic: true,
-  async run({ model, own }, { db, now }) {
+  async run({ model, own }, context) {
+    const { db, now } = context;
     found(await db.providers.get(model.providerId), 'provider');
     await updateModel(db, model, own ? { own: definedOnly(own) } : {}, now());
     if (!(await readSettings(db)).defaultModel) await writeSettings(db, { defaultModel: model }, now());
+    if (own?.prices) await resumePaused(context, 'price_unknown');
   },
 });
 
@@ -70,6 +72,7 @@ const updateModelSettings = defineUserOperation({
     await writeSettings(db, changes, now());
     if (changes.chatCap !== undefined) await resumePaused(context, 'chat_cap');
     if (changes.dayCap !== undefined) await resumePaused(context, 'day_cap');
+    if (changes.chatCap === 0 || changes.dayCap === 0) await resumePaused(context, 'price_unknown');
     if (changes.approvalSeconds === undefined) return;
     for (const chatId of await db.runs.where('state.status').equals('waiting').primaryKeys())
       await wakeIfWaiting(context, chatId);

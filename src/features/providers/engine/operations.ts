@@ -6,6 +6,7 @@ import { saveWithSecret, vaultState } from '@/core/secrets/vault';
 import { endpointFrom, providerFrom, providerInput, type ProviderInput } from './form';
 import { keyOperations } from './keys';
 import { modelOperations } from './models';
+import { followRenames } from './renames';
 
 const modelName = z.string().trim().min(1).max(300);
 
@@ -20,11 +21,10 @@ async function save(input: ProviderInput, names: string[], context: Context<'key
   const models = await withPackaged(provider, chosen);
   await saveWithSecret(context, key === undefined ? null : { id, text: key }, async () => {
     await db.providers.put({ ...provider, models });
-    const { defaultModel } = await readSettings(db);
+    await followRenames(context, provider, names);
     const [model] = names;
-    if (model && (!defaultModel || (defaultModel.providerId === id && !names.includes(defaultModel.model)))) {
+    if (model && !(await readSettings(db)).defaultModel)
       await writeSettings(db, { defaultModel: { providerId: id, model } }, now());
-    }
   });
   return id;
 }

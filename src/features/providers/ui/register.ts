@@ -6,6 +6,7 @@ export const providers: PageFeature = {
   slots: {
     'chat.chooseModel': ModelWays,
     'chat.keysLocked': deferred(async () => (await import('./unlock')).UnlockNotice),
+    'chat.priceUnknown': deferred(async () => (await import('./price-notice')).PriceNotice),
   },
   start: receiveSignIn,
   later: () => import('./later'),

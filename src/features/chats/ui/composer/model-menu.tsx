@@ -1,9 +1,9 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Cpu, Plus, Search } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { useEffect, useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router';
-import { EFFORTS, type Effort, type ModelRef } from '@/core/models/records';
-import { act } from '@/kit/attempt';
+import type { Effort, ModelRef, Provider } from '@/core/models/records';
+import { act, attempt } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
@@ -17,13 +17,33 @@ interface ModelMenuProps extends OpenState {
   onSearch: () => void;
 }
 
+/** The levels that the model takes, and the one that it is sent. What knows them loads once it is given a provider. */
+function useEfforts(
+  provider: Provider | undefined,
+  model: string | undefined,
+  chosen: Effort | null,
+): { offered: Effort[]; sent: Effort | null } {
+  const [rules, setRules] = useState<typeof import('@/core/models/efforts')>();
+  const isWanted = Boolean(provider);
+  useEffect(() => {
+    if (isWanted) void attempt(async () => setRules(await import('@/core/models/efforts')));
+  }, [isWanted]);
+  const offered = rules && provider && model ? rules.effortsOf(provider, model) : [];
+  return { offered, sent: rules?.nearestEffort(chosen, offered) ?? null };
+}
+
 export function ModelMenu({ chatId, model, effort, onSearch, ...state }: ModelMenuProps): ReactElement {
   const navigate = useNavigate();
   const providers = useLiveQuery(() => db.providers.toArray());
+  const { offered, sent } = useEfforts(
+    effort || state.open ? providers?.find(({ id }) => id === model?.providerId) : undefined,
+    model?.model,
+    effort,
+  );
   const trigger = (
     <Button variant="ghost" icon={Cpu} className="min-w-0">
       <span className="truncate">{model?.model ?? t('composer.noModel')}</span>
-      {effort && <span className="text-xs font-normal">{t(`effort.${effort}`)}</span>}
+      {sent && <span className="text-xs font-normal">{t(`effort.${sent}`)}</span>}
     </Button>
   );
   return (
@@ -48,11 +68,11 @@ export function ModelMenu({ chatId, model, effort, onSearch, ...state }: ModelMe
           <MenuSeparator />
           <div role="group" aria-label={t('effort.title')}>
             <p className="px-2 py-1 text-xs text-muted">{t('effort.title')}</p>
-            {[null, ...EFFORTS].map((option) => (
+            {[null, ...offered].map((option) => (
               <MenuItem
                 key={option}
                 label={t(`effort.${option ?? 'default'}`)}
-                checked={option === effort}
+                checked={option === sent}
                 onClick={() => act('update_chat', { chat_id: chatId, effort: option })}
               />
             ))}
