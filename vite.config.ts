@@ -132,6 +132,8 @@ export default defineConfig(({ isSsrBuild }) =>
         build: {
           reportCompressedSize: false,
           chunkSizeWarningLimit: 1500,
+          // The content security policy takes fonts only as files.
+          assetsInlineLimit: (file) => (/\.(woff2?|ttf)$/.test(file) ? false : undefined),
           // One file compresses better than the dozens that lazy screens would cut the first one into.
           rolldownOptions: {
             ...quiet,

@@ -1,11 +1,12 @@
 // What features can add to the shell and to the kit's own parts.
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentType, ReactElement } from 'react';
+import type { ComponentType, ReactElement, ReactNode } from 'react';
 import type { NavigateFunction } from 'react-router';
 import type { Card } from '@/core/chat/records';
 import type { Db } from '@/store/db';
 import type { StringKey } from './i18n';
 import type { Choice } from './picker';
+import type { FilePlace, FileReference } from './markdown/file-references';
 
 /** A route, with its icon in the rail. */
 export interface Screen {
@@ -90,6 +91,9 @@ declare module './slots' {
     /** For a dialog that must outlive the screen that opened it. */
     'shell.dialogs': object;
     'home.sections': object;
+    /** Words in Markdown that may name a file. */
+    'markdown.file': FilePlace & FileReference & { children: ReactNode };
+    'markdown.picture': FilePlace & { path: string; alt: string; fallback: ReactNode };
   }
 
   interface Lists {

@@ -77,6 +77,29 @@ test('the user picks an encoding by its preview, and a scan goes to the image-re
   );
 });
 
+test('an answer shows formulas and the folder’s pictures, and opens a file at its line', async ({
+  tab,
+  model,
+  work,
+}) => {
+  const lines = Array.from({ length: 300 }, (_, index) => `const n${index + 1} = 0;`);
+  await work({
+    'src/a.ts': lines.join('\n'),
+    'my chart.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"/>',
+  });
+  model.will(
+    say('\\(\\vec{v}\\) ![Chart](my%20chart.svg) See src/a.ts:250, not `src/gone.ts:1`.\n\n$$\nx\n$$'),
+  );
+  await tab.send('Explain');
+  await tab.answered('See');
+  await expect(tab.log.locator('.katex-display')).toBeVisible();
+  await expect(tab.log.locator('.katex svg')).toBeVisible();
+  await expect(tab.log.getByRole('img', { name: 'Chart' })).toHaveJSProperty('naturalWidth', 40);
+  await tab.button('src/a.ts:250').click();
+  await expect(tab.page.getByRole('dialog').getByText('n250')).toBeInViewport();
+  await expect(tab.page.getByRole('button', { name: 'gone', includeHidden: true })).toHaveCount(0);
+});
+
 test('diagrams are drawn, explored and exported, and a faulty one shows why', async ({
   tab,
   model,

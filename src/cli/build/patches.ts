@@ -10,6 +10,21 @@ export interface Patch {
 /** Faults in libraries, mended as they are loaded. Each has a test that fails without it. */
 export const PATCHES: Patch[] = [
   {
+    file: 'katex/dist/katex.mjs',
+    fault:
+      'Some signs, such as a vector’s arrow, get a `style` attribute, which the content security policy refuses.',
+    edits: [
+      [
+        'createElementNS(svgNS, "svg");',
+        'createElementNS(svgNS, "svg"); if (this.attributes.style) { node.style.cssText = this.attributes.style; delete this.attributes.style; }',
+      ],
+      [
+        'if (Object.prototype.hasOwnProperty.call(this.attributes, attr)) {\n        node.setAttribute',
+        'if (attr !== "style" && Object.hasOwn(this.attributes, attr)) {\n        node.setAttribute',
+      ],
+    ],
+  },
+  {
     file: 'unbash/dist/parser.js',
     fault: 'It drops a `(` after the name of a command, which bash takes for a syntax error.',
     edits: [

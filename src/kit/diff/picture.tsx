@@ -6,10 +6,18 @@ import { imageTypeOf } from '@/base/media';
 import { db } from '@/kit/db';
 
 /** A data URL, not a blob: an SVG opened in a tab of its own would otherwise run in the app's origin. */
-export function Picture({ path, bytes }: { path: string; bytes: Bytes }): ReactElement {
+export function Picture({
+  path,
+  alt = path,
+  bytes,
+}: {
+  path: string;
+  alt?: string;
+  bytes: Bytes;
+}): ReactElement {
   const source = useMemo(() => `data:${imageTypeOf(path)};base64,${toBase64(bytes)}`, [path, bytes]);
   return (
-    <img src={source} alt={path} className="max-h-96 max-w-full rounded-lg border bg-sunken object-contain" />
+    <img src={source} alt={alt} className="max-h-96 max-w-full rounded-lg border bg-sunken object-contain" />
   );
 }
 

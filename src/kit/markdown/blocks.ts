@@ -13,6 +13,10 @@ export interface Split {
 
 const FENCE = /^( {0,3})(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
 const LIST_ITEM = /^ {0,3}(?:[-+*]|\d{1,9}[.)])(?:\s|$)/;
+const FORMULA_ENDS = new Map([
+  ['$$', '$$'],
+  ['\\[', '\\]'],
+]);
 const TABLE_RULE = /^\|(?:\s*:?-+:?\s*\|)+\s*$/;
 
 function closes(line: string, marker: string): boolean {
@@ -49,6 +53,8 @@ export function splitBlocks(text: string, from = 0): Placed[] {
   let [start, next] = [from, from];
   let lines: string[] = [];
   let inList = false;
+  /** What ends the formula that is open. It may hold empty lines. */
+  let formulaEnd = '';
   let fence: { marker: string; indented: boolean; language: string } | null = null;
 
   const flush = (): void => {
@@ -56,6 +62,7 @@ export function splitBlocks(text: string, from = 0): Placed[] {
     if (lines.length > 0) blocks.push({ ...proseOrTable(lines), start });
     lines = [];
     inList = false;
+    formulaEnd = '';
   };
 
   for (const raw of text.slice(from).split('\n')) {
@@ -84,7 +91,9 @@ export function splitBlocks(text: string, from = 0): Placed[] {
       continue;
     }
     const isItem = LIST_ITEM.test(line);
-    if (atMargin && lines.at(-1)?.trim() === '' && !(inList && isItem)) flush();
+    if (atMargin && lines.at(-1)?.trim() === '' && !(inList && isItem) && !formulaEnd) flush();
+    if (!formulaEnd) formulaEnd = FORMULA_ENDS.get(line.trim()) ?? '';
+    else if (line.trimEnd().endsWith(formulaEnd)) formulaEnd = '';
     inList ||= isItem;
     if (lines.length === 0) start = offset;
     if (lines.length > 0 || line.trim()) lines.push(line);
@@ -109,9 +118,4 @@ export function splitGrown(text: string, earlier?: Split): Split {
 
 export function needsWholeText(text: string): boolean {
   return /^ {0,3}\[[^\]\n]+\]:/m.test(text);
-}
-
-/** Whatever GFM adds has one of these marks. Text without them is spared setting up its extensions. */
-export function mayUseGfm(text: string): boolean {
-  return /[|~[@&\\]|www\.|:\/\/|:-|-:/i.test(text);
 }

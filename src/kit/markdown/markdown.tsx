@@ -1,37 +1,25 @@
-import { Image } from 'lucide-react';
 import { Fragment, memo, useMemo, type ComponentProps, type ReactElement, type ReactNode } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import ReactMarkdown, { type Components } from 'react-markdown';
-import remarkGfm from 'remark-gfm';
+import { endAddresses, pluginsFor } from '@/base/markdown/dialect';
 import { t } from '@/kit/i18n';
 import { listOf } from '@/kit/slots';
 import { Pane } from '@/kit/states';
-import { mayUseGfm, needsWholeText, type Block } from './blocks';
+import { needsWholeText, type Block } from './blocks';
 import { CodeBlock } from './code-block';
+import { mayNameFile, remarkFilePaths } from './file-references';
+import { Formula } from './formula';
+import { SafeImage, SafeLink } from './links';
 import { nestsTooDeep } from './nesting';
 import { runsOf, sameItems } from './runs';
 import { useBlocks } from './use-blocks';
 
-const PLUGINS = [remarkGfm];
 const ROWS_AT_ONCE = 4;
 const ROWS_IN_BODY = 16;
 const BLOCKS_AT_ONCE = 12;
 
-/** Only addresses that leave the app are links: a relative one could point at Deskhand's own routes. */
-function SafeLink({ href = '', children }: { href?: string; children?: ReactNode }): ReactElement {
-  const special = listOf('markdownLinks')
-    .map(({ render }) => render(href))
-    .find(Boolean);
-  if (special) return special;
-  if (!/^(https?|mailto):/i.test(href)) return <span title={href}>{children}</span>;
-  return (
-    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
-      {children}
-    </a>
-  );
-}
-
 function Fence({ language, code, closed }: ComponentProps<typeof CodeBlock>): ReactElement {
+  if (closed && language === 'math') return <Formula tex={code} displayed />;
   const fence = closed && listOf('markdownFences').find((one) => one.language === language.toLowerCase());
   if (!fence) return <CodeBlock language={language} code={code} closed={closed} />;
   return (
@@ -51,13 +39,11 @@ function TableFrame({ children }: { children?: ReactNode }): ReactElement {
 
 const COMPONENTS: Components = {
   a: SafeLink,
-  // Loading an image would send its address, and whatever the model put in it, to that host.
-  img: ({ src, alt }) => (
-    <SafeLink href={src}>
-      <Image className="mr-1 inline align-text-bottom" />
-      {t('markdown.image', { name: alt || (src ?? '') })}
-    </SafeLink>
-  ),
+  img: SafeImage,
+  code({ className = '', children }) {
+    if (!className.includes('language-math')) return <code>{children}</code>;
+    return <Formula tex={children as string} displayed={className.includes('math-display')} />;
+  },
   input: ({ checked }) => (
     <input
       type="checkbox"
@@ -70,7 +56,7 @@ const COMPONENTS: Components = {
   pre({ node }) {
     const code = node?.children[0];
     if (code?.type !== 'element') return null;
-    const language = /language-(\S+)/.exec(String(code.properties.className))?.[1] ?? '';
+    const language = /language-([^\s,]+)/.exec(String(code.properties.className))?.[1] ?? '';
     const text = code.children[0]?.type === 'text' ? code.children[0].value : '';
     return <Fence language={language} code={text.replace(/\n$/, '')} closed />;
   },
@@ -84,11 +70,15 @@ const ROWS_ONLY: Components = { ...COMPONENTS, table: unwrap, tbody: unwrap, the
 const Parsed = memo(function Parsed({ text, components }: { text: string; components: Components }) {
   const asText = <p className="whitespace-pre-wrap">{text}</p>;
   if (nestsTooDeep(text)) return asText;
+  const source = endAddresses(
+    listOf('markdownLinks').reduce((written, { rewrite }) => rewrite(written), text),
+  );
+  const plugins = [...pluginsFor(source), ...(mayNameFile(source) ? [remarkFilePaths] : [])];
   // Nesting that only a parser can see must not take the whole chat down either.
   return (
     <ErrorBoundary fallback={asText}>
-      <ReactMarkdown remarkPlugins={mayUseGfm(text) ? PLUGINS : null} components={components}>
-        {listOf('markdownLinks').reduce((source, { rewrite }) => rewrite(source), text)}
+      <ReactMarkdown remarkPlugins={plugins} components={components}>
+        {source}
       </ReactMarkdown>
     </ErrorBoundary>
   );

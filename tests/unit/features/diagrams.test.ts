@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { layOut, parseArchitecture, type Architecture } from '@/features/diagrams/ui/architecture';
+import { drawMermaid } from '@/kit/mermaid';
 
 vi.hoisted(() => vi.stubGlobal('navigator', { language: 'en' }));
 
@@ -22,3 +23,12 @@ test.each([
 ])('an invalid diagram says why (%#)', (diagram, cause) => {
   expect(parse(diagram)).toContain(cause);
 });
+
+test.each(['', 'y-axis "Crates"', 'y-axis "Crates" 90 --> 130'])(
+  'bars start at zero with %j, on a background',
+  async (axis) => {
+    const { svg } = await drawMermaid(`xychart-beta\nx-axis [a, b]\n${axis}\nbar [100, 120]`, 'dark');
+    expect(svg).toContain('>0</');
+    expect(svg).toContain('fill:#17181c');
+  },
+);

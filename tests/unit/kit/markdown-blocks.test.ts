@@ -4,7 +4,8 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import ReactMarkdown from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { expect, test } from 'vitest';
-import { mayUseGfm, splitBlocks, splitGrown, type Block } from '@/kit/markdown/blocks';
+import { mayUseGfm } from '@/base/markdown/dialect';
+import { splitBlocks, splitGrown, type Block } from '@/kit/markdown/blocks';
 
 const html = (text: string, remarkPlugins = [remarkGfm]) =>
   renderToStaticMarkup(createElement(ReactMarkdown, { remarkPlugins }, text)).replace(/\s+/g, '');
@@ -50,7 +51,7 @@ test('finished paragraphs, fences and tables are blocks of their own', () => {
 });
 
 test('a text that grows by any steps has the blocks of the same text split at once', () => {
-  const lines = fc.array(fc.constantFrom(...LINES, ...FENCES, '```a`b', '-x'), {
+  const lines = fc.array(fc.constantFrom(...LINES, ...FENCES, '```a`b', '-x', '$$'), {
     maxLength: 14,
     size: 'max',
   });

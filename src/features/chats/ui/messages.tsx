@@ -1,9 +1,10 @@
 import { Brain, Paperclip } from 'lucide-react';
-import { memo, type ReactElement } from 'react';
+import { memo, useMemo, type ReactElement } from 'react';
 import type { EntryOf } from '@/core/chat/records';
 import { CopyButton } from '@/kit/copy-button';
 import { Fold } from '@/kit/fold';
 import { t } from '@/kit/i18n';
+import { FilePlaceContext } from '@/kit/markdown/file-references';
 import { Markdown } from '@/kit/markdown/markdown';
 import { PlainOutput } from '@/kit/plain-output';
 import { PreviewButton } from './composer/attachments';
@@ -52,6 +53,8 @@ interface AssistantProps {
 export const AssistantMessage = memo(function AssistantMessage({ chatId, id, entry }: AssistantProps) {
   const stream = useStream(chatId, entry ? null : id);
   const { text = '', reasoning = '' } = entry ?? stream ?? {};
+  // Files are looked for once the answer is whole, so that streaming asks nothing of the disk.
+  const place = useMemo(() => (entry ? { chatId } : null), [entry, chatId]);
   const thinking = (
     <>
       <Brain />
@@ -65,7 +68,9 @@ export const AssistantMessage = memo(function AssistantMessage({ chatId, id, ent
           <p className="border-l-2 pl-3 whitespace-pre-wrap text-muted wrap-anywhere">{reasoning.trim()}</p>
         </Fold>
       )}
-      <Markdown text={text} streaming={!entry} />
+      <FilePlaceContext value={place}>
+        <Markdown text={text} streaming={!entry} />
+      </FilePlaceContext>
       {entry && entry.ending !== 'complete' && (
         <p className="mt-1 text-xs text-warn">{t(`chat.ending.${entry.ending}`)}</p>
       )}

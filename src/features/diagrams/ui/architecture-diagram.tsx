@@ -148,7 +148,13 @@ function Canvas({ diagram, code }: { diagram: Architecture; code: string }): Rea
           <path d="M0,0 L8,4 L0,8 z" fill="var(--color-muted)" />
         </marker>
         {diagram.edges.map((edge, index) => (
-          <EdgeShape key={index} edge={edge} parts={parts} arrowId={arrowId} />
+          <EdgeShape
+            key={index}
+            edge={edge}
+            parts={parts}
+            arrowId={arrowId}
+            hasReverse={diagram.edges.some(({ from, to }) => from === edge.to && to === edge.from)}
+          />
         ))}
         {parts.map((part) => (
           <PartShape

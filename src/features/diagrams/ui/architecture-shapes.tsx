@@ -14,21 +14,25 @@ export function EdgeShape({
   edge,
   parts,
   arrowId,
+  hasReverse,
 }: {
   edge: Architecture['edges'][number];
   parts: Part[];
   arrowId: string;
+  hasReverse: boolean;
 }): ReactElement {
   const [from, to] = [edge.from, edge.to].map((end) => parts.find(({ id }) => id === end)) as [Part, Part];
-  const { path, middle } = curveOf(from, to);
+  const { path, middle, side } = curveOf(from, to);
+  const shift = hasReverse ? side : 0;
   return (
     <g>
       <path d={path} fill="none" stroke="var(--color-muted)" markerEnd={`url(#${arrowId})`} />
       <text
         {...middle}
+        dx={shift * 4}
         dy={4}
         fontSize={11}
-        textAnchor="middle"
+        textAnchor={shift === 0 ? 'middle' : shift > 0 ? 'start' : 'end'}
         fill="var(--color-muted)"
         stroke="var(--color-canvas)"
         strokeWidth={4}

@@ -88,19 +88,24 @@ function borderPoint(node: Point, other: Point): Point {
   return { x: node.x + dx * share, y: node.y + dy * share };
 }
 
-/** An edge bends to its right, so that it parts from its reverse, and more when it is long enough to pass other nodes. */
-export function curveOf(from: Point, to: Point): { path: string; middle: Point } {
+/** An edge bends to its right, so that it parts from its reverse, and more when it is long enough to pass other nodes. `side` is where its label stays clear of the reverse's: -1 left, 1 right. */
+export function curveOf(from: Point, to: Point): { path: string; middle: Point; side: number } {
   if (from === to) {
     const x = from.x + NODE.width / 2;
-    return { path: `M${x},${from.y - 12} c44,-16 44,40 3,24`, middle: { x: x + 40, y: from.y } };
+    return { path: `M${x},${from.y - 12} c44,-16 44,40 3,24`, middle: { x: x + 34, y: from.y }, side: 1 };
   }
   const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const isUpright = Math.abs(dy) > Math.abs(dx) / 3;
   const bend =
     Math.abs(dy) > NODE.height * 4 && Math.abs(dx) < NODE.width / 2 ? (NODE.width * 1.4) / Math.abs(dy) : 0.1;
   const control = { x: from.x + dx / 2 - dy * bend, y: from.y + dy / 2 + dx * bend };
   const [start, end] = [borderPoint(from, control), borderPoint(to, control)];
   return {
     path: `M${start.x},${start.y} Q${control.x},${control.y} ${end.x},${end.y}`,
-    middle: { x: (start.x + 2 * control.x + end.x) / 4, y: (start.y + 2 * control.y + end.y) / 4 },
+    middle: {
+      x: (start.x + 2 * control.x + end.x) / 4,
+      y: (start.y + 2 * control.y + end.y) / 4 + Math.sign(dx) * (isUpright ? 0 : 5),
+    },
+    side: isUpright ? -Math.sign(dy) : 0,
   };
 }

@@ -1,20 +1,10 @@
-import mermaid from 'mermaid';
 import { useEffect, useState, type ReactElement } from 'react';
 import { isPartMissing } from '@/base/errors';
 import { t } from '@/kit/i18n';
+import { drawMermaid, type Drawing } from '@/kit/mermaid';
 import { usePreferences } from '@/kit/preferences';
 import { Loading } from '@/kit/states';
 import { DiagramFrame, InvalidDiagram } from './frame';
-
-interface Drawing {
-  svg: string;
-  width: number;
-}
-
-function draw(source: string, dark: boolean): Promise<Drawing> {
-  mermaid.initialize({ securityLevel: 'strict', theme: dark ? 'dark' : 'neutral' });
-  return mermaid.render('diagram', source);
-}
 
 /** A saved drawing opens as a page. It would then load a picture's address, and whatever the model put in it. */
 function withoutRemote(svg: string): string {
@@ -29,7 +19,7 @@ export function MermaidDiagram({ code }: { code: string }): ReactElement {
   const dark = theme === 'dark' || (theme !== 'light' && matchMedia('(prefers-color-scheme: dark)').matches);
   const [result, setResult] = useState<Drawing | { cause: string }>();
   useEffect(() => {
-    draw(code, dark).then(setResult, (error: Error) =>
+    drawMermaid(code, dark ? 'dark' : 'light').then(setResult, (error: Error) =>
       setResult(() => {
         // The diagram is not at fault then.
         if (isPartMissing(error)) throw error;

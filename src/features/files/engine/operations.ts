@@ -38,6 +38,21 @@ const openFile = defineUserOperation({
   },
 });
 
+const locateFiles = defineUserOperation({
+  name: 'locate_files',
+  description: 'Give the whole path of each that names a file, and null for the others.',
+  input: z.object({ paths: z.array(z.string()) }),
+  risk: 'read',
+  async run({ paths }, context) {
+    const workspace = await context.workspace();
+    async function locate(written: string): Promise<string | null> {
+      const path = workspace.resolve(written);
+      return (await workspace.stat(path))?.kind === 'file' ? path : null;
+    }
+    return Promise.all(paths.map((path) => locate(path).catch(() => null)));
+  },
+});
+
 const uploadFiles = defineUserOperation({
   name: 'upload_files',
   description: 'Put new files into a directory. It never overwrites.',
@@ -120,6 +135,7 @@ const zipDirectory = defineUserOperation({
 export const ownFileOperations = [
   browseDirectory,
   openFile,
+  locateFiles,
   saveFile,
   uploadFiles,
   movePath,

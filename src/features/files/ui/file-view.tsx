@@ -3,6 +3,7 @@ import { Download, FileQuestion, FileX } from 'lucide-react';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import type { Bytes } from '@/base/entries';
 import { endingOf, imageTypeOf } from '@/base/media';
+import { parentOf } from '@/base/paths';
 import { decodeText, isBinary, isLossless } from '@/base/text';
 import { versionOf } from '@/core/workspace/blobs';
 import { draftOf } from '@/core/workspace/draft/drafts';
@@ -122,7 +123,7 @@ export function FileView({ chatId, path, line, onOpen, children }: FileViewProps
     if (previewing) {
       return (
         <div tabIndex={0} className="overflow-y-auto p-5">
-          <DocumentView text={text} />
+          <DocumentView text={text} chatId={chatId} directory={parentOf(path)} />
         </div>
       );
     }

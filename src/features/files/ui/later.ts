@@ -1,7 +1,12 @@
 import { deferred, type Additions } from '@/kit/slots';
+import { FileLink, FolderPicture } from './markdown-files';
 
 export const later: Additions = {
-  slots: { 'files.dialog': deferred(async () => (await import('./file-dialog')).FileDialog) },
+  slots: {
+    'files.dialog': deferred(async () => (await import('./file-dialog')).FileDialog),
+    'markdown.file': FileLink,
+    'markdown.picture': FolderPicture,
+  },
   lists: {
     shortcuts: [
       {
