@@ -1,13 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import {
-  CallToolRequestSchema,
-  ListToolsRequestSchema,
-  type CallToolResult,
-  type Tool,
-} from '@modelcontextprotocol/sdk/types.js';
+import { CLIENT_INFO_META_KEY, Server, type CallToolResult, type Tool } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { WebSocket } from 'ws';
 import { failure, MAX_MESSAGE_BYTES, parseMessage, startHub } from './hub';
 import tools from './mcp-tools.json';
@@ -71,14 +65,23 @@ export async function runRelay(options: RelayOptions): Promise<void> {
   const token = process.env.DESKHAND_MCP_TOKEN || newToken();
   if (token.length < 16) throw new Error('DESKHAND_MCP_TOKEN needs at least 16 characters.');
   const send = linkToHub(options);
-  const server = new Server({ name: 'deskhand', version: '1' }, { capabilities: { tools: {} } });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: tools.filter(({ annotations }) => !readOnly || annotations.readOnlyHint) as unknown as Tool[],
-  }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: input = {} } }) => {
-    const client = server.getClientVersion()?.name ?? 'MCP client';
-    return (await send({ token, client, readOnly, name: name.slice(0, 200), input })) as CallToolResult;
-  });
   process.stdin.on('end', () => process.exit());
-  await server.connect(new StdioServerTransport());
+  // The client's first message decides between the current protocol version and the older ones.
+  serveStdio(() => {
+    const server = new Server({ name: 'deskhand', version: '1' }, { capabilities: { tools: {} } });
+    server.setRequestHandler('tools/list', () => ({
+      tools: tools.filter(({ annotations }) => !readOnly || annotations.readOnlyHint) as unknown as Tool[],
+    }));
+    server.setRequestHandler(
+      'tools/call',
+      async ({ params: { name, arguments: input = {} } }, { mcpReq }) => {
+        const stated = (mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined)?.[
+          CLIENT_INFO_META_KEY
+        ];
+        const client = (stated ?? server.getClientVersion())?.name ?? 'MCP client';
+        return (await send({ token, client, readOnly, name: name.slice(0, 200), input })) as CallToolResult;
+      },
+    );
+    return server;
+  });
 }

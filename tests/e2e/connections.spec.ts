@@ -1,11 +1,12 @@
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { WebSocket } from 'ws';
 import { DIST, expect, test } from '../support/app';
 import { listen } from '../support/http';
+import { startMcpServer } from '../support/mcp-server';
 import { call, say } from '../support/model-server';
 
 const CLI = path.join(DIST, '../dist-cli/main.js');
@@ -46,6 +47,48 @@ test('the agent uses tools of the reference MCP server', async ({ tab, model }) 
   }
 });
 
+test('a server of the current protocol is signed in to with OAuth, and its image reaches the model', async ({
+  tab,
+  model,
+}) => {
+  const { page } = tab;
+  const [server, older] = [
+    await startMcpServer({ oauth: 'registers' }),
+    await startMcpServer({ speaks: 'older' }),
+  ];
+  async function add(name: string, url: string) {
+    await tab.button('Add a server').click();
+    await page.getByLabel('Name', { exact: true }).fill(name);
+    await page.getByLabel('Streamable HTTP address').fill(url);
+    await tab.button('Connect').click();
+  }
+  try {
+    await tab.go('/settings/mcp');
+    await add('older', older.url);
+    await expect(tab.main).toContainText('3 tools');
+    await add('farm', server.url);
+    await tab.button('Sign in').click();
+    await page.getByRole('link', { name: 'Deny' }).click();
+    await expect(page.getByRole('alert')).toContainText('Signing in failed. access_denied');
+    await tab.button('Sign in').click();
+    await page.getByRole('link', { name: 'Allow' }).click();
+    await expect(page.getByRole('listitem').filter({ hasText: 'farm' })).toContainText(/Signed in.*3 tools/);
+    expect(page.url()).not.toContain('code=');
+
+    server.access.clear();
+    await tab.go('/chat/new');
+    model.will(use('mcp_farm_draw', {}), say('A dot.'));
+    await tab.send('Draw');
+    await tab.button('Approve').click();
+    await tab.answered('A dot.');
+    expect(model.results()).toEqual(['[image 1]']);
+    expect(model.bodies[1]).toContain('data:image/png;base64,');
+  } finally {
+    server.close();
+    older.close();
+  }
+});
+
 test('paired MCP clients manage tasks through the relay, and nobody else gets anything', async ({
   app,
   tab,
@@ -65,7 +108,9 @@ test('paired MCP clients manage tasks through the relay, and nobody else gets an
       tab.url,
       ...flags,
     ]);
-    const client = new Client({ name, version: '1' });
+    // One speaks only the current protocol version, and the other only the older ones.
+    const mode = name === 'Reader' ? { pin: '2026-07-28' } : 'legacy';
+    const client = new Client({ name, version: '1' }, { versionNegotiation: { mode } });
     clients.push(client);
     await client.connect(new StdioClientTransport(JSON.parse(String(printed)).mcpServers.deskhand));
     const text = async (tool: string, input = {}) =>
@@ -108,6 +153,8 @@ test('paired MCP clients manage tasks through the relay, and nobody else gets an
 
     const reader = await connect('Reader', '--read-only');
     await pair(reader);
+    await tab.go('/settings/mcp');
+    await expect(tab.main).toContainText(/Writer[^]*Reader|Reader[^]*Writer/);
     expect(await reader.text('create_task', { title: 'No' })).toContain('read-only');
     // The first client was the hub, and the second takes over.
     await writer.client.close();

@@ -30,22 +30,24 @@ export async function showImage({ db, caller }: Context, name: string, bytes: By
   return image;
 }
 
-/** For images that came along with a result. Those that the model cannot be shown are named in `unseen`. */
+/**
+ * For images that came along with a result, leaving out those that cannot be shown. With `forUser` they are kept
+ * even for a model without vision, since the card has them from nowhere else.
+ */
 export async function showImages(
   context: Context,
   files: [name: string, bytes: Bytes][],
-): Promise<{ images: ImageRef[]; unseen: string[] }> {
-  const [images, unseen]: [ImageRef[], string[]] = [[], []];
-  const sees = await seesImages(context);
+  { forUser = false } = {},
+): Promise<ImageRef[]> {
+  if (files.length === 0 || !(forUser ? context.caller.kind === 'agent' : await seesImages(context)))
+    return [];
+  const images: ImageRef[] = [];
   for (const [name, bytes] of files) {
-    const image = await (sees ? showImage(context, name, bytes) : Promise.resolve(null)).catch(
-      (error: unknown) => {
-        if (error instanceof DeskhandError) return null;
-        throw error;
-      },
-    );
-    if (image) images.push(image);
-    else unseen.push(name);
+    try {
+      images.push(await showImage(context, name, bytes));
+    } catch (error) {
+      if (!(error instanceof DeskhandError)) throw error;
+    }
   }
-  return { images, unseen };
+  return images;
 }

@@ -79,7 +79,7 @@ declare module '@/kit/slots' {
     /** The first step of a first visit. */
     'chat.chooseModel': object;
     'chat.deviceWork': { work: DeviceWork };
-    'chat.keysLocked': object;
+    'chat.keysLocked': { onUnlocked?: () => void };
     /** A spending cap has paused the run, since this model's calls cannot be counted. */
     'chat.priceUnknown': { model: ModelRef };
     /** In a call's fold. */

@@ -13,9 +13,16 @@ export interface McpServer {
   name: string;
   url: string;
   enabled: boolean;
+  /** The user signs in to it with OAuth. */
+  oauth?: true;
   /** As the user last saw them. */
   tools: McpTool[];
   updatedAt: number;
+}
+
+/** The secret that holds a server's OAuth tokens. It names the whole address, for which alone they were issued. */
+export function tokensIdOf({ id, url }: Pick<McpServer, 'id' | 'url'>): string {
+  return `${id} ${url} tokens`;
 }
 
 export function mcpToolName(server: Pick<McpServer, 'name'>, tool: Pick<McpTool, 'name'>): string {
@@ -64,10 +71,13 @@ declare module '@/base/error-codes' {
       | 'mcp_changed'
       | 'mcp_error'
       | 'mcp_name_taken'
+      | 'mcp_needs_client'
       | 'mcp_no_session'
       | 'mcp_not_found'
       | 'mcp_not_offered'
       | 'mcp_refused'
+      | 'mcp_sign_in'
+      | 'mcp_sign_in_failed'
       | 'mcp_unreachable';
   }
 }

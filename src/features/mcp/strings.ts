@@ -24,9 +24,24 @@ export const mcp = {
   ],
   'mcp.connect': ['Connect', '连接'],
   'mcp.connecting': ['Connecting…', '连接中…'],
+  'mcp.signIn': ['Sign in', '登录'],
+  'mcp.signInAgain': ['Sign in again', '重新登录'],
+  'mcp.signOut': ['Sign out', '退出登录'],
+  'mcp.signedIn': ['Signed in', '已登录'],
+  'mcp.signedOut': ['Not signed in', '未登录'],
+  'mcp.signIn.hint': [
+    'This server asks you to sign in. You go to its page, and then come back here.',
+    '此服务器要求登录。你将前往它的页面，完成后会回到这里。',
+  ],
+  'mcp.client.hint': [
+    'This server does not register apps by itself. Register one there with the redirect address {{url}}, and enter its client ID.',
+    '此服务器不会自动注册应用。请在那里以回调地址 {{url}} 注册一个应用，并填写它的客户端 ID。',
+  ],
+  'mcp.client.id': ['Client ID', '客户端 ID'],
+  'mcp.client.secret': ['Client secret, if it has one', '客户端密钥（如有）'],
   'mcp.deleteText': [
-    'Its tools go, and its headers are erased from this browser. To pause it instead, untick it.',
-    '它的工具将被移除，请求头也会从此浏览器中清除。如只想暂停，请取消勾选。',
+    'Its tools go, and its headers and tokens are erased from this browser. To pause it instead, untick it.',
+    '它的工具将被移除，请求头和令牌也会从此浏览器中清除。如只想暂停，请取消勾选。',
   ],
   'mcp.refresh': ['Read its tools again', '重新读取工具'],
   'mcp.tools_one': ['{{count}} tool', '{{count}} 个工具'],
@@ -63,6 +78,15 @@ export const mcp = {
   'errors.mcp_refused': [
     '{{url}} refused the credentials. Check the headers. {{cause}}',
     '{{url}} 拒绝了凭据，请检查请求头。{{cause}}',
+  ],
+  'errors.mcp_sign_in': [
+    '{{url}} asks you to sign in, under Settings → MCP.',
+    '{{url}} 要求登录，请前往“设置 → MCP”。',
+  ],
+  'errors.mcp_sign_in_failed': ['Signing in failed. {{cause}}', '登录失败。{{cause}}'],
+  'errors.mcp_needs_client': [
+    'This server does not register apps by itself. Edit it, and give a client ID.',
+    '此服务器不会自动注册应用。请编辑它并填写客户端 ID。',
   ],
   'errors.mcp_not_found': [
     '{{url}} is no Streamable HTTP endpoint. Its path is often /mcp.',

@@ -137,7 +137,7 @@ export async function runScript(script: Script, context: Runner): Promise<Result
   const made = files.products(imageTypeOf).slice(0, MAX_IMAGES);
   for (const [path, bytes] of made)
     card.images.push({ path: workspace.show(path), hash: await workspace.attach(bytes) });
-  const { images } = await showImages(
+  const images = await showImages(
     context,
     made.map(([path, bytes]) => [workspace.show(path), bytes]),
   );

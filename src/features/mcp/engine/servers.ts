@@ -2,86 +2,10 @@ import { z } from 'zod';
 import { DeskhandError, found } from '@/base/errors';
 import { webAddressInput } from '@/core/operations/inputs';
 import { defineUserOperation, type Context, type Operation } from '@/core/operations/operation';
-import { readSettings, writeSettings } from '@/core/operations/settings';
-import { readSecret, saveWithSecret, secretIdOf } from '@/core/secrets/vault';
-import { mcpToolName, type McpServer, type McpTool } from '@/features/mcp/contract';
+import { saveWithSecret, secretIdOf } from '@/core/secrets/vault';
+import { mcpToolName, tokensIdOf, type McpServer, type McpTool } from '@/features/mcp/contract';
 import { atomically, type Db } from '@/store/db';
-import type { Store } from '@/store/store';
-import type { Address } from './client';
-
-/** `Name: value` lines, as they are copied from a server's instructions. */
-function parseHeaders(text: string): Record<string, string> {
-  const lines = text
-    .replace(/\p{Cf}/gu, '')
-    .split(/[\r\n]+/)
-    .filter((line) => line.trim());
-  return Object.fromEntries(
-    lines.map((line, index) => {
-      const [, name, value] = /^\s*([\w-]+)\s*:\s*([\x20-\x7e]*?)\s*$/.exec(line) ?? [];
-      if (name && value) return [name, value];
-      throw new DeskhandError('bad_header', `Line ${index + 1} of the headers is not "Name: value".`, {
-        line: index + 1,
-      });
-    }),
-  );
-}
-
-async function addressOf(
-  { db, keyring }: Context<'keys'>,
-  { id, url }: Pick<McpServer, 'id' | 'url'>,
-): Promise<Address> {
-  return { url, headers: parseHeaders(await readSecret(db, keyring, secretIdOf(id, url))) };
-}
-
-function isSame(a: McpTool | undefined, b: McpTool | undefined): boolean {
-  return (
-    JSON.stringify([a?.description, a?.inputSchema]) === JSON.stringify([b?.description, b?.inputSchema])
-  );
-}
-
-/** Stores a server, or with null removes it. A tool that is no longer what the user allowed asks again. */
-async function replace({ db, now }: Store, id: string, next: McpServer | null): Promise<void> {
-  const earlier = await db.mcpServers.get(id);
-  const { policies } = await readSettings(db);
-  const sameServer = earlier?.url === next?.url && earlier?.name === next?.name;
-  const changed = (earlier?.tools ?? []).filter(
-    (tool) =>
-      !sameServer ||
-      !isSame(
-        tool,
-        next?.tools.find(({ name }) => name === tool.name),
-      ),
-  );
-  const lapsed = earlier
-    ? changed.map((tool) => mcpToolName(earlier, tool)).filter((name) => policies[name] === 'allow')
-    : [];
-  if (lapsed.length > 0) {
-    await writeSettings(
-      db,
-      { policies: Object.fromEntries(Object.entries(policies).filter(([name]) => !lapsed.includes(name))) },
-      now(),
-    );
-  }
-  await (next ? db.mcpServers.put(next) : db.mcpServers.delete(id));
-  await db.secrets
-    .where('id')
-    .startsWith(`${id} `)
-    .and((row) => !next || row.id !== secretIdOf(id, next.url))
-    .delete();
-}
-
-async function refresh(context: Context<'keys'>, id: string): Promise<McpTool[]> {
-  const { db } = context;
-  const tools = await (
-    await import('./client')
-  ).listTools(await addressOf(context, found(await db.mcpServers.get(id), 'server')), context.signal);
-  await atomically(db, async () => {
-    const server = found(await db.mcpServers.get(id), 'server');
-    if (JSON.stringify(server.tools) !== JSON.stringify(tools))
-      await replace(context, id, { ...server, tools, updatedAt: context.now() });
-  });
-  return tools;
-}
+import { addressOf, isSame, refresh, replace } from './stored-servers';
 
 function operationOf(server: McpServer, tool: McpTool): Operation<string, z.ZodType, unknown, 'keys'> {
   return {
@@ -102,12 +26,8 @@ function operationOf(server: McpServer, tool: McpTool): Operation<string, z.ZodT
           'The server has changed this tool, so it did not run. Look it up again with find_tools.',
         );
       }
-      return (await import('./client')).callTool(
-        await addressOf(context, server),
-        tool.name,
-        input,
-        context.signal,
-      );
+      const [{ callTool }, { resultOf }] = await Promise.all([import('./client'), import('./results')]);
+      return resultOf(await callTool(await addressOf(context, server), tool, input, context.signal), context);
     },
   };
 }
@@ -119,39 +39,108 @@ export async function mcpOperationsIn(db: Db): Promise<Operation[]> {
 
 const idInput = z.object({ id: z.string() });
 
+const serverInput = z.object({
+  id: z.string().optional(),
+  name: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .regex(/^[a-z0-9-]{1,24}$/, 'Use up to 24 letters, digits and hyphens'),
+  url: webAddressInput,
+  headers: z
+    .string()
+    .max(16_000)
+    .optional()
+    .describe('"Name: value" lines. Leave it out to keep the stored ones'),
+});
+
+/** The server that a form describes. At the same address it keeps its tools and its sign-in. */
+async function serverFrom(
+  { db, newId, now }: Context,
+  { id = newId(), name, url }: z.output<typeof serverInput>,
+): Promise<McpServer> {
+  const all = await db.mcpServers.toArray();
+  if (all.some((other) => other.name === name && other.id !== id))
+    throw new DeskhandError('mcp_name_taken', `There is already a server named "${name}".`, { name });
+  const { tools = [], oauth } = all.find((other) => other.id === id && other.url === url) ?? {};
+  return { id, name, url, enabled: true, tools, ...(oauth && { oauth }), updatedAt: now() };
+}
+
+function store(context: Context<'keys'>, server: McpServer, headers: string | undefined): Promise<void> {
+  const secret = headers === undefined ? null : { id: secretIdOf(server.id, server.url), text: headers };
+  return saveWithSecret(context, secret, () => replace(context, server.id, server));
+}
+
 const saveMcpServer = defineUserOperation({
   name: 'save_mcp_server',
   description: 'Connect to an MCP server over Streamable HTTP, and add its tools.',
-  input: z.object({
-    id: z.string().optional(),
-    name: z
+  input: serverInput,
+  risk: 'external',
+  needs: ['keys'],
+  async run(input, context) {
+    const server = await serverFrom(context, input);
+    const address = await addressOf(context, server, input.headers);
+    const tools = await (await import('./client')).listTools(address, context.signal);
+    await store(context, { ...server, tools }, input.headers);
+    return server.id;
+  },
+});
+
+const beginMcpSignIn = defineUserOperation({
+  name: 'begin_mcp_sign_in',
+  description:
+    'Store an MCP server, and start signing in to it with OAuth. Returns the page on which the user consents.',
+  input: serverInput.extend({
+    redirect_url: webAddressInput,
+    client_id: z
       .string()
       .trim()
-      .toLowerCase()
-      .regex(/^[a-z0-9-]{1,24}$/, 'Use up to 24 letters, digits and hyphens'),
-    url: webAddressInput,
-    headers: z
-      .string()
-      .max(16_000)
+      .max(2000)
       .optional()
-      .describe('"Name: value" lines. Leave it out to keep the stored ones'),
+      .describe('For a server that does not register apps by itself'),
+    client_secret: z.string().trim().max(2000).optional(),
   }),
   risk: 'external',
   needs: ['keys'],
-  async run({ name, url, headers, ...input }, context) {
-    const { db } = context;
-    const id = input.id ?? context.newId();
-    if ((await db.mcpServers.toArray()).some((other) => other.name === name && other.id !== id)) {
-      throw new DeskhandError('mcp_name_taken', `There is already a server named "${name}".`, { name });
+  async run({ redirect_url: redirectUrl, client_id: clientId, client_secret: secret, ...input }, context) {
+    const server = { ...(await serverFrom(context, input)), oauth: true as const };
+    const [{ challengeOf }, { beginSignIn }] = await Promise.all([import('./client'), import('./oauth')]);
+    const challenge = await challengeOf(await addressOf(context, server, input.headers));
+    const client = clientId ? { client_id: clientId, ...(secret && { client_secret: secret }) } : undefined;
+    await store(context, server, input.headers);
+    try {
+      return { id: server.id, ...(await beginSignIn(context, server, { redirectUrl, challenge, client })) };
+    } catch (error) {
+      // The form is still open, and its next try would find the name taken.
+      if (!input.id) await atomically(context.db, () => replace(context, server.id, null));
+      throw error;
     }
-    const address =
-      headers === undefined ? await addressOf(context, { id, url }) : { url, headers: parseHeaders(headers) };
-    const tools = await (await import('./client')).listTools(address, context.signal);
-    const secret = headers === undefined ? null : { id: secretIdOf(id, url), text: headers };
-    await saveWithSecret(context, secret, () =>
-      replace(context, id, { id, name, url, enabled: true, tools, updatedAt: context.now() }),
-    );
-    return id;
+  },
+});
+
+const finishMcpSignIn = defineUserOperation({
+  name: 'finish_mcp_sign_in',
+  description: "Trade the code that the user came back with for tokens, and read the server's tools.",
+  // Named so that the audit hides it.
+  input: idInput.extend({ query_secret: z.string().max(16_000) }),
+  risk: 'external',
+  needs: ['keys'],
+  async run({ id, query_secret: query }, context) {
+    const server = found(await context.db.mcpServers.get(id), 'server');
+    await (await import('./oauth')).finishSignIn(context, server, new URLSearchParams(query));
+    return (await refresh(context, id)).length;
+  },
+});
+
+const signOutMcpServer = defineUserOperation({
+  name: 'sign_out_mcp_server',
+  description: "Erase an MCP server's OAuth tokens from this browser.",
+  input: idInput,
+  risk: 'record',
+  async run({ id }, { db, withLock }) {
+    const server = found(await db.mcpServers.get(id), 'server');
+    await withLock(`mcp:${id}`, () => db.secrets.delete(tokensIdOf(server)));
+    await (await import('./client')).disconnect(server.url);
   },
 });
 
@@ -175,7 +164,7 @@ const enableMcpServer = defineUserOperation({
 
 const removeMcpServer = defineUserOperation({
   name: 'remove_mcp_server',
-  description: 'Remove an MCP server and its headers.',
+  description: 'Remove an MCP server, with its headers and tokens.',
   input: idInput,
   risk: 'destructive',
   async run({ id }, context) {
@@ -185,4 +174,12 @@ const removeMcpServer = defineUserOperation({
   },
 });
 
-export const serverOperations = [saveMcpServer, refreshMcpServer, enableMcpServer, removeMcpServer] as const;
+export const serverOperations = [
+  saveMcpServer,
+  beginMcpSignIn,
+  finishMcpSignIn,
+  signOutMcpServer,
+  refreshMcpServer,
+  enableMcpServer,
+  removeMcpServer,
+] as const;

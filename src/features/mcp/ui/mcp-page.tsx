@@ -16,6 +16,7 @@ import { showToast } from '@/kit/toasts';
 import { useTask } from '@/kit/use-task';
 import { OtherAgents } from './other-agents';
 import { ServerForm } from './server-form';
+import { FinishSignIn, SignInButtons } from './sign-in-controls';
 
 function ServerRow({ server, onEdit }: { server: McpServer; onEdit: () => void }): ReactElement {
   const { id, name, url, enabled, tools } = server;
@@ -46,6 +47,7 @@ function ServerRow({ server, onEdit }: { server: McpServer; onEdit: () => void }
           onConfirm={() => invoke('remove_mcp_server', { id })}
         />
       </div>
+      {server.oauth && <SignInButtons server={server} />}
       <Fold summary={t('mcp.tools', { count: tools.length })}>
         {tools.map((tool) => (
           <p key={tool.name} className="text-xs text-muted wrap-anywhere">
@@ -63,6 +65,7 @@ export function McpPage(): ReactElement {
   if (!servers) return <Loading />;
   return (
     <>
+      <FinishSignIn />
       <Section
         title={t('mcp.servers')}
         hint={t('mcp.servers.hint')}

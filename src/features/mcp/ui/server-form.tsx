@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import { toFailure } from '@/base/errors';
+import { toFailure, type Failure } from '@/base/errors';
 import type { McpServer } from '@/features/mcp/contract';
 import { Button } from '@/kit/button';
 import { Dialog } from '@/kit/dialog';
@@ -8,21 +8,34 @@ import { Field, Input, Textarea } from '@/kit/field';
 import { describeFailure, t } from '@/kit/i18n';
 import { Notice } from '@/kit/notice';
 import { useTask } from '@/kit/use-task';
+import { redirectUrl } from './sign-in';
+import { startSignIn } from './sign-in-controls';
 
 export function ServerForm({ server, onClose }: { server?: McpServer; onClose: () => void }): ReactElement {
   const [busy, start] = useTask();
-  const [fault, setFault] = useState('');
-  function save(form: FormData): Promise<void> {
-    const field = (name: string): string => (form.get(name) as string).trim();
+  const [failure, setFailure] = useState<Failure>();
+  /** Set once the server has asked for a sign-in. */
+  const [signIn, setSignIn] = useState<{ needsClient: boolean }>();
+  async function save(form: FormData): Promise<void> {
+    const field = (name: string): string | undefined =>
+      (form.get(name) as string | null)?.trim() || undefined;
     const input = {
       id: server?.id,
-      name: field('name').replace(/ +/g, '-'),
-      url: field('url'),
-      headers: field('headers') || undefined,
+      name: field('name')?.replace(/ +/g, '-') ?? '',
+      url: field('url') ?? '',
+      headers: field('headers'),
     };
-    return invoke('save_mcp_server', input).then(onClose, (error: unknown) =>
-      setFault(describeFailure(toFailure(error))),
-    );
+    setFailure(undefined);
+    try {
+      if (signIn)
+        await startSignIn({ ...input, client_id: field('clientId'), client_secret: field('clientSecret') });
+      else await invoke('save_mcp_server', input).then(onClose);
+    } catch (error) {
+      const { code } = toFailure(error);
+      if (code === 'mcp_sign_in' || code === 'mcp_needs_client')
+        setSignIn({ needsClient: code === 'mcp_needs_client' });
+      else setFailure(toFailure(error));
+    }
   }
   return (
     <Dialog holdsTyping title={server?.name ?? t('mcp.add')} onClose={onClose}>
@@ -51,6 +64,7 @@ export function ServerForm({ server, onClose }: { server?: McpServer; onClose: (
             required
             placeholder="https://example.com/mcp"
             defaultValue={server?.url}
+            onChange={() => setSignIn(undefined)}
           />
         </Field>
         <Field label={t('mcp.headers')} hint={t(server ? 'mcp.headers.kept' : 'mcp.headers.hint')}>
@@ -61,11 +75,28 @@ export function ServerForm({ server, onClose }: { server?: McpServer; onClose: (
             autoComplete="off"
             placeholder="Authorization: Bearer …"
             className="font-mono text-xs"
+            onChange={() => setSignIn(undefined)}
           />
         </Field>
-        {fault && <Notice tone="bad" text={fault} />}
+        {signIn && (
+          <Notice
+            tone="accent"
+            text={t(signIn.needsClient ? 'mcp.client.hint' : 'mcp.signIn.hint', { url: redirectUrl() })}
+          />
+        )}
+        {signIn?.needsClient && (
+          <div className="grid grid-cols-2 gap-3">
+            <Field label={t('mcp.client.id')}>
+              <Input name="clientId" required autoComplete="off" />
+            </Field>
+            <Field label={t('mcp.client.secret')}>
+              <Input name="clientSecret" type="password" autoComplete="off" />
+            </Field>
+          </div>
+        )}
+        {failure && <Notice tone="bad" text={describeFailure(failure)} />}
         <Button type="submit" variant="primary" disabled={busy}>
-          {t(busy ? 'mcp.connecting' : 'mcp.connect')}
+          {t(busy ? 'mcp.connecting' : signIn ? 'mcp.signIn' : 'mcp.connect')}
         </Button>
       </form>
     </Dialog>

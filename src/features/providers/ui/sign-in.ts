@@ -18,8 +18,10 @@ export function keepSignIn(signIn: SignIn | null): void {
 
 /** Call it before the router starts. A code that this tab did not ask for is dropped. */
 export function receiveSignIn(): void {
-  const code = new URLSearchParams(location.search).get('code');
-  if (code === null) return;
+  const query = new URLSearchParams(location.search);
+  const code = query.get('code');
+  // OpenRouter is sent no state, so a code that has one is an MCP server's.
+  if (code === null || query.has('state')) return;
   const pending = pendingSignIn();
   if (pending) keepSignIn({ ...pending, code });
   history.replaceState(
