@@ -8,6 +8,7 @@ import { changeTables } from '@/features/changes/tables';
 import { checkTables } from '@/features/checks/tables';
 import { commandTables } from '@/features/commands/tables';
 import { folderTables } from '@/features/folders/tables';
+import { gitTables } from '@/features/git/tables';
 import { knowledgeTables } from '@/features/knowledge/tables';
 import { mcpTables } from '@/features/mcp/tables';
 import { memoryTables } from '@/features/memory/tables';
@@ -26,6 +27,7 @@ const LISTED = [
   ...checkTables,
   ...commandTables,
   ...folderTables,
+  ...gitTables,
   ...knowledgeTables,
   ...mcpTables,
   ...memoryTables,

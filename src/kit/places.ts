@@ -2,7 +2,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType, ReactElement, ReactNode } from 'react';
 import type { NavigateFunction } from 'react-router';
-import type { Card } from '@/core/chat/records';
+import type { Ask, Card } from '@/core/chat/records';
 import type { Db } from '@/store/db';
 import type { StringKey } from './i18n';
 import type { Choice } from './picker';
@@ -107,6 +107,8 @@ declare module './slots' {
     paletteCreations: { choices: (typed: string, place: PalettePlace) => Choice[] };
     shortcuts: ShortcutGroup;
     toolLooks: ToolLook;
+    /** Draws what these operations ask about, in place of a list of arguments. */
+    askViews: { names: string[]; view: ComponentType<{ ask: Ask }> };
     /** The figure at the end of a call's line. `describe` gives undefined for the cards of others. */
     cardFigures: { describe: (card: Card) => string | undefined };
     recordKinds: RecordKind;

@@ -1,19 +1,33 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import type { TestFolder } from './folder';
 
+export const GIT_ENV = {
+  PATH: process.env.PATH,
+  GIT_CONFIG_GLOBAL: '/dev/null',
+  GIT_CONFIG_NOSYSTEM: '1',
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_EDITOR: 'true',
+  GIT_CONFIG_PARAMETERS: "'core.quotepath=false' 'advice.statusHints=false'",
+  TZ: process.env.TZ,
+};
+
+/** A line of bash with real git in it. */
+export function nativeIn({ root }: Pick<TestFolder, 'root'>, command: string, env = {}) {
+  const options = { cwd: root, env: { ...GIT_ENV, ...env }, encoding: 'utf8' } as const;
+  const { stdout, stderr, status } = spawnSync('bash', ['-c', command], {
+    ...options,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  return { stdout, stderr, status };
+}
+
 /** Real git in `folder`, with no config but the repository's own. */
-export function gitIn(folder: TestFolder) {
-  const env = {
-    PATH: process.env.PATH,
-    GIT_CONFIG_GLOBAL: '/dev/null',
-    GIT_CONFIG_NOSYSTEM: '1',
-    GIT_OPTIONAL_LOCKS: '0',
-  };
+export function gitIn(folder: Pick<TestFolder, 'root'>) {
   return (...args: string[]) =>
-    execFileSync('git', ['-c', 'core.quotepath=false', ...args], {
+    execFileSync('git', args, {
       cwd: folder.root,
-      env,
+      env: GIT_ENV,
       encoding: 'utf8',
       stdio: 'pipe',
     });

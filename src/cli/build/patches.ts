@@ -118,4 +118,28 @@ export const PATCHES: Patch[] = [
       ['if(n.has(i))return t(e[i],n,r)', 'if(n.has(i)&&void 0!==(o=t(e[i],n,r)))return o'],
     ],
   },
+  {
+    file: 'just-git/dist/index.js',
+    fault: 'A merge drops the byte order mark of a file.',
+    edits: [
+      [
+        'var yu=Object.defineProperty;',
+        'class TextDecoder extends globalThis.TextDecoder{constructor(){super("utf-8",{ignoreBOM:true})}}var yu=Object.defineProperty;',
+      ],
+    ],
+  },
+  {
+    file: 'just-git/dist/index.js',
+    fault: 'To tell whether a working file has changed, it reads and hashes every one.',
+    edits: [['async function Kn(e,t){', 'async function Kn(e,t){if(e.hashFile)return e.hashFile(t);']],
+  },
+  {
+    file: 'just-git/dist/index.js',
+    fault:
+      "A worker looks for Node's zlib, and each object of a pack gets a buffer of thrice the rest of that pack.",
+    edits: [
+      ['if(!(typeof document<"u"))', 'if(false)'],
+      ['n=new Zt(o*3)', 'n=new Zt(Math.min(o*3,1024))'],
+    ],
+  },
 ];

@@ -150,6 +150,8 @@ export interface Ask {
   name: string;
   input: unknown;
   changes?: FileChange[];
+  /** What the call comes to ask after this. One approval covers them all. */
+  later?: Ask[];
 }
 
 /** Something that a call did outside the draft, such as a commit. It stays, however the call ends. */

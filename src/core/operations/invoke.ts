@@ -7,7 +7,7 @@ import type { FolderChange } from '@/core/workspace/records';
 import { openWorkspace } from '@/core/workspace/open';
 import type { Workspace } from '@/core/workspace/workspace';
 import { atomically } from '@/store/db';
-import { ApprovalNeeded } from './approval';
+import { ApprovalNeeded, isAmong } from './approval';
 import { auditInput } from './audit';
 import type { AuditRow, Caller } from './audit-records';
 import { forbidsRerun, isLasting, leftNothing, logEffect, notRunAgain, type EffectLog } from './effects';
@@ -140,8 +140,7 @@ export async function invoke(
     const policy = caller.kind === 'user' ? 'allow' : policyOf(operation, settings);
     if (policy === 'deny') throw denied(name);
     const confirm: Context['confirm'] = (asks) => {
-      if (caller.kind !== 'user' && !granted?.includes(JSON.stringify(asks)))
-        throw new ApprovalNeeded(name, asks);
+      if (caller.kind !== 'user' && !isAmong(granted, asks)) throw new ApprovalNeeded(name, asks);
     };
     if (policy === 'ask' && !operation.confirms) {
       if (outer) confirm({ name, input });

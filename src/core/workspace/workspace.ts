@@ -47,7 +47,7 @@ interface View {
 export class Workspace {
   readonly isSecret: (path: string) => boolean;
   readonly seen: Seen;
-  private readonly overlay = new Overlay();
+  private overlay = new Overlay();
   private readonly pending = new Map<string, FolderChange>();
   private readonly contents: Contents = new Map();
   private readonly attached: Contents = new Map();
@@ -56,6 +56,7 @@ export class Workspace {
   private readonly strangers = new Map<string, DraftFile>();
   private readonly speller = new Speller((directory) => this.list(directory));
   private readonly openedAt: number;
+  private readonly companions: (() => Promise<void>)[] = [];
 
   constructor(
     private readonly store: FileStore,
@@ -306,13 +307,35 @@ export class Workspace {
     return taken;
   }
 
-  /** Stores the writes in the draft. Call it in the transaction that stores the operation's result. */
-  async commit(): Promise<void> {
+  /** Returns a function that takes back all writes from now on. */
+  checkpoint(): () => void {
+    const [versions, pending] = [[...this.overlay.versions], [...this.pending]];
+    return () => {
+      this.overlay = new Overlay();
+      for (const [path, version] of versions) this.overlay.set(path, version);
+      this.pending.clear();
+      for (const [path, change] of pending) this.pending.set(path, change);
+    };
+  }
+
+  /** Has `commit` also store something that holds only together with the writes. */
+  alsoCommit(store: () => Promise<void>): void {
+    this.companions.push(store);
+  }
+
+  /** Stores both sides of each change, so that a card can show it. */
+  async storeContents(): Promise<void> {
     const needed = new Set(this.changes.flatMap(({ before, after }) => [before, after]));
     const versions = [...this.contents].filter(([hash]) => needed.has(hash));
     await storeContents(this.store.db, new Map([...versions, ...this.attached]));
+  }
+
+  /** Stores the writes in the draft. Call it in the transaction that stores the operation's result. */
+  async commit(): Promise<void> {
+    await this.storeContents();
     await addToDraft(this.store, this.chatId, this.changes);
     await this.seen.commit();
+    for (const store of this.companions) await store();
   }
 
   private async change(

@@ -9,8 +9,22 @@ export const git = {
   'tool.git_branch': ['List git branches', '列出 git 分支'],
   'tool.git_files': ['List tracked files', '列出已跟踪的文件'],
   'tool.git_create_branch': ['Create a git branch', '创建 git 分支'],
+  'tool.run_git': ['Run git', '运行 git'],
+  'tool.git_change': ['Change the git repository', '更改 git 仓库'],
   'tool.git_commit': ['Commit to git', '提交到 git'],
   'tool.git_commit.done': ['Committed: {{names}}', '已提交：{{names}}'],
+
+  'git.ref.head': ['You are on', '当前位置'],
+  'git.ref.branch': ['Branch {{name}}', '分支 {{name}}'],
+  'git.ref.tag': ['Tag {{name}}', '标签 {{name}}'],
+  'git.ref.stash': ['Stash', '贮藏'],
+  'git.ref.unfinished': ['Unfinished merge', '未完成的合并'],
+  'git.ref.created': ['new', '新建'],
+  'git.ref.deleted': ['removed', '移除'],
+  'git.author': ['Author', '作者'],
+  'git.message': ['Message', '提交说明'],
+  'git.writes': ['This writes to the disk:', '这会写入磁盘：'],
+  'git.appliesCommitted': ['These files are also written to the disk.', '这些文件也会写入磁盘。'],
 
   'git.identityHint': [
     'The browser cannot read git’s global config. These are used for commits wherever a repository’s own config names no author.',
@@ -50,10 +64,6 @@ export const git = {
   'errors.git_alternates': [
     'This repository borrows objects from another one, which is out of reach.',
     '此仓库借用了另一个仓库的对象，而后者无法访问。',
-  ],
-  'errors.git_pack': [
-    'This repository has a pack that is too large for the browser.',
-    '此仓库的打包文件过大，浏览器无法处理。',
   ],
   'errors.git_index_version': [
     'The index has version 4. “git update-index --index-version 3” converts it.',

@@ -67,6 +67,13 @@ export class FileSystem {
     });
   }
 
+  /** The host has changed files by itself, so what it answered before no longer holds. */
+  forget(paths: string[]): void {
+    if (paths.length > 0) this.stored.clear();
+    for (const path of paths)
+      [this.stats, this.contents, this.fetching, this.dates].forEach((known) => known.delete(path));
+  }
+
   private async find(path: string, hops = 0): Promise<Found | null> {
     if (path === '/') return { kind: 'directory', real: path };
     if (path.length > MAX_PATH) return null;

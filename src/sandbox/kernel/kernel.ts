@@ -53,7 +53,8 @@ async function run(
     else abort(`The command was ended, because it printed more than ${MAX_PRINTED_MEGABYTES} MB.`);
   });
   const sockets = new Sockets(pipes);
-  const { calls: files, dates, missed } = new FileSystem(host);
+  const fileSystem = new FileSystem(host);
+  const { calls: files, dates, missed } = fileSystem;
   const memo = new LRUCache<string, Bytes>({
     maxSize: MEMO_BYTES,
     sizeCalculation: (value, key) => key.length + value.length + 1,
@@ -91,7 +92,11 @@ async function run(
       search: host.search,
       python: host.python,
       wheels: host.wheels,
-      invoke: host.invoke,
+      async invoke(name, input) {
+        const answer = await host.invoke(name, input);
+        if (name === 'run_git') fileSystem.forget((JSON.parse(answer) as { changed: string[] }).changed);
+        return answer;
+      },
       part: host.part,
     }),
     onExit(pid, memory) {

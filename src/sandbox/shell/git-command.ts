@@ -1,153 +1,106 @@
 import { wholePath } from '@/sandbox/kernel/paths';
-import { parseOptions, type Options, type Process, type Program } from './program';
+import { grep } from './commands/grep';
 import { patch } from './commands/patch';
+import { parseOptions, readOrFail, unsupported, type Process, type Program } from './program';
 
-/** Stands in for the index, which only a commit may touch: the paths that `git add` named in this command. */
-const added = new WeakMap<Process['kernel'], string[]>();
+const IDENTITY = /^GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL|DATE)$/;
+/** Settings that ask for what happens here anyway. */
+const MOOT_SETTINGS =
+  /^(color\.\w+=(never|false|auto)|core\.(pager|editor)=.*|core\.quotepath=(false|off)|commit\.gpgsign=false|advice\..*)$/i;
+const GREP_OPTIONS = `e= i|ignore-case w|word-regexp v|invert-match n|line-number l|files-with-matches|name-only L|files-without-match
+  c|count o|only-matching q|quiet h H I a|text E|extended-regexp F|fixed-strings G|basic-regexp P|perl-regexp
+  A|after-context= B|before-context= C|context= m|max-count= r|recursive untracked no-color`;
 
-const UNSUPPORTED =
-  'is not available here. These are: status, diff, log, show, branch, add, commit, apply, ls-files. To restore a file: git show HEAD:path > path';
-
-function formatOf(options: Options): string {
-  return (
-    ['name-only', 'name-status', 'stat'].find((format) => options.has(format)) ??
-    (options.has('s') ? 'none' : 'patch')
-  );
+interface Answer {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
 }
 
-/** Without `--`, an operand that names a file is a path, and any other a revision. */
-async function split(
-  { kernel, directory }: Process,
-  { operands, dashes }: Options,
-): Promise<{ revisions: string[]; paths: string[] }> {
-  const stats = await Promise.all(
-    operands.map((one) => kernel.stat(wholePath(directory, one)).catch(() => null)),
-  );
-  const first = dashes ?? stats.findIndex(Boolean);
-  const at = first < 0 ? operands.length : first;
-  return {
-    revisions: operands.slice(0, at),
-    paths: operands.slice(at).map((path) => wholePath(directory, path)),
-  };
+async function ask({ kernel, directory, env }: Process, args: string[]): Promise<Answer> {
+  const identity = Object.fromEntries(Object.entries(env).filter(([name]) => IDENTITY.test(name)));
+  return JSON.parse(await kernel.invoke('run_git', { args, path: directory, env: identity })) as Answer;
 }
 
-async function operationFor(
-  process: Process,
-  name: string,
-): Promise<[string, Record<string, unknown>] | null> {
-  const { kernel, directory } = process;
-  const args = process.args.flatMap((arg) => (/^-\d+$/.test(arg) ? ['-n', arg.slice(1)] : [arg]));
-  const whole = (paths: string[]): string[] => paths.map((path) => wholePath(directory, path));
-  const shown = 'stat name-only name-status no-color color p|patch';
-  switch (name) {
-    case 'status': {
-      const options = parseOptions(args, 's|short porcelain b|branch u|untracked-files');
-      const brief = (options.has('s') || options.has('porcelain')) && !options.has('b');
-      return ['git_status', { paths: whole(options.operands), branch: !brief }];
-    }
-    case 'ls-files':
-      return ['git_files', { paths: whole(parseOptions(args, 'c|cached').operands) }];
-    case 'diff': {
-      const options = parseOptions(args, `${shown} staged|cached U|unified=`);
-      const { revisions, paths } = await split(process, options);
-      const [from, to] =
-        revisions.length === 1
-          ? (revisions[0] ?? '').split(/(?<!\.)\.\.(?!\.)/).map((one) => one || 'HEAD')
-          : revisions;
-      return [
-        'git_diff',
-        {
-          from,
-          to,
-          paths,
-          staged: options.has('staged'),
-          format: formatOf(options),
-          context: Number(options.get('U') ?? 3),
-        },
-      ];
-    }
-    case 'log': {
-      const options = parseOptions(
-        args,
-        `${shown} n|max-count= oneline format|pretty= author= grep= decorate no-decorate`,
-      );
-      const { revisions, paths } = await split(process, options);
-      const changes = options.has('p') || formatOf(options) !== 'patch' ? formatOf(options) : 'none';
-      const template = options.has('oneline') ? 'oneline' : options.get('format');
-      const limit = options.has('n') ? Number(options.get('n')) : undefined;
-      return [
-        'git_log',
-        {
-          revision: revisions[0],
-          paths,
-          limit,
-          template,
-          format: changes,
-          author: options.get('author'),
-          grep: options.get('grep'),
-        },
-      ];
-    }
-    case 'show': {
-      const options = parseOptions(args, `${shown} s|no-patch oneline format|pretty=`);
-      const { revisions, paths } = await split(process, options);
-      const template = options.has('oneline') ? 'oneline' : options.get('format');
-      return ['git_show', { revision: revisions[0], paths, template, format: formatOf(options) }];
-    }
-    case 'branch': {
-      const options = parseOptions(args, 'a|all l|list show-current');
-      const [branch, start] = options.operands;
-      if (branch && !options.has('l')) return ['git_create_branch', { name: branch, start }];
-      return ['git_branch', { remote: options.has('a'), current: options.has('show-current') }];
-    }
-    case 'add': {
-      const options = parseOptions(args, 'A|all v|verbose');
-      const paths =
-        options.has('A') && options.operands.length === 0
-          ? [`/${directory.split('/')[1]}`]
-          : whole(options.operands);
-      added.set(kernel, [...(added.get(kernel) ?? []), ...paths]);
-      process.stderr('Noted for a `git commit` in this same command. The index is not changed.\n');
-      return null;
-    }
-    case 'commit': {
-      const options = parseOptions(args, 'm|message= a|all q|quiet branch=');
-      const paths = options.operands.length > 0 ? whole(options.operands) : added.get(kernel);
-      if (!paths && !options.has('a') && !options.has('branch'))
-        throw new Error('name the files to commit, or use -a.');
-      return [
-        'git_commit',
-        {
-          message: options.all('m').join('\n\n'),
-          paths,
-          tracked: options.has('a'),
-          new_branch: options.get('branch'),
-        },
-      ];
-    }
-    default:
-      throw new Error(`${name} ${UNSUPPORTED}`);
+/** The shell's own grep, over the files that git tracks. */
+const gitGrep: Program = async (process) => {
+  const { given, has, operands, dashes } = parseOptions(process.args, GREP_OPTIONS);
+  const patterns = has('e') ? [] : operands.splice(0, 1);
+  if (patterns.length === 0 && !has('e')) throw new Error('no pattern given');
+  const exists = async (name: string): Promise<boolean> =>
+    Boolean(await process.kernel.stat(wholePath(process.directory, name)));
+  for (const [at, name] of operands.entries()) {
+    const isPath =
+      dashes === undefined ? /[:*?[]/.test(name) || (await exists(name)) : at >= dashes - patterns.length;
+    if (!isPath) throw unsupported(`${name} is no path, and git grep in a commit`);
   }
+  const others = has('untracked') ? ['--others', '--exclude-standard'] : [];
+  const { stdout } = await ask(process, ['ls-files', '-z', '--stage', ...others, '--', ...operands]);
+  const rows = stdout.split('\0').filter((row) => row && !/^1[26]0000 |\/$/.test(row));
+  const names = [...new Set(rows.map((row) => row.replace(/^\d+ \w{40} \d\t/, '')))].sort();
+  const there = await Promise.all(names.map(exists));
+  const files = names.filter((_, at) => there[at]);
+  if (files.length === 0) return 1;
+  const flags = given
+    .filter(([name]) => !['r', 'untracked', 'no-color'].includes(name))
+    .flatMap(([name, value]) => [`-${name}`, ...(/[eABCm]/.test(name) ? [value] : [])]);
+  return grep({
+    ...process,
+    name: 'grep',
+    args: ['-H', ...flags, ...patterns.flatMap((pattern) => ['-e', pattern]), '--', ...files],
+    stdout(data) {
+      if (!has('c') || !/(^|:)0\n$/.test(String(data))) process.stdout(data);
+    },
+    stderr: (data) => {
+      const [, binary] = /^grep: (.*): binary file matches/.exec(String(data)) ?? [];
+      return binary ? process.stdout(`Binary file ${binary} matches\n`) : process.stderr(data);
+    },
+  });
+};
+
+/** A message from a file or the standard input, which only the sandbox can read. */
+async function withMessage(process: Process, args: string[]): Promise<string[]> {
+  const at = args.findIndex(
+    (arg, index) => /^(-[aqs]*F|--file)/.test(arg) && !/^(-[aqs]*m|--message)$/.test(args[index - 1] ?? ''),
+  );
+  const [, flags, attached] = /^(?:-([aqs]*)F|--file=?)(.*)/.exec(args[at] ?? '') ?? [];
+  if (attached === undefined) return args;
+  const message = new TextDecoder().decode(await readOrFail(process, attached || (args[at + 1] ?? '')));
+  return args.toSpliced(at, attached ? 1 : 2, `-${flags ?? ''}m`, message);
 }
 
-/** git runs outside the sandbox, as operations under their own policy. This only reads the command line. */
-export const git: Program = async (outer) => {
-  const args = outer.args.filter((arg) => arg !== '--no-pager');
-  const directory =
-    args[0] === '-C' ? wholePath(outer.directory, args.splice(0, 2)[1] ?? '') : outer.directory;
-  const [name = 'help', ...rest] = args;
-  const process = { ...outer, directory, args: rest };
+async function run(outer: Process): Promise<number> {
+  const { all, has, operands } = parseOptions(outer.args, 'C= c= P|no-pager no-optional-locks version', true);
+  const process = { ...outer, directory: all('C').reduce(wholePath, outer.directory), env: { ...outer.env } };
+  for (const setting of all('c')) {
+    const [, field, value = ''] = /^user\.(name|email)=(.*)/i.exec(setting) ?? [];
+    if (field)
+      for (const role of ['AUTHOR', 'COMMITTER']) process.env[`GIT_${role}_${field.toUpperCase()}`] ??= value;
+    else if (!MOOT_SETTINGS.test(setting)) throw unsupported(`-c ${setting}`);
+  }
+  const [name = has('version') ? 'version' : 'help', ...args] = operands;
+  if (name === 'version')
+    return (process.stdout("git version 2 (Deskhand's, with a part of git's commands)\n"), 0);
+  if (name === 'grep') return gitGrep({ ...process, args });
   if (name === 'apply')
     return patch({
       ...process,
-      args: ['-s', ...rest.flatMap((arg) => (/^-./.test(arg) ? [arg] : ['-i', arg]))],
+      args: ['-s', ...args.flatMap((arg) => (/^-./.test(arg) ? [arg] : ['-i', arg]))],
     });
-  const request = await operationFor(process, name);
-  if (!request) return 0;
-  const text = await process.kernel.invoke(request[0], { ...request[1], path: directory });
-  // Scripts read the status line by line, so the count of hidden files goes to the other stream.
-  const notice = (name === 'status' && /^\[.*\]\n/m.exec(text)?.[0]) || '';
-  process.stdout(text.slice(0, text.length - notice.length));
-  if (notice) process.stderr(notice);
-  return 0;
-};
+  const takesMessage = ['commit', 'tag', 'merge'].includes(name);
+  const { stdout, stderr, exitCode } = await ask(process, [
+    name,
+    ...(takesMessage ? await withMessage(process, args) : args),
+  ]);
+  if (stdout) process.stdout(stdout);
+  if (stderr) process.stderr(stderr);
+  return exitCode;
+}
+
+/** git runs outside the sandbox, under its own policy. Only what needs the shell's files or programs is done here. */
+export const git: Program = (process) =>
+  run(process).catch((error: unknown) => {
+    if (Object(error).code === 'EPIPE') throw error;
+    process.stderr(`fatal: ${(error as Error).message}\n`);
+    return 128;
+  });

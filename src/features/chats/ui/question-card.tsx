@@ -1,10 +1,11 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { createElement, useState, type ReactElement } from 'react';
 import { rootChatId } from '@/core/chat/family';
-import type { Call } from '@/core/chat/records';
+import type { Ask, Call } from '@/core/chat/records';
 import { requestOf } from '@/core/operations/call-request';
 import { act, attempt } from '@/kit/attempt';
 import { Button } from '@/kit/button';
+import { AskView } from '@/kit/calls/ask-view';
 import { iconOf, summaryOf, toolTitle } from '@/kit/calls/call-look';
 import { decide, isUndecided } from '@/kit/calls/decide';
 import { db } from '@/kit/db';
@@ -14,9 +15,19 @@ import { t } from '@/kit/i18n';
 import { Slot } from '@/kit/slots';
 import { Arguments } from './call-arguments';
 
+function PlainAsk({ ask }: { ask: Ask }): ReactElement {
+  return (
+    <>
+      <h3 className="font-medium">{toolTitle(ask.name)}</h3>
+      <Arguments input={ask.input ?? {}} />
+      {ask.changes && <DiffList changes={ask.changes} />}
+    </>
+  );
+}
+
 function Subject({ call }: { call: Call }): ReactElement {
   const { state } = call;
-  const { name, input } = requestOf(call);
+  const { input } = requestOf(call);
   if (state.status === 'staged') {
     return (
       <>
@@ -26,13 +37,7 @@ function Subject({ call }: { call: Call }): ReactElement {
     );
   }
   const asks = state.status === 'needs-approval' ? state.asks : undefined;
-  return (
-    <>
-      {asks && asks.name !== name && <h3 className="font-medium">{toolTitle(asks.name)}</h3>}
-      <Arguments input={asks?.input ?? input ?? {}} />
-      {asks?.changes && <DiffList changes={asks.changes} />}
-    </>
-  );
+  return asks ? <AskView ask={asks} Plain={PlainAsk} /> : <Arguments input={input ?? {}} />;
 }
 
 function Approval({ call }: { call: Call }): ReactElement {

@@ -1,6 +1,6 @@
 import type { Bytes, DirectoryEntry, Stat } from '@/base/entries';
 import { hasCode } from '@/base/errors';
-import { baseName, childOf, isInside, mountOf, parentOf, segmentsOf } from '@/base/paths';
+import { ancestorsOf, baseName, childOf, isInside, mountOf, parentOf, segmentsOf } from '@/base/paths';
 import { assertFileSize } from '@/core/workspace/disk/disk';
 import { isInGitDirectory } from '@/core/workspace/guards';
 import { ignoredAmong } from '@/core/workspace/search/walk';
@@ -185,6 +185,14 @@ export class CommandFiles {
     }));
     for (const leaf of await storeEffects(this.workspace, effects)) this.leaves.add(leaf);
     return sorted;
+  }
+
+  /** git has changed these files in the workspace, so the command's earlier writes to them no longer show. */
+  forget(paths: string[]): void {
+    for (const path of new Set([...paths, ...paths.flatMap(ancestorsOf)])) {
+      const write = this.writes.get(path);
+      if (write && this.flushed.has(write)) this.writes.delete(write);
+    }
   }
 
   private spell(path: string): Promise<string> | string {

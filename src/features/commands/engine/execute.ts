@@ -4,13 +4,10 @@ import { denied, policyOf } from '@/core/operations/policy';
 import { serveRunner } from '@/sandbox/kernel/host-port';
 import type { CallProgress, Host, OnLoading, Sandbox } from '@/sandbox/kernel/protocol';
 import type { CommandFiles } from './command-files';
+import { hostOperations } from './host-operations';
 import type { Output } from './output';
-import { missingPackages, unknownExtras } from './packages';
 
 const REPORT_MS = 100;
-
-const READING = ['git_status', 'git_diff', 'git_log', 'git_show', 'git_branch', 'git_files'];
-const ASKING = ['git_commit', 'git_create_branch', 'install_python_packages'];
 
 export interface Script {
   kind: 'shell' | 'python';
@@ -70,7 +67,16 @@ export async function execute(
       try {
         return await call(...args);
       } catch (error) {
-        if (hasCode(error, 'lapsed_grant', 'needs_approval', 'change_too_large', 'part_missing')) {
+        if (
+          hasCode(
+            error,
+            'lapsed_grant',
+            'needs_approval',
+            'change_too_large',
+            'part_missing',
+            'not_run_again',
+          )
+        ) {
           over = true;
           reject(error);
         }
@@ -78,26 +84,7 @@ export async function execute(
       }
     };
 
-  let wroteToGit = false;
-  async function invoke(name: string, input: Record<string, unknown>): Promise<string> {
-    if (![...READING, ...ASKING].includes(name)) throw new Error(`${name} is not available in the sandbox.`);
-    if (name === 'install_python_packages' && (await missingPackages(db, input.packages)).length === 0)
-      return ['Installed.', ...(await unknownExtras(db, input.packages))].join(' ');
-    if (isTrial && name === 'install_python_packages')
-      throw new Error(
-        `A check downloads nothing. Install this in Settings → Sandbox: ${[input.packages].flat().join(' ')}`,
-      );
-    if (isTrial && ASKING.includes(name)) throw new Error('A check cannot write to git.');
-    // The command runs again after each approval, which must not repeat a commit.
-    if (wroteToGit && ASKING.includes(name))
-      throw new Error('Run this as a command of its own: this one has written to git already.');
-    if (!isTrial) await files.flush();
-    const { text } = await (READING.includes(name)
-      ? context.invokeByName(name, input)
-      : errand(() => context.invokeByName(name, input)));
-    wroteToGit ||= name.startsWith('git_') && ASKING.includes(name);
-    return text;
-  }
+  const operations = hostOperations({ source, isTrial }, context, files);
 
   const host: Host = {
     stat: guarded((path) => files.stat(path)),
@@ -112,7 +99,8 @@ export async function execute(
     write: guarded((path, bytes, how) => files.write(path, bytes, how)),
     makeDirectory: guarded((path) => files.makeDirectory(path)),
     remove: guarded((path) => files.remove(path)),
-    print: async (text, skipped) => output.add(text, skipped),
+    // What git only rehearses has not happened.
+    print: async (text, skipped) => (operations.question() ? undefined : output.add(text, skipped)),
     part: guarded((name) => errand(() => sandbox.part(name, onLoading, signal))),
     python: guarded(async () => {
       if (policyOf({ name: 'run_python', risk: 'sandbox' }, context.settings) === 'deny')
@@ -120,7 +108,7 @@ export async function execute(
       return errand(() => sandbox.python(onLoading, signal));
     }),
     wheels: () => db.pythonPackages.toArray(),
-    invoke: guarded(invoke),
+    invoke: guarded((name, input) => errand(() => operations.invoke(name, input))),
     exit: async (exitCode, _snapshot, dates = new Map()) => resolve({ exitCode, dates }),
   };
 
@@ -141,7 +129,10 @@ export async function execute(
       host,
     );
     started = true;
-    return await ended;
+    const exit = await ended;
+    const question = operations.question();
+    if (question) throw question;
+    return exit;
   } finally {
     over = true;
     clearInterval(clock);

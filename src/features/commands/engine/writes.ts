@@ -106,6 +106,11 @@ export class Writes {
     }
   }
 
+  delete(write: Write): void {
+    this.loadOf(write).add(write, -1);
+    this.byParent.get(parentOf(write.path))?.delete(write.path);
+  }
+
   private loadOf({ isMounted, cache }: Write): Load {
     return isMounted && !cache ? this.loads.change : this.loads.scratch;
   }

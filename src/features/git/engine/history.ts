@@ -1,21 +1,25 @@
-import './buffer-global';
+import { Buffer } from 'buffer';
+import { gitError } from './errors';
+import type { Repository } from './repository';
 import {
-  Errors,
-  expandOid,
-  readBlob,
-  readCommit,
-  readTree,
-  resolveRef,
-  type ReadCommitResult,
-} from 'isomorphic-git';
-import type { Bytes } from '@/base/entries';
-import { SUBMODULE, type Blob } from './index-file';
-import { gitError, type Repository } from './repository';
+  formatTree,
+  parseCommit,
+  parseHeaded,
+  parseTree,
+  SUBMODULE,
+  TREE,
+  type Commit,
+  type Stored,
+  type TreeEntry,
+} from './store/formats';
+import { encode } from './store/git-files';
 
-export type Commit = ReadCommitResult;
-
-/** One side of a comparison. `bytes` are given for a file that git has not stored. */
-export type Side = Blob & { bytes?: Bytes };
+/** One side of a comparison. `bytes` are given for a working file, which git may not have stored. */
+export interface Side extends Stored {
+  bytes?: Uint8Array;
+  /** The filter that git would send the file through, which cannot run here. */
+  filter?: string;
+}
 
 export interface Difference {
   name: string;
@@ -23,130 +27,153 @@ export interface Difference {
   after?: Side;
 }
 
-const absentAsNull = (error: unknown): null => {
-  if (error instanceof Errors.NotFoundError) return null;
-  throw error;
-};
+export type Files = Map<string, Side>;
 
-/** Null before the first commit. */
-export function headOf({ git }: Repository): Promise<string | null> {
-  return resolveRef({ ...git, ref: 'HEAD' }).catch(absentAsNull);
+/** In git's order, which is that of their bytes. */
+export function compareNames(a: string, b: string): number {
+  return /[\uD800-\uFFFF]/.test(a + b)
+    ? Buffer.from(a).compare(Buffer.from(b))
+    : Number(a > b) - Number(a < b);
 }
 
-/** Null when HEAD is detached. */
-export async function branchOf({ text }: Repository): Promise<string | null> {
-  return /^ref: refs\/heads\/(.+)/.exec((await text('HEAD')) ?? '')?.[1] ?? null;
+export const byName = (a: { name: string }, b: { name: string }): number => compareNames(a.name, b.name);
+
+export const isSame = (a?: Stored | null, b?: Stored | null): boolean =>
+  a?.oid === b?.oid && a?.mode === b?.mode;
+
+/** What a tag, or a tag of a tag, stands for. */
+export async function peel(repository: Repository, oid: string): Promise<string> {
+  const { type, content } = await repository.objects.read(oid);
+  return type === 'tag' ? peel(repository, parseHeaded(content).all('object')[0] ?? '') : oid;
 }
 
-export function isRefName(name: string): boolean {
-  return name !== '' && !/[\p{Cc} ~^:?*[\\]|\.\.|@\{|^[-/]|\/\/|(^|\/)\.|(\.lock|[./])$|\.lock\//u.test(name);
+/** At the edge of a shallow clone, a commit has no parents. */
+export async function readCommit(repository: Repository, oid: string): Promise<Commit> {
+  const { type, content } = await repository.objects.read(oid);
+  if (type === 'tag') return readCommit(repository, await peel(repository, oid));
+  if (type !== 'commit') throw gitError(`${oid} is a ${type}, not a commit.`);
+  const commit = parseCommit(oid, content);
+  return (await repository.files.text('shallow'))?.includes(oid) ? { ...commit, parents: [] } : commit;
 }
 
-/** A branch, a tag or a commit's id, with any `~n` and `^n` after it. */
-export async function commitAt({ git }: Repository, revision: string): Promise<Commit> {
-  const [, written = '', steps = ''] = /^(.*?)((?:[~^]\d*)*)$/s.exec(revision) ?? [];
-  const ref = written === '@' ? 'HEAD' : written;
-  const unknown = gitError(`There is no commit named "${revision}".`);
-  // A name is looked up as a file in .git, so only those of refs are tried.
-  const candidates = /^[A-Z_]*HEAD$|^refs\//.test(ref)
-    ? [ref]
-    : ['tags', 'heads', 'remotes'].map((kind) => `refs/${kind}/${ref}`);
-  let oid: string | null = null;
-  for (const candidate of isRefName(ref) ? candidates : [])
-    oid ??= await resolveRef({ ...git, ref: candidate }).catch(absentAsNull);
-  if (/^[\da-f]{4,40}$/i.test(ref))
-    oid ??= await expandOid({ ...git, oid: ref.toLowerCase() }).catch(absentAsNull);
-  let commit = oid ? await readCommit({ ...git, oid }).catch(absentAsNull) : null;
-  for (const [, sign, digits] of steps.matchAll(/([~^])(\d*)/g)) {
-    const count = Number(digits || 1);
-    for (let step = 0; commit && step < (sign === '~' ? count : Math.min(count, 1)); step++) {
-      const parent: string | undefined = commit.commit.parent[sign === '~' ? 0 : count - 1];
-      commit = parent ? await readCommit({ ...git, oid: parent }).catch(absentAsNull) : null;
-    }
+/** Of a tree or a commit. */
+export async function readTree(repository: Repository, oid?: string | null): Promise<TreeEntry[]> {
+  if (!oid) return [];
+  const { type, content } = await repository.objects.read(oid);
+  return type === 'tree'
+    ? parseTree(content)
+    : readTree(repository, (await readCommit(repository, oid)).tree);
+}
+
+export async function entryAt(
+  repository: Repository,
+  commit: string,
+  name: string,
+): Promise<Stored | undefined> {
+  let entry: Stored | undefined = { oid: (await readCommit(repository, commit)).tree, mode: TREE };
+  for (const part of name.split('/').filter(Boolean)) {
+    const inside: TreeEntry[] = entry?.mode === TREE ? await readTree(repository, entry.oid) : [];
+    entry = inside.find((one) => one.name === part);
   }
-  if (!commit) throw unknown;
-  return commit;
+  return entry;
 }
 
-export async function contentOf({ git }: Repository, side: Side): Promise<Bytes> {
-  if (side.mode === SUBMODULE) return new TextEncoder().encode(`Subproject commit ${side.oid}\n`);
-  return side.bytes ?? new Uint8Array((await readBlob({ ...git, oid: side.oid })).blob);
+export async function contentOf({ objects }: Repository, side: Side): Promise<Uint8Array> {
+  if (side.mode === SUBMODULE) return encode(`Subproject commit ${side.oid}\n`);
+  return side.bytes ?? (await objects.read(side.oid)).content;
 }
 
-export function byName(a: { name: string }, b: { name: string }): number {
-  return a.name < b.name ? -1 : 1;
-}
-
-/** The files that differ between two commits or trees. Directories that are the same are not read. */
+/** The files that differ between two commits or trees. Directories that are the same, or not `entered`, are not read. */
 export async function compareTrees(
   repository: Repository,
-  from?: string | null,
-  to?: string | null,
+  [from, to]: (string | null | undefined)[],
+  entered: (directory: string) => boolean = () => true,
   prefix = '',
 ): Promise<Difference[]> {
   if (from === to) return [];
   const [before, after] = await Promise.all(
     [from, to].map(
-      async (oid) =>
-        new Map(
-          (oid ? (await readTree({ ...repository.git, oid })).tree : []).map((entry) => [entry.path, entry]),
-        ),
+      async (oid) => new Map((await readTree(repository, oid)).map((entry) => [entry.name, entry])),
     ),
   );
-  const found = [...new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])].map(async (name) => {
+  const differences: Difference[] = [];
+  const below: Promise<Difference[]>[] = [];
+  for (const name of new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])) {
     const sides = [before?.get(name), after?.get(name)];
-    const [oldTree, newTree] = sides.map((entry) => (entry?.type === 'tree' ? entry.oid : undefined));
+    if (isSame(sides[0], sides[1])) continue;
+    const trees = sides.map((entry) => (entry?.mode === TREE ? entry.oid : undefined));
     const [old, now] = sides.map((entry) =>
-      entry && entry.type !== 'tree' ? { oid: entry.oid, mode: parseInt(entry.mode, 8) } : undefined,
+      entry && entry.mode !== TREE ? { oid: entry.oid, mode: entry.mode } : undefined,
     );
-    const below = await compareTrees(repository, oldTree, newTree, `${prefix}${name}/`);
-    return old?.oid === now?.oid && old?.mode === now?.mode
-      ? below
-      : [{ name: prefix + name, before: old, after: now }, ...below];
-  });
-  return (await Promise.all(found)).flat().sort(byName);
+    if (old || now) differences.push({ name: prefix + name, before: old, after: now });
+    if (trees.some(Boolean) && entered(prefix + name))
+      below.push(compareTrees(repository, trees, entered, `${prefix}${name}/`));
+  }
+  const all = [differences, ...(await Promise.all(below))].flat();
+  return prefix ? all : all.sort(byName);
 }
 
-/** An id names its content, so this cannot go stale. Reading a commit's trees means loading its whole pack. */
-let lastListed: { commit: string | null; files: Difference[] } | undefined;
+/** An id names its content, so this cannot go stale. */
+let lastListed: { commit: string | null; files: Files } | undefined;
 
-export async function filesAt(repository: Repository, commit: string | null): Promise<Map<string, Side>> {
-  const files =
-    lastListed?.commit === commit ? lastListed.files : await compareTrees(repository, null, commit);
-  lastListed = { commit, files };
-  return new Map(files.map(({ name, after }) => [name, after as Side]));
+export async function filesAt(
+  repository: Repository,
+  commit: string | null,
+): Promise<ReadonlyMap<string, Side>> {
+  if (lastListed?.commit === commit) return lastListed.files;
+  const found = await compareTrees(repository, [null, commit]);
+  lastListed = { commit, files: new Map(found.map(({ name, after }) => [name, after as Side])) };
+  return lastListed.files;
 }
 
-export function compareFiles(before: Map<string, Side>, after: Map<string, Side>): Difference[] {
+export function compareFiles(
+  before: ReadonlyMap<string, Side>,
+  after: ReadonlyMap<string, Side>,
+): Difference[] {
   const differences: Difference[] = [];
   for (const [name, old] of before) {
     const now = after.get(name);
-    if (old.oid !== now?.oid || old.mode !== now.mode) differences.push({ name, before: old, after: now });
+    if (!isSame(old, now)) differences.push({ name, before: old, after: now });
   }
   for (const [name, now] of after) if (!before.has(name)) differences.push({ name, after: now });
   return differences.sort(byName);
 }
 
-/** The commits of `revision`, or of a range `a..b`, newest first. A shallow clone simply ends. */
-export async function* commitsOf(repository: Repository, revision: string): AsyncGenerator<Commit> {
-  const [end = '', start] = revision.split('..').toReversed();
-  const hidden = new Set<string>();
-  const seen = new Set<string>();
-  const queue = [await commitAt(repository, end || 'HEAD')];
-  if (start !== undefined) {
-    queue.unshift(await commitAt(repository, start || 'HEAD'));
-    hidden.add(queue[0]?.oid ?? '');
+/** The tree of `base` with `files` changed. Null if nothing is left in it. */
+export async function treeWith(
+  repository: Repository,
+  base: string | null | undefined,
+  files: [name: string, side?: Stored][],
+): Promise<string | null> {
+  const inside = await readTree(repository, base);
+  // Names that are no UTF-8 can read alike, so they are kept apart by their bytes.
+  const entries = new Map(
+    inside.map((entry) => [
+      entry.name.includes('\uFFFD') ? `/${entry.rawName?.toString('hex')}` : entry.name,
+      entry,
+    ]),
+  );
+  const nested = new Map<string, typeof files>();
+  for (const [path, side] of files) {
+    const [name = '', ...rest] = path.split('/');
+    if (rest.length === 0 && !side && entries.get(name)?.mode !== TREE) entries.delete(name);
+    if (rest.length > 0 && !nested.get(name)?.push([rest.join('/'), side]))
+      nested.set(name, [[rest.join('/'), side]]);
   }
-  while (queue.some(({ oid }) => !hidden.has(oid))) {
-    const next = queue
-      .sort((a, b) => b.commit.committer.timestamp - a.commit.committer.timestamp)
-      .shift() as Commit;
-    if (!hidden.has(next.oid)) yield next;
-    for (const oid of next.commit.parent) {
-      if (hidden.has(next.oid)) hidden.add(oid);
-      const parent = seen.has(oid) ? null : await readCommit({ ...repository.git, oid }).catch(absentAsNull);
-      seen.add(oid);
-      if (parent) queue.push(parent);
-    }
+  const clash = (name: string): Error =>
+    gitError(`${name} turns from a file into a directory, or back. Commit both its old and its new files.`);
+  for (const [name, below] of nested) {
+    const earlier = entries.get(name);
+    const oid = await treeWith(repository, earlier?.mode === TREE ? earlier.oid : null, below);
+    if (earlier && earlier.mode !== TREE) {
+      if (oid) throw clash(name);
+    } else if (oid) entries.set(name, { name, oid, mode: TREE });
+    else entries.delete(name);
   }
+  for (const [name, side] of files) {
+    if (!side || name.includes('/')) continue;
+    if (entries.get(name)?.mode === TREE) throw clash(name);
+    entries.set(name, { name, oid: side.oid, mode: side.mode });
+  }
+  return entries.size > 0 ? repository.objects.write('tree', formatTree([...entries.values()])) : null;
 }

@@ -1,32 +1,43 @@
 import { z } from 'zod';
-import { DeskhandError } from '@/base/errors';
-import {
-  defineOperation,
-  defineUserOperation,
-  type Context,
-  type Operation,
-} from '@/core/operations/operation';
+import { defineOperation, defineUserOperation, type Operation } from '@/core/operations/operation';
 import { writeSettings } from '@/core/operations/settings';
-import type { CommitPlan } from './committing';
-import type * as Reading from './reading';
-import type { Repository } from './repository';
 
 const where = z.object({
   path: z.string().optional().describe('A directory in the repository. By default the working folder'),
 });
 const paths = z.array(z.string()).max(2000).optional();
 const picked = where.extend({ paths: paths.describe('Only these files or directories') });
-const revision = z.string().max(300).optional();
+const revision = z
+  .string()
+  .max(300)
+  .regex(/^(?!-)/)
+  .optional();
 const format = z.enum(['patch', 'stat', 'name-only', 'name-status', 'none']).optional();
 const template = z.string().max(300).optional().describe('oneline, or placeholders such as %h %an %s');
 const branchName = z.string().trim().min(1).max(200);
 
-/** isomorphic-git loads on first use. */
-function reading<const Name extends string, Input extends z.ZodType<{ path?: string }>>(
+const commandLine = where.extend({
+  args: z.array(z.string().max(100_000)).min(1).max(5000).describe('The command line, without "git"'),
+});
+
+/** The git library loads on first use. */
+const load = (): Promise<typeof import('./tools')> => import('./tools');
+
+const flag = (isOn: unknown, written: string): string[] => (isOn ? [written] : []);
+
+function shownAs(kind?: z.output<typeof format>, placeholders?: string): string[] {
+  const pretty = placeholders === 'oneline' ? '--oneline' : `--format=${placeholders}`;
+  return [
+    ...flag(kind, kind === 'none' ? '--no-patch' : `--${kind}`),
+    ...flag(placeholders !== undefined, pretty),
+  ];
+}
+
+function reading<const Name extends string, Input extends z.ZodType<{ path?: string; paths?: string[] }>>(
   name: Name,
   description: string,
   input: Input,
-  pick: (module: typeof Reading) => (repository: Repository, request: z.output<Input>) => Promise<string>,
+  argsOf: (request: z.output<Input>) => string[],
 ): Operation<Name, Input, string, never> {
   return defineOperation({
     name,
@@ -36,8 +47,7 @@ function reading<const Name extends string, Input extends z.ZodType<{ path?: str
     repeatable: true,
     reach: 'extra',
     async run(request, context) {
-      const module = await import('./reading');
-      const text = await pick(module)(await module.openRepository(context, request.path), request);
+      const text = await (await load()).read(context, request, argsOf(request));
       return { text, value: text };
     },
   });
@@ -47,7 +57,7 @@ const gitStatus = reading(
   'git_status',
   'git status, in the short format. It includes the draft.',
   picked.extend({ branch: z.boolean().optional() }),
-  (git) => git.status,
+  ({ branch = true }) => ['status', '--porcelain', ...flag(branch, '--branch')],
 );
 
 const gitDiff = reading(
@@ -60,7 +70,13 @@ const gitDiff = reading(
     format,
     context: z.int().min(0).max(1000).optional(),
   }),
-  (git) => git.diff,
+  ({ staged, from, to, format: kind = 'patch', context = 3 }) => [
+    'diff',
+    ...flag(staged, '--staged'),
+    ...(kind === 'patch' ? [`-U${context}`] : shownAs(kind)),
+    ...flag(from || to, from || 'HEAD'),
+    ...flag(to, to ?? ''),
+  ],
 );
 
 const gitLog = reading(
@@ -68,62 +84,99 @@ const gitLog = reading(
   'git log: the history of commits, newest first.',
   picked.extend({
     revision: revision.describe('e.g. main, HEAD~3 or v1..v2'),
-    limit: z.int().min(1).max(5000).optional(),
+    limit: z.int().min(1).max(5000).optional().describe('By default 20'),
     author: z.string().optional(),
     grep: z.string().optional().describe('Text in the message'),
     format,
     template,
   }),
-  (git) => git.log,
+  (request) => [
+    'log',
+    `-n${request.limit ?? 20}`,
+    '-iF',
+    ...flag(request.author, `--author=${request.author}`),
+    ...flag(request.grep, `--grep=${request.grep}`),
+    ...shownAs(request.format, request.template),
+    ...flag(request.revision, request.revision ?? ''),
+  ],
 );
 
 const gitShow = reading(
   'git_show',
   'git show: a commit with its diff, or a file in it, as in HEAD~1:src/a.ts.',
   picked.extend({ revision, format, template }),
-  (git) => git.show,
+  (request) => ['show', ...shownAs(request.format, request.template), request.revision || 'HEAD'],
 );
 
 const gitBranch = reading(
   'git_branch',
   'git branch: list the branches.',
   where.extend({ remote: z.boolean().optional(), current: z.boolean().optional() }),
-  (git) => git.branches,
+  ({ remote, current }) => ['branch', ...(current ? ['--show-current'] : flag(remote, '--all'))],
 );
 
-const gitFiles = reading('git_files', 'git ls-files: list the tracked files.', picked, (git) => git.files);
+const gitFiles = reading('git_files', 'git ls-files: list the tracked files.', picked, ({ paths: some }) => [
+  'ls-files',
+  '--full-name',
+  ...flag(!some?.length, ':/'),
+]);
+
+const runGit = defineOperation({
+  name: 'run_git',
+  description: 'Run one git command, as the shell does. One that moves a ref asks the user.',
+  input: commandLine.extend({
+    env: z
+      .record(z.string().regex(/^GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL|DATE)$/), z.string().max(300))
+      .optional(),
+    read_only: z.boolean().optional(),
+  }),
+  risk: 'sandbox',
+  repeatable: true,
+  reach: 'extra',
+  async run(line, context) {
+    const value = await (await load()).runCommandLine(line, context);
+    const { stdout, stderr, exitCode } = value;
+    return { text: stdout + stderr + (exitCode === 0 ? '' : `[Exit code ${exitCode}]`), value };
+  },
+});
+
+const MOVES_REFS = { risk: 'destructive', repeatable: false, confirms: true, reach: 'extra' } as const;
+
+const gitChange = defineOperation({
+  name: 'git_change',
+  description:
+    'Run a git command that moves a ref, such as switch, merge or stash, once the user has approved its effect.',
+  input: commandLine,
+  ...MOVES_REFS,
+  async run(line, context) {
+    const git = await load();
+    const value = await git.change('git_change', context, () => git.tryCommand(line, context));
+    return { text: value.stdout + value.stderr || `git ${line.args.join(' ')}`, value };
+  },
+});
 
 const gitCreateBranch = defineOperation({
   name: 'git_create_branch',
   description: 'Create a git branch, without switching to it.',
   input: where.extend({ name: branchName, start: revision }),
-  risk: 'destructive',
-  repeatable: false,
-  reach: 'extra',
-  async run(request, context) {
-    const git = await import('./committing');
-    return {
-      text: await git.createBranch(await git.openRepository(context, request.path), request, context),
-    };
+  ...MOVES_REFS,
+  async run({ path, name, start = 'HEAD' }, context) {
+    const git = await load();
+    const line = { path, args: ['branch', '--', name, start] };
+    const value = await git.change('git_create_branch', context, () => git.tryCommand(line, context));
+    return { text: `${git.textOf(value)}Created the branch ${name}. HEAD stays where it is.\n`, value };
   },
 });
 
 const commitFiles = where.extend({
-  paths: paths.describe('The files or directories to commit'),
+  paths: paths.describe('The files or directories to commit. By default, what this chat has staged'),
   tracked: z.boolean().optional().describe('Every changed tracked file, as with -a'),
   new_branch: branchName
     .optional()
-    .describe('Commit the draft to this new branch. The working tree and the index stay as they are'),
+    .describe(
+      'Commit to this new branch. A draft goes there and stays a draft. For files on the disk, HEAD follows',
+    ),
 });
-
-async function plan(
-  request: z.output<typeof commitFiles>,
-  context: Context,
-): Promise<[Repository, CommitPlan]> {
-  const git = await import('./committing');
-  const repository = await git.openRepository(context, request.path);
-  return [repository, await git.planCommit(repository, request, context)];
-}
 
 const gitCommit = defineOperation({
   name: 'git_commit',
@@ -141,29 +194,10 @@ const gitCommit = defineOperation({
       .optional()
       .describe('Refuse unless the files are still those of this earlier plan'),
   }),
-  risk: 'destructive',
-  repeatable: false,
-  confirms: true,
-  reach: 'extra',
-  async run({ message, fingerprint, ...request }, context) {
-    const [repository, planned] = await plan(request, context);
-    if (fingerprint && fingerprint !== planned.fingerprint)
-      throw new DeskhandError(
-        'git_stale',
-        'The files or HEAD changed after they were shown, so nothing was committed.',
-      );
-    const { branch, isNewBranch, author, changes } = planned;
-    const input = {
-      message,
-      [isNewBranch ? 'new branch' : 'branch']: branch ?? 'HEAD',
-      author: `${author.name} <${author.email}>`,
-      fingerprint: planned.fingerprint.slice(0, 16),
-    };
-    context.confirm({ name: 'git_commit', input, changes });
-    const text = await (
-      await import('./committing')
-    ).commit(repository, planned, message.replaceAll('\r\n', '\n'), context);
-    return { text, value: text };
+  ...MOVES_REFS,
+  async run(request, context) {
+    const value = await (await load()).commitFiles(request, context);
+    return { text: value.stdout + value.stderr || `Committed: ${request.message}`, value };
   },
 });
 
@@ -172,10 +206,7 @@ const planCommit = defineUserOperation({
   description: 'Get the diff that a commit would hold, and the fingerprint that binds git_commit to it.',
   input: commitFiles,
   risk: 'read',
-  async run(request, context) {
-    const [, { changes, fingerprint }] = await plan(request, context);
-    return { changes, fingerprint };
-  },
+  run: async (request, context) => (await load()).previewCommit(request, context),
 });
 
 const listCommits = defineUserOperation({
@@ -183,10 +214,7 @@ const listCommits = defineUserOperation({
   description: "List the newest commits of a chat's working folder.",
   input: z.object({ limit: z.int().min(1).max(1000) }),
   risk: 'read',
-  async run({ limit }, context) {
-    const git = await import('./reading');
-    return git.recentCommits(await git.openRepository(context), limit);
-  },
+  run: async ({ limit }, context) => (await load()).recentCommits(context, limit),
 });
 
 const setGitIdentity = defineUserOperation({
@@ -205,6 +233,8 @@ export const gitOperations = [
   gitShow,
   gitBranch,
   gitFiles,
+  runGit,
+  gitChange,
   gitCreateBranch,
   gitCommit,
   planCommit,

@@ -1,163 +1,157 @@
-import './buffer-global';
-import { getConfig, type PromiseFsClient } from 'isomorphic-git';
-import type { Bytes } from '@/base/entries';
-import { DeskhandError } from '@/base/errors';
-import { baseName, childOf, isInside, mountOf, parentOf, relativeTo } from '@/base/paths';
-import { decodeText } from '@/base/text';
+import { childOf, isInside, mountOf, parentOf } from '@/base/paths';
+import { rootChatId } from '@/core/chat/family';
 import type { Context } from '@/core/operations/operation';
 import type { Disk } from '@/core/workspace/disk/disk';
 import type { Workspace } from '@/core/workspace/workspace';
+import type { Staged } from '@/features/git/contract';
+import { gitError, noIdentity, unsupported } from './errors';
+import { sessionOf, type Session } from './session';
+import { isOn, parseConfig, withoutSecrets, type Config } from './store/config';
+import { zoneOf, type Person, type Stored } from './store/formats';
+import { GitFiles } from './store/git-files';
+import { Objects } from './store/objects';
+import { Refs } from './store/refs';
 
-/** isomorphic-git holds a whole pack in memory. */
-const MAX_PACK_MEGABYTES = 512;
+/** What a git command prints. */
+export interface Printed {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+}
 
+export const printed = (stdout = '', stderr = '', exitCode = 0): Printed => ({ stdout, stderr, exitCode });
+
+export const lines = (all: string[]): string => all.map((line) => `${line}\n`).join('');
+
+/** A repository as one git command sees it. Whatever the command changes stays in here until it is settled. */
 export interface Repository {
-  root: string;
+  context: Context;
   workspace: Workspace;
+  /** The chat that owns the draft and the stage. */
+  chatId: string;
+  folderId: string;
+  /** The folder's id and the way to the repository within it. It stays when the folder is renamed. */
+  id: string;
+  root: string;
+  /** The current directory from the root: empty, or ending in a slash. */
+  prefix: string;
   /** For `.git` alone, which the workspace guards. The working tree is read through the workspace. */
   disk: Disk;
-  /** The first arguments of any isomorphic-git call. Its `fs` cannot write. */
-  git: { fs: PromiseFsClient; gitdir: string; cache: object };
-  /** A file's content with placeholders for its secrets, for whatever is printed. */
-  cover: (text: string) => Promise<string>;
-  config: (name: string) => Promise<string | undefined>;
-  /** A file in `.git`, as text. */
-  text: (name: string) => Promise<string | null>;
-}
-
-export function gitError(cause: string): DeskhandError {
-  return new DeskhandError('git_failed', cause, { cause });
-}
-
-const UNSUPPORTED = {
-  none: 'No git repository is here. If there is one further up, grant the folder that holds its .git.',
-  linked:
-    'This is a linked worktree or a submodule, whose .git points outside the folder. Grant the main repository.',
-  sha256: 'This repository uses SHA-256 object names, which are not supported.',
-  reftable: 'This repository keeps its refs as a reftable, which is not supported.',
-  partial: 'This is a partial clone, whose missing objects would have to be fetched. It is not supported.',
-  alternates:
-    'This repository borrows objects from another one (alternates), which is out of reach. `git repack -a -d`, and then removing .git/objects/info/alternates, ends that.',
-  pack: `This repository has a pack of over ${MAX_PACK_MEGABYTES} MB, which is too large for the browser.`,
-  index_version:
-    'The index has version 4, which is not supported. `git update-index --index-version 3` converts it.',
-  index_split:
-    'The index is split or sparse, which is not supported. Turn off core.splitIndex or index.sparse.',
-  index_damaged: 'The index is damaged. `git status` in a terminal says more.',
-};
-
-export function unsupported(cause: keyof typeof UNSUPPORTED): DeskhandError {
-  return new DeskhandError(`git_${cause}`, UNSUPPORTED[cause]);
-}
-
-/** As much of `node:fs` as isomorphic-git needs for objects, refs and the config. */
-export function fileSystemOf(disk: Disk, writable = false): PromiseFsClient {
-  const missing = (path: string): Promise<never> =>
-    Promise.reject(Object.assign(new Error(`${path} does not exist.`), { code: 'ENOENT' }));
-  const refuse = (): Promise<never> => Promise.reject(new Error('Reading never writes to .git.'));
-  async function readPack(path: string): Promise<Bytes | null> {
-    const entry = (await disk.open(parentOf(path)))?.find(({ name }) => name === baseName(path));
-    if (entry?.kind !== 'file') return null;
-    return entry.content instanceof Blob ? new Uint8Array(await entry.content.arrayBuffer()) : entry.content;
-  }
-  async function stat(path: string): Promise<object> {
-    const { kind } = (await disk.stat(path)) ?? (await missing(path));
-    return {
-      isFile: () => kind === 'file',
-      isDirectory: () => kind === 'directory',
-      isSymbolicLink: () => false,
-    };
-  }
-  return {
-    promises: {
-      async readFile(path = '', options?: string | { encoding?: string }) {
-        const bytes =
-          (path && (await (path.includes('/objects/pack/') ? readPack(path) : disk.read(path)))) ||
-          (await missing(path));
-        return (typeof options === 'string' ? options : options?.encoding) ? decodeText(bytes) : bytes;
-      },
-      readdir: async (path: string) =>
-        ((await disk.list(path)) ?? (await missing(path))).map(({ name }) => name),
-      stat,
-      lstat: stat,
-      writeFile: writable
-        ? (path: string, bytes: Uint8Array) => disk.write(path, new Uint8Array(bytes), async () => {})
-        : refuse,
-      unlink: refuse,
-      mkdir: refuse,
-      rmdir: refuse,
-      readlink: refuse,
-      symlink: refuse,
-    },
+  files: GitFiles;
+  objects: Objects;
+  refs: Refs;
+  config: Config;
+  /** git's variables for the author and the committer. */
+  env: Record<string, string>;
+  session: Session;
+  /** The command only shows something, so it may take listings from memory. */
+  isReading: boolean;
+  /** What the command has staged, by name. An empty list is a deletion. */
+  staging: Map<string, Staged[]>;
+  /** The working files that the command replaces or, with null, deletes. */
+  checkout: Map<string, (Stored & { movedFrom?: string }) | null>;
+  /** The commit that the command has made, for its card. */
+  commit?: {
+    message: string;
+    author: Person;
+    differences: { name: string; before?: Stored; after?: Stored }[];
+    isOfDraft?: boolean;
   };
 }
 
-async function assertSupported({ disk, git, text }: Repository): Promise<void> {
-  const [config, alternates, packs] = await Promise.all([
-    text('config').then((read) => read ?? ''),
-    text('objects/info/alternates'),
-    disk.open(`${git.gitdir}/objects/pack`),
-  ]);
-  if (/^\s*objectformat\s*=\s*sha256/im.test(config)) throw unsupported('sha256');
-  if (/^\s*refstorage\s*=\s*reftable/im.test(config)) throw unsupported('reftable');
-  if (/^\s*(partialclone\s*=|promisor\s*=\s*true)/im.test(config)) throw unsupported('partial');
+export interface Place {
+  path?: string;
+  env?: Record<string, string>;
+  isReading?: boolean;
+}
+
+async function readConfig(files: GitFiles): Promise<Config> {
+  const [text, alternates] = await Promise.all([files.text('config'), files.text('objects/info/alternates')]);
+  const config = parseConfig(text ?? '');
+  if (config.get('extensions.objectformat') === 'sha256') throw unsupported('sha256');
+  if (config.get('extensions.refstorage') === 'reftable') throw unsupported('reftable');
+  if (
+    config.has('extensions.partialclone') ||
+    [...config.keys()].some((key) => key.endsWith('.promisor') && isOn(config, key))
+  )
+    throw unsupported('partial');
   if (alternates?.trim()) throw unsupported('alternates');
-  for (const entry of packs ?? []) {
-    if (
-      entry.kind === 'file' &&
-      entry.content instanceof Blob &&
-      entry.content.size > MAX_PACK_MEGABYTES * 1024 * 1024
-    )
-      throw unsupported('pack');
-  }
+  return withoutSecrets(config);
 }
 
 /** The repository that `path` lies in. */
-export async function openRepository(context: Context, path = '.'): Promise<Repository> {
+export async function openRepository(
+  context: Context,
+  { path = '.', env = {}, isReading = false }: Place = {},
+): Promise<Repository> {
   const workspace = await context.workspace();
-  let root = workspace.resolve(path);
-  const mount = workspace.mounts.find(({ folder }) => folder.name === mountOf(root));
-  if (!mount || workspace.isSecret(root)) throw unsupported('none');
+  const directory = workspace.resolve(path);
+  const mount = workspace.mounts.find(({ folder }) => folder.name === mountOf(directory));
+  if (!mount || workspace.isSecret(directory)) throw unsupported('none');
   const disk = context.openDisk(mount.folder);
-  for (; root !== '/'; root = parentOf(root)) {
+  for (let root = directory; root !== '/'; root = parentOf(root)) {
     const gitdir = childOf(root, '.git');
-    const kind = (await disk.stat(gitdir))?.kind;
-    if (kind === 'file') throw unsupported('linked');
-    if (!kind) continue;
-    const git = { fs: fileSystemOf(disk), gitdir, cache: {} };
-    const repository: Repository = {
-      root,
+    const [stat, chatId] = await Promise.all([disk.stat(gitdir), rootChatId(context.db, workspace.chatId)]);
+    if (stat?.kind === 'file') throw unsupported('linked');
+    if (!stat) continue;
+    const id = mount.folder.id + root.slice(mount.folder.name.length + 1);
+    const session = await sessionOf(context.db, workspace, chatId, id);
+    const files = new GitFiles(disk, gitdir, session.rehearsed);
+    return {
+      context,
       workspace,
+      chatId,
+      folderId: mount.folder.id,
+      id,
+      root,
+      prefix: `${directory}/`.slice(root.length + 1),
       disk,
-      git,
-      cover: (text) => context.secrets.coverText(text, 'file'),
-      config: async (name) => (await getConfig({ ...git, path: name }))?.toString(),
-      text: (name) => disk.read(`${gitdir}/${name}`).then((bytes) => bytes && decodeText(bytes)),
+      files,
+      objects: new Objects(disk, gitdir, session.made),
+      refs: new Refs(files),
+      config: await readConfig(files),
+      env,
+      session,
+      isReading,
+      staging: new Map(),
+      checkout: new Map(),
     };
-    await assertSupported(repository);
-    return repository;
   }
   throw unsupported('none');
 }
 
-/** Whether a file, named as git names it, is one of `paths` or below one. A secret never is. */
-export function selection(
-  { root, workspace }: Repository,
-  paths: string[] = [],
-  onHidden?: (name: string) => void,
-): (name: string) => boolean {
-  const wanted = paths.map((path) => workspace.resolve(path));
-  const outside = wanted.find((path) => path !== root && !isInside(path, root) && !isInside(root, path));
-  if (outside) throw gitError(`${outside} is outside the repository.`);
-  return (name) => {
-    const path = childOf(root, name);
-    if (wanted.length > 0 && !wanted.some((one) => one === path || isInside(path, one))) return false;
-    if (!workspace.isSecret(path)) return true;
-    onHidden?.(name);
-    return false;
-  };
+export function pathOf({ root }: Repository, name: string): string {
+  return name ? `${root}/${name}` : root;
 }
 
-export function nameOf({ root }: Repository, path: string): string {
-  return relativeTo(root, path);
+/** The names of those whole paths that lie in the repository. */
+export function namesAmong({ root }: Repository, paths: string[]): string[] {
+  return paths.filter((path) => isInside(path, root)).map((path) => path.slice(root.length + 1));
+}
+
+export function isHidden(repository: Repository, name: string): boolean {
+  return repository.workspace.isSecret(pathOf(repository, name));
+}
+
+/** As git takes it in `GIT_AUTHOR_DATE` and `--date`. */
+export function parseWhen(text: string): Pick<Person, 'time' | 'zone'> {
+  const [, hours, minutes] = /(?:\d:\d\d|\s)\s?([+-]\d\d):?(\d\d)$/.exec(text) ?? [];
+  const time = Number(/^@?(\d{9,})( |$)/.exec(text)?.[1] ?? Math.floor(Date.parse(text) / 1000));
+  if (Number.isNaN(time)) throw gitError(`invalid date format: ${text}`);
+  const local = text.endsWith('Z') ? 0 : -new Date(time * 1000).getTimezoneOffset();
+  return { time, zone: hours ? `${hours}${minutes}` : zoneOf(local) };
+}
+
+/** The name and the address may be empty, which will do for a reflog. */
+export function personOf({ env, config, context }: Repository, role: 'AUTHOR' | 'COMMITTER'): Person {
+  const [name = '', email = ''] = [
+    env[`GIT_${role}_NAME`] ?? config.get('user.name') ?? context.settings.gitName ?? '',
+    env[`GIT_${role}_EMAIL`] ?? config.get('user.email') ?? context.settings.gitEmail ?? '',
+  ].map((one) => one.replace(/[<>\p{Cc}]/gu, '').trim());
+  return { name, email, ...parseWhen(env[`GIT_${role}_DATE`] || `@${Math.floor(context.now() / 1000)}`) };
+}
+
+export function assertNamed(person: Person): Person {
+  if (person.name && person.email) return person;
+  throw noIdentity();
 }

@@ -26,7 +26,7 @@ export async function survey(runtime: Runtime, workspace: Workspace): Promise<Si
     const place = branch ? `On branch ${branch}.` : 'HEAD is detached.';
     const tree = await Promise.race([
       ask('git_status', { branch: true }).then(
-        (status) => (status.includes('\n') ? ' There are uncommitted changes.' : ' The tree is clean.'),
+        (status) => (/\n(?!\[)/.test(status) ? ' There are uncommitted changes.' : ' The tree is clean.'),
         () => '',
       ),
       sleep(PATIENCE_MS, waiting.signal).then(() => ''),

@@ -18,6 +18,12 @@ export const later: Additions = {
         view: deferred(async () => (await import('./git-page')).GitPage, Loading),
       },
     ],
+    askViews: [
+      {
+        names: ['git_commit', 'git_change', 'git_create_branch'],
+        view: deferred(async () => (await import('./effect')).Effect, Loading),
+      },
+    ],
     toolLooks: [{ name: 'git_commit', icon: GitCommitHorizontal, about: ['message'] }],
   },
 };

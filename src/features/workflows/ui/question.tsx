@@ -1,8 +1,10 @@
 import { useState, type ReactElement } from 'react';
 import { Link } from 'react-router';
+import type { Ask } from '@/core/chat/records';
 import type { NodeOf, NodeState, WorkflowNode } from '@/features/workflows/contract';
 import { act } from '@/kit/attempt';
 import { Button, buttonClass } from '@/kit/button';
+import { AskView } from '@/kit/calls/ask-view';
 import { toolTitle } from '@/kit/calls/call-look';
 import { DiffList } from '@/kit/diff/file-diff';
 import { invoke } from '@/kit/engine';
@@ -12,6 +14,15 @@ import { Markdown } from '@/kit/markdown/markdown';
 import { PlainOutput } from '@/kit/plain-output';
 import { useTask } from '@/kit/use-task';
 import { Delivery, type Asked } from './delivery';
+
+function PlainAsk({ ask }: { ask: Ask }): ReactElement {
+  return (
+    <>
+      <PlainOutput text={JSON.stringify(ask.input, null, 2)} />
+      {ask.changes && <DiffList changes={ask.changes} />}
+    </>
+  );
+}
 
 function Decision({
   asked,
@@ -92,8 +103,11 @@ export function QuestionCard({
       {question?.kind === 'approval' && (
         <>
           <p>{t('workflow.wantsToRun', { tool: toolTitle(question.name), count: question.inputs.length })}</p>
-          <PlainOutput text={question.inputs.map((input) => JSON.stringify(input, null, 2)).join('\n')} />
-          {question.asks?.changes && <DiffList changes={question.asks.changes} />}
+          {question.asks ? (
+            <AskView ask={question.asks} Plain={PlainAsk} />
+          ) : (
+            <PlainOutput text={question.inputs.map((input) => JSON.stringify(input, null, 2)).join('\n')} />
+          )}
           <div className="flex gap-2">
             <Button variant="primary" onClick={() => act('approve_node', { ...asked, approve: true })}>
               {t('approval.approve')}

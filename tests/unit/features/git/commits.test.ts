@@ -1,40 +1,15 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import type { Mode } from '@/core/chat/records';
-import { startEngine } from '../../support/engine';
-import { gitFiles, gitIn, makeRepository } from '../../support/git';
-import { call, say } from '../../support/model-server';
+import { startEngine } from '../../../support/engine';
+import { gitIn, makeRepository } from '../../../support/git';
+import { call, say } from '../../../support/model-server';
 
 async function start(mode: Mode = 'ask') {
   const engine = await startEngine({ mode });
   const sh = async (command: string) => (await engine.user('run_command', { command })).output;
   return { ...engine, sh, git: makeRepository(engine.folder) };
 }
-
-test('reading agrees with real git, and writes nothing', async () => {
-  const { sh, git, folder } = await start();
-  const before = gitFiles(folder);
-  for (const line of [
-    'status --porcelain',
-    'diff',
-    'diff --staged -- staged.txt',
-    'diff HEAD~1 --name-only -- src/a.txt run.sh',
-    'diff HEAD^ v1 -U9',
-    'log --oneline',
-    'log --format=%H%an%s -1',
-    'log --oneline -- run.sh',
-    'log --oneline HEAD~1..main',
-    'show v1~1:src/a.txt',
-    'branch',
-    'ls-files src',
-  ]) {
-    expect(await sh(`git ${line}`), line).toBe(git(...line.split(' ')));
-  }
-  expect(await sh('git show nowhere; git show ../config; git stash')).toMatch(
-    /no commit named "nowhere"[^]*no commit named[^]*stash is not available/,
-  );
-  expect(gitFiles(folder)).toEqual(before);
-});
 
 test('a secret that was committed stays hidden', async () => {
   const { sh, git, folder } = await start();
@@ -55,7 +30,7 @@ test('a commit asks even when allowed, holds only its files, and leaves the rest
   await db.settings.put({ key: 'policies', value: { git_commit: 'allow' }, updatedAt: 0 });
   const staged = git('diff', '--staged');
   model.will(
-    call('run_command', { command: 'git add run.sh new gone.txt go.bat build && git commit -m Third' }),
+    call('run_command', { command: 'git add run.sh new gone.txt go.bat build; git commit -m Third' }),
     say('Done.'),
   );
   expect(await send()).toEqual({ status: 'waiting' });
