@@ -8,6 +8,7 @@ import { openCatalogue } from '@/app/engine/live-catalogue';
 import { keepReserve } from '@/app/engine/storage-reserve';
 import { createWorkerSearcher } from '@/app/engine/worker-searcher';
 import { STREAM_CHANNEL } from '@/core/chat/records';
+import type { DrawPicture } from '@/core/documents/making/figures';
 import { connectModels } from '@/core/models/connect';
 import { sleep } from '@/core/models/waiting';
 import type { Runtime } from '@/core/operations/operation';
@@ -17,7 +18,7 @@ import type { OpenFrame } from '@/sandbox/kernel/protocol';
 const store = openBrowserStore();
 const stream = new BroadcastChannel(STREAM_CHANNEL);
 const keyring = createKeyring(new BroadcastChannel('deskhand-keyring'));
-const tab = Promise.withResolvers<{ openFrame: OpenFrame }>();
+const tab = Promise.withResolvers<{ openFrame: OpenFrame; drawPicture: DrawPicture }>();
 
 const { catalogue, ready } = openCatalogue(store.db);
 
@@ -36,11 +37,15 @@ const runtime: Runtime = {
     (await import('@/app/engine/worker-documents')).readInWorker(startReader, file, signal),
   drawPages: async (file, pages, signal) =>
     (await import('@/app/engine/worker-documents')).drawInWorker(startReader, file, pages, signal),
+  drawPicture: async (source) => (await tab.promise).drawPicture(source),
   broadcast: (partial) => stream.postMessage(partial),
   giveWay: yieldToLaterBuilds(location.href),
 };
 
-expose({ ...createEngine(runtime), lendFrames: (openFrame: OpenFrame) => tab.resolve({ openFrame }) });
+expose({
+  ...createEngine(runtime),
+  lendWindow: (openFrame: OpenFrame, drawPicture: DrawPicture) => tab.resolve({ openFrame, drawPicture }),
+});
 
 // An uncaught error reaches the tab as the worker's error event, and is shown there.
 self.addEventListener('unhandledrejection', (event) => reportError(event.reason));

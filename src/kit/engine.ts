@@ -1,5 +1,6 @@
 import { proxy, wrap } from 'comlink';
 import { DeskhandError, fromFailure, toFailure } from '@/base/errors';
+import type { DrawPicture } from '@/core/documents/making/figures';
 import type { InputOf, OperationName, ValueOf } from '@/core/operations/names';
 import type { Engine, Result } from '@/core/operations/operation';
 import type { OpenFrame } from '@/sandbox/kernel/protocol';
@@ -8,10 +9,13 @@ import { showToast } from './toasts';
 import { noteMissingPart } from './versions';
 
 const worker = new Worker(new URL('../../workers/agent.ts', import.meta.url), { type: 'module' });
-const engine = wrap<Engine & { lendFrames: (openFrame: OpenFrame) => void }>(worker);
+const engine = wrap<Engine & { lendWindow: (openFrame: OpenFrame, drawPicture: DrawPicture) => void }>(
+  worker,
+);
 
 const openFrame: OpenFrame = async (...args) => (await import('./frames/runner-frame')).openFrame(...args);
-void engine.lendFrames(proxy(openFrame));
+const drawPicture: DrawPicture = async (source) => (await import('./draw-picture')).drawPicture(source);
+void engine.lendWindow(proxy(openFrame), proxy(drawPicture));
 
 /** A worker that never loaded answers nothing, and a caller must not wait for it for ever. */
 const waiting = new Set<(error: Error) => void>();

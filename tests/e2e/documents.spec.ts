@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import type { Locator } from '@playwright/test';
+import { unzipSync } from 'fflate';
 import { expect, test } from '../support/app';
 import { drop } from '../support/browser';
 import { call, calls, say } from '../support/model-server';
@@ -33,7 +34,10 @@ test('documents are attached, previewed, read and made', async ({ app, tab, mode
   model.will(
     calls(...names.map((path): [string, object] => ['read_file', { path }])),
     calls(
-      ['create_docx', { path: 'out.docx', markdown: '# Sums &amp; more' }],
+      [
+        'create_docx',
+        { path: 'out.docx', markdown: '# Sums &amp; more\n\n```mermaid\nflowchart LR\nA --> B\n```' },
+      ],
       ['create_xlsx', { path: 'out.xlsx', sheets: [{ rows: [['Total'], [42]] }] }],
       ['create_pptx', { path: 'out.pptx', title: 'Deck', slides: [{ title: 'One', bullets: ['First'] }] }],
     ),
@@ -52,6 +56,7 @@ test('documents are attached, previewed, read and made', async ({ app, tab, mode
     /4,500¹[^]*\| # of seats \| Price \| Tax \|\n.*\n\| 12 \|  \| 3.50 \|[^]*Name +\(Field name: Ann Lee\)\s+\(Field agreed: ☒\)\s+\(Comment: Check this\)\s+\(Image\)/,
   );
   expect(fs.readdirSync(folder.root)).toEqual(expect.arrayContaining(['out.docx', 'out.xlsx', 'out.pptx']));
+  expect(Object.keys(unzipSync(folder.bytes('out.docx'))).join()).toMatch(/media\/\w+\.png/);
 });
 
 test('the user picks an encoding by its preview, and a scan goes to the image-reading model', async ({

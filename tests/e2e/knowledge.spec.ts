@@ -125,7 +125,7 @@ test('a skill written in the app starts a chat, and it and the built-in ones run
   await expect(tab.message).toHaveValue('/stamp ');
   const folder = await work({
     'sales.csv':
-      '\uFEFFSales\r\n\r\nRegion;Day;Amount\r\n华东;2024/3/5;1.200,5\r\n</script>;2024-03-06;99,5\r\n',
+      '\uFEFFSales\r\n\r\nRegion;Day;Amount\r\n华东;2024/3/5;1.200,5\r\n</script>;2024-03-06;299,5\r\nWest;2024-03-07;($200,00)\r\nTotal;;1.300\r\n',
     'sales.xlsx': fs.readFileSync('tests/fixtures/documents/sales.xlsx'),
   });
 
@@ -157,7 +157,7 @@ test('a skill written in the app starts a chat, and it and the built-in ones run
 
   const board = await app.context.newPage();
   await board.goto(pathToFileURL(`${folder.root}/board.html`).href);
-  await expect(board.locator('strong')).toHaveText(['2', '1,300']);
+  await expect(board.locator('strong')).toHaveText(['3', '1,300']);
   await board.getByLabel('Filter').fill('</script>');
-  await expect(board.locator('strong')).toHaveText(['1', '99.5']);
+  await expect(board.locator('strong')).toHaveText(['1', '299.5']);
 });

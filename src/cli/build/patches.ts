@@ -10,6 +10,21 @@ export interface Patch {
 /** Faults in libraries, mended as they are loaded. Each has a test that fails without it. */
 export const PATCHES: Patch[] = [
   {
+    file: 'pptxgenjs/dist/pptxgen.es.js',
+    fault:
+      'Each run of a paragraph repeats its properties, which loses its bullet, and the workbook of a chart has a blank for 0.',
+    edits: [
+      [
+        'paragraphPropXml = genXmlParagraphProperties(textObj, false);',
+        "paragraphPropXml = idx > 0 ? '' : genXmlParagraphProperties(textObj, false);",
+      ],
+      [
+        "length + idy + 1)}${idx + 2}\"><v>${data[idy].values[idx] || ''}",
+        "length + idy + 1)}${idx + 2}\"><v>${data[idy].values[idx] ?? ''}",
+      ],
+    ],
+  },
+  {
     file: 'katex/dist/katex.mjs',
     fault:
       'Some signs, such as a vector’s arrow, get a `style` attribute, which the content security policy refuses.',

@@ -3,6 +3,7 @@ import type { Failure } from '@/base/errors';
 import type { Ask, EntryBody, InboxItem, PartialReply, Situation, ToolResult } from '@/core/chat/records';
 import type { Step } from '@/core/chat/transcript';
 import type { DrawPages, ReadDocument } from '@/core/documents/formats';
+import type { DrawPicture } from '@/core/documents/making/figures';
 import type { ModelAccess } from '@/core/models/ask';
 import type { KnownSecrets } from '@/core/secrets/known-secrets';
 import type { KeySource } from '@/core/secrets/stored-keys';
@@ -26,6 +27,7 @@ export interface Runtime extends FileStore, ModelAccess {
   sandbox: Sandbox;
   readDocument: ReadDocument;
   drawPages: DrawPages;
+  drawPicture: DrawPicture;
   /** Shows the reply so far in every tab. */
   broadcast: (partial: PartialReply) => void;
   /** Awaited before lining up for work, so that a tab that is better fit for it gets there first. */
@@ -67,7 +69,7 @@ export const NEEDS = {
   models: ['callModel', 'keyring', 'sleep'],
   sandbox: ['sandbox'],
   search: ['searcher'],
-  documents: ['readDocument', 'drawPages'],
+  documents: ['readDocument', 'drawPages', 'drawPicture'],
   catalogue: ['catalogue'],
   otherCallers: ['invokeAs'],
   /** To run what a watcher runs. */
@@ -79,6 +81,7 @@ export const NEEDS = {
     'searcher',
     'readDocument',
     'drawPages',
+    'drawPicture',
     'catalogue',
     'broadcast',
     'giveWay',

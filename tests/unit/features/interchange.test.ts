@@ -216,7 +216,7 @@ test('a chat exports in four formats, as text only and without keys', async () =
   expect(JSON.parse(json).entries).toEqual(
     JSON.parse(JSON.stringify(await db.entries.toCollection().sortBy('depth')).replaceAll(key, '[key]')),
   );
-  expect(html).toMatch(/<td>a<\/td>[^]*&lt;script&gt;[^]*<p>Last words<\/p>/);
+  expect(html).toMatch(/<td>a<\/td>[^]*&lt;script>[^]*<p>Last words<\/p>/);
   expect(html).not.toMatch(/<script|<img|href="javascript|<\/title>[^]*<\/title>/);
   expect(docx).toMatch(/<w:tbl>[^]*名[^]*&lt;script&gt;[^]*Last words/);
   expect(docx).not.toContain('\u001b');

@@ -1,11 +1,7 @@
 import { z } from 'zod';
+import { chartInput, chartLook, printable } from '@/core/documents/making/figures';
 
 const MAX_CELLS = 500_000;
-
-/** XML cannot hold these, and a file with one does not open. */
-export function printable(text: string): string {
-  return text.toWellFormed().replace(/[^\P{Cc}\t\n\r]|[\uFFFE\uFFFF]/gu, '');
-}
 
 const text = (length: number): z.ZodString => z.string().max(length).overwrite(printable);
 
@@ -19,7 +15,7 @@ export function fileNamed(ending: string): z.ZodString {
 const cell = z.union([text(32_767), z.number(), z.boolean(), z.null(), z.object({ formula: text(8000) })]);
 export type CellValue = z.output<typeof cell>;
 
-const sheet = z.object({
+const sheet = z.strictObject({
   name: text(31)
     .regex(/^(?!')[^[\]:*?/\\]+(?<!')$/, 'A sheet name cannot hold [ ] : * ? / \\')
     .optional(),
@@ -33,6 +29,21 @@ const sheet = z.object({
     .array(text(100).nullable())
     .optional()
     .describe('A number format for each column, such as #,##0.00 or 0%'),
+  charts: z
+    .array(
+      chartLook.extend({
+        category: z.string().optional().describe('A column’s header. By default the first'),
+        series: z
+          .array(z.string())
+          .min(1)
+          .max(20)
+          .optional()
+          .describe('Headers. By default all other columns of numbers'),
+      }),
+    )
+    .max(10)
+    .optional()
+    .describe('Drawn from the rows, and placed beside them'),
 });
 export type Sheet = z.output<typeof sheet>;
 
@@ -57,9 +68,13 @@ export const deckInput = z.object({
   theme: z.enum(['light', 'dark', 'warm', 'forest']).default('light'),
   slides: z
     .array(
-      z.object({
+      z.strictObject({
         title: text(120).min(1),
-        bullets: z.array(text(400)).max(40).optional().describe('Two leading spaces make a sub-point'),
+        bullets: z
+          .array(text(400))
+          .max(40)
+          .optional()
+          .describe('With **bold** and the like. Two leading spaces make a sub-point'),
         table: z
           .array(
             z
@@ -71,6 +86,9 @@ export const deckInput = z.object({
           .max(100)
           .optional()
           .describe('Rows of cells. The first is the header'),
+        image: z.string().min(1).optional().describe('The path of a picture'),
+        mermaid: z.string().min(1).max(50_000).optional().describe('The source of a diagram'),
+        chart: chartInput.optional(),
         notes: text(5000).optional(),
       }),
     )

@@ -1,36 +1,42 @@
 import { z } from 'zod';
 import type { Bytes } from '@/base/entries';
 import { DeskhandError, toFailure } from '@/base/errors';
+import type { Pictures } from '@/core/documents/making/figures';
 import { defineOperation, defineUserOperation, type Context, type Result } from '@/core/operations/operation';
-import { deckInput, fileNamed, printable, sheetsInput } from './inputs';
+import { deckInput, fileNamed, sheetsInput } from './inputs';
 import { editNotebook } from './notebook';
 
-async function save(context: Context, given: string, make: () => Promise<Bytes>): Promise<Result> {
+type Make = (pictures: Pictures) => Promise<{ bytes: Bytes; remarks?: string[] }>;
+
+async function save(context: Context<'documents'>, given: string, make: Make): Promise<Result> {
   const workspace = await context.workspace();
   const path = workspace.resolve(given);
   workspace.assertWritable(path);
   const existed = await workspace.stat(path);
-  await workspace.write(path, await make());
-  return { text: `${existed ? 'Replaced' : 'Created'} ${workspace.show(path)}.` };
+  const { picturesFor } = await import('./pictures');
+  const { bytes, remarks = [] } = await make(picturesFor(workspace, path, context.drawPicture));
+  await workspace.write(path, bytes);
+  return { text: [`${existed ? 'Replaced' : 'Created'} ${workspace.show(path)}.`, ...remarks].join(' ') };
 }
 
-const MAKER = { risk: 'edit', repeatable: true, reach: 'extra' } as const;
+const MAKER = { risk: 'edit', repeatable: true, reach: 'extra', needs: ['documents'] } as const;
 
 const createDocx = defineOperation({
   ...MAKER,
   name: 'create_docx',
-  description: 'Make a Word document (DOCX) from Markdown.',
+  description:
+    'Make a Word document (DOCX), such as a report, from Markdown. It takes ![alt](picture.png "Caption") from the folder, TeX formulas, mermaid blocks, and chart blocks of JSON: {"type":"column|bar|line|area|pie|scatter","title":"…","rows":[["Region","Sales"],["East",120]]}.',
   input: z.object({ path: fileNamed('docx'), markdown: z.string().min(1).max(1_000_000) }),
   run: ({ path, markdown }, context) =>
-    save(context, path, async () =>
-      (await import('@/core/documents/markdown-docx')).markdownToDocx(printable(markdown)),
-    ),
+    save(context, path, async (pictures) => ({
+      bytes: await (await import('@/core/documents/making/docx')).markdownToDocx(markdown, pictures),
+    })),
 });
 
 const createXlsx = defineOperation({
   ...MAKER,
   name: 'create_xlsx',
-  description: 'Make an Excel spreadsheet (XLSX) from rows.',
+  description: 'Make an Excel spreadsheet (XLSX) from rows, with charts.',
   input: z.object({ path: fileNamed('xlsx'), sheets: sheetsInput }),
   run: ({ path, sheets }, context) =>
     save(context, path, async () => (await import('./spreadsheet')).makeSpreadsheet(sheets)),
@@ -39,10 +45,11 @@ const createXlsx = defineOperation({
 const createPptx = defineOperation({
   ...MAKER,
   name: 'create_pptx',
-  description: 'Make a PowerPoint presentation (PPTX), a deck of slides, from an outline and a theme.',
+  description:
+    'Make a PowerPoint presentation (PPTX), a deck of slides, from an outline, with tables, charts, pictures and diagrams.',
   input: z.object({ path: fileNamed('pptx'), ...deckInput.shape }),
   run: ({ path, ...deck }, context) =>
-    save(context, path, async () => (await import('./slides')).makeSlides(deck)),
+    save(context, path, async (pictures) => (await import('./slides')).makeSlides(deck, pictures)),
 });
 
 const previewDocument = defineUserOperation({

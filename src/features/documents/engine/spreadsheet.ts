@@ -1,6 +1,9 @@
 import writeXlsxFile, { type Cell } from 'write-excel-file/universal';
 import type { Bytes } from '@/base/entries';
+import { widthOf } from '@/core/documents/making/figures';
 import type { CellValue, Sheet } from './inputs';
+import { chartXml, hasTotalsRow } from './sheet-chart';
+import { withCharts } from './sheet-drawings';
 
 const DAY = /^\d{4}-\d\d-\d\d$/;
 
@@ -16,10 +19,9 @@ function cellOf(value: CellValue, format: string | undefined): Cell {
   return { type: String, value, wrap: value.length > 60 || value.includes('\n') };
 }
 
-/** In characters, of which a Chinese one takes two. */
-function widthOf(value: CellValue | undefined): number {
+function roomFor(value: CellValue | undefined): number {
   if (typeof value === 'number') return value.toFixed(2).length + 3;
-  return typeof value === 'string' ? value.replace(/[\u2E80-\uFFEF]/g, '..').length : 10;
+  return typeof value === 'string' ? widthOf(value) : 10;
 }
 
 /** A heading stands on the side where the cell below it does. */
@@ -29,15 +31,23 @@ function sideOf(below: CellValue = null): 'left' | 'right' {
   return isText ? 'left' : 'right';
 }
 
-export async function makeSpreadsheet(sheets: Sheet[]): Promise<Bytes> {
+export async function makeSpreadsheet(sheets: Sheet[]): Promise<{ bytes: Bytes; remarks: string[] }> {
+  const named = sheets.map((sheet, index) => ({ ...sheet, name: sheet.name ?? `Sheet${index + 1}` }));
+  const drawings = named.map((sheet) => ({
+    charts: (sheet.charts ?? []).map((chart) => chartXml(chart, sheet, sheet.name)),
+    column: sheet.rows.reduce((most, row) => Math.max(most, row.length), 0) + 1,
+  }));
+  const remarks = named
+    .filter((sheet) => sheet.charts?.length && hasTotalsRow(sheet))
+    .map(({ name }) => `The totals row of ${name} is left out of its charts.`);
   const blob = await writeXlsxFile(
-    sheets.map(({ name, rows, formats = [] }, index) => ({
-      sheet: name ?? `Sheet${index + 1}`,
+    named.map(({ name, rows, formats = [] }) => ({
+      sheet: name,
       stickyRowsCount: 1,
       columns: Array.from(
         { length: rows.reduce((most, row) => Math.max(most, row.length), 0) },
         (_, column) => ({
-          width: Math.min(60, rows.reduce((widest, row) => Math.max(widest, widthOf(row[column])), 8) + 2),
+          width: Math.min(60, rows.reduce((widest, row) => Math.max(widest, roomFor(row[column])), 8) + 2),
         }),
       ),
       data: rows.map((row, line) =>
@@ -56,5 +66,5 @@ export async function makeSpreadsheet(sheets: Sheet[]): Promise<Bytes> {
     })),
     { fontFamily: 'Calibri', fontSize: 11 },
   ).toBlob();
-  return new Uint8Array(await blob.arrayBuffer());
+  return { bytes: withCharts(new Uint8Array(await blob.arrayBuffer()), drawings), remarks };
 }

@@ -1,5 +1,7 @@
-import { micromark } from 'micromark';
-import { gfm, gfmHtml } from 'micromark-extension-gfm';
+import { toHtml } from 'hast-util-to-html';
+import remarkRehype from 'remark-rehype';
+import { unified } from 'unified';
+import { descendants, parseMarkdown } from '@/core/documents/making/spans';
 
 const STYLE = `
 :root { color-scheme: light dark; font: 15px/1.6 system-ui, sans-serif; }
@@ -11,12 +13,18 @@ table { display: block; overflow-x: auto; border-collapse: collapse; }
 th, td { padding: 0.25rem 0.6rem; border: 1px solid #8884; }
 @media print { pre { max-height: none; white-space: pre-wrap; } }`;
 
-/** A page that runs nothing and loads nothing. Raw HTML stays text, and an image is only its description. */
+/** A page that runs nothing and loads nothing. Raw HTML stays text, an image is only its description, and a formula its TeX. */
 export function markdownToPage(markdown: string): string {
-  const body = micromark(markdown, { extensions: [gfm()], htmlExtensions: [gfmHtml()] }).replace(
-    /<img src="[^"]*" alt="([^"]*)"[^>]*>/g,
-    '[$1]',
-  );
+  const tree = parseMarkdown(markdown);
+  for (const node of descendants(tree)) {
+    if (node.type === 'html') Object.assign(node, { type: 'text' });
+    if (node.type === 'image' || node.type === 'imageReference')
+      Object.assign(node, { type: 'text', value: `[${node.alt ?? ''}]` });
+    if ('url' in node && !/^(https?|mailto):/i.test(node.url)) node.url = '';
+  }
+  const body = toHtml(unified().use(remarkRehype).runSync(tree), {
+    characterReferences: { useNamedReferences: true },
+  });
   return `<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">

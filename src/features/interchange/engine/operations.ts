@@ -18,7 +18,7 @@ const FORMATS = {
   },
   docx: {
     type: 'application/vnd.openxmlformats-officedocument.wordprocessingml.document',
-    render: async (text: string) => (await import('@/core/documents/markdown-docx')).markdownToDocx(text),
+    render: async (text: string) => (await import('@/core/documents/making/docx')).markdownToDocx(text),
   },
 };
 

@@ -12,10 +12,11 @@ parser.add_argument("--title")
 parser.add_argument("--value", nargs="+", default=[])
 parser.add_argument("--by", nargs="+", default=[])
 parser.add_argument("--sheet")
-parser.add_argument("--encoding", default="utf-8-sig")
+parser.add_argument("--encoding")
+parser.add_argument("--totals", choices=["keep", "drop"])
 args = parser.parse_args()
 
-columns, rows = load(args.file, args.sheet, args.encoding)
+columns, rows = load(args.file, args.sheet, args.encoding, args.totals)
 if len(rows) > MAX_ROWS:
     raise SystemExit(f"A dashboard holds {MAX_ROWS} rows. Sum the data up first.")
 numbers = [name for name in columns if any(type(row[name]) is float for row in rows)]

@@ -6,10 +6,11 @@ from table import load
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("file")
 parser.add_argument("--sheet")
-parser.add_argument("--encoding", default="utf-8-sig")
+parser.add_argument("--encoding")
+parser.add_argument("--totals", choices=["keep", "drop"])
 args = parser.parse_args()
 
-columns, rows = load(args.file, args.sheet, args.encoding)
+columns, rows = load(args.file, args.sheet, args.encoding, args.totals)
 print(f"{len(rows)} rows, {len(columns)} columns, {len(rows) - len({tuple(row.values()) for row in rows})} repeated rows")
 for name in columns:
     values = [row[name] for row in rows if row[name] is not None]
