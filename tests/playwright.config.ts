@@ -19,6 +19,7 @@ export default defineConfig({
     { name: 'scale', testDir: 'scale', timeout: 3_600_000, workers: 1 },
     { name: 'bench', testDir: 'bench', timeout: 3_600_000, workers: 1 },
     { name: 'install', testDir: 'install', timeout: 1_200_000, workers: 1 },
+    { name: 'forge', testDir: 'forge', timeout: 900_000, workers: 1 },
     { name: 'model', testDir: 'model', timeout: 1_800_000, workers: 1 },
   ],
 });

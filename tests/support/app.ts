@@ -49,6 +49,13 @@ export class Tab {
     await expect(this.page).not.toHaveURL(/providers\/new/);
   }
 
+  /** Fills in the form for a git host's token, in Settings or in a dialog. */
+  async saveGitToken(token: string, kind: string) {
+    await this.page.getByLabel('Kind').selectOption(kind);
+    await this.page.getByLabel('Token', { exact: true }).fill(token);
+    await this.button('Save the token').click();
+  }
+
   async dropFolder(folder: TestFolder) {
     await expect(this.message).toBeVisible();
     await drop(this.main, folder.root);

@@ -209,6 +209,7 @@ export const workflows = {
   'workflow.decide': ['Decide', '确定'],
   'workflow.deliver.folder': ['Apply to the folder', '写入文件夹'],
   'workflow.deliver.branch': ['Commit to a new branch', '提交到新分支'],
+  'workflow.deliver.pull_request': ['Open a pull request', '创建拉取请求'],
   'workflow.deliver.nowhere': ['Decline', '不交付'],
 
   'tool.save_workflow': ['Save a workflow', '保存工作流'],

@@ -2,7 +2,7 @@ import { clip } from '@/base/text';
 import type { Context } from '@/core/operations/operation';
 import { denied, policyOf } from '@/core/operations/policy';
 import type { GitResult } from '@/features/git/contract';
-import { quoted } from '@/sandbox/shell/program';
+import { parseOptions, quoted } from '@/sandbox/shell/program';
 import { blame } from './commands/blame';
 import { commit } from './commands/commit';
 import { diff } from './commands/diff';
@@ -25,7 +25,9 @@ import { add, restore } from './commands/stage';
 import { status } from './commands/status';
 import { gitError } from './errors';
 import { openRepository, type Printed, type Repository } from './repository';
+import { remoteFor, upstreamOf } from './revisions';
 import { isLasting, settleInDraft, settleOnDisk } from './settle/settle';
+import { isOn } from './store/config';
 
 const READING: Record<string, Command> = {
   status,
@@ -83,7 +85,7 @@ export async function tryCommand({ args, path, env }: CommandLine, context: Cont
   const [name = 'help', ...rest] = args;
   const command = COMMANDS.get(name);
   if (!command) {
-    const others = [...COMMANDS.keys(), 'apply', 'grep'].sort().join(', ');
+    const others = [...COMMANDS.keys(), 'apply', 'grep', 'fetch', 'pull', 'push'].sort().join(', ');
     const cause = name === 'init' || name === 'clone' ? ', since a browser may not create .git' : '';
     throw gitError(`git ${name} is not available here${cause}. These are: ${others}.`);
   }
@@ -114,6 +116,37 @@ function assertNotDenied(name: string, context: Context): void {
   if (context.caller.kind !== 'user' && context.settings.policies[name] === 'deny') throw denied(name);
 }
 
+/** A fetch and then a merge or a rebase, which each ask for themselves. */
+async function pull(line: CommandLine, context: Context): Promise<GitResult> {
+  const { has, last, operands } = parseOptions(
+    line.args.slice(1),
+    'r|rebase no-rebase ff-only no-ff no-edit q|quiet',
+  );
+  const before = await openRepository(context, line);
+  const branch = await before.refs.branch();
+  const upstream = await upstreamOf(before, branch);
+  const [
+    remote = remoteFor(before, branch) ?? 'origin',
+    from = upstream?.replace(`refs/remotes/${remote}/`, '') ?? branch,
+  ] = operands;
+  if (!from || operands.length > 2) throw gitError('Name one branch to pull, as in git pull origin main.');
+  const quiet = has('q') ? ['-q'] : [];
+  const fetched = await runCommandLine({ ...line, args: ['fetch', ...quiet, remote, from] }, context);
+  const setting = [`branch.${branch}.rebase`, 'pull.rebase'].find((key) => before.config.has(key));
+  const rebases =
+    !has('ff-only') && (last('r', 'no-rebase') ?? (setting && isOn(before.config, setting) && 'r')) === 'r';
+  // As in git, branches that have diverged are joined only once somebody has said how.
+  const mayMerge =
+    (has('no-rebase') || setting || has('no-ff')) &&
+    !has('ff-only') &&
+    before.config.get('pull.ff') !== 'only';
+  const how = rebases
+    ? ['rebase']
+    : ['merge', ...(has('no-ff') ? ['--no-ff'] : mayMerge ? [] : ['--ff-only'])];
+  const joined = await runCommandLine({ ...line, args: [...how, ...quiet, `${remote}/${from}`] }, context);
+  return { ...joined, stdout: fetched.stderr + joined.stdout };
+}
+
 export async function runCommandLine(line: CommandLine, context: Context): Promise<GitResult> {
   const { args, path } = line;
   const tool = TOOLS[args[0] ?? ''];
@@ -121,6 +154,10 @@ export async function runCommandLine(line: CommandLine, context: Context): Promi
   if (tool && policyOf({ name: tool, risk: 'read' }, context.settings) === 'ask')
     context.confirm({ name: tool, input: { command: describe(args) } });
   if (line.read_only && ALWAYS_WRITING.includes(args[0] ?? '')) throw gitError(NOT_IN_A_CHECK);
+  const [name, ...rest] = args;
+  if (name === 'fetch' || name === 'push')
+    return (await context.invoke(`git_${name}`, { path, args: rest })).value as GitResult;
+  if (name === 'pull') return pull(line, context);
   const tried = await tryCommand(line, context);
   const { repository, result } = tried;
   const lasting = await isLasting(repository);

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { fileChangeInput } from '@/core/operations/inputs';
 import { defineOperation, defineUserOperation, type Operation } from '@/core/operations/operation';
 import { writeSettings } from '@/core/operations/settings';
+import { remoteOperations } from './remote-operations';
 
 const where = z.object({
   path: z.string().optional().describe('A directory in the repository. By default the working folder'),
@@ -209,6 +211,36 @@ const planCommit = defineUserOperation({
   run: async (request, context) => (await load()).previewCommit(request, context),
 });
 
+const applyAndCommit = defineUserOperation({
+  name: 'apply_and_commit',
+  description:
+    "Write a chat's draft to the disk as it was shown, and commit its files to the current branch.",
+  input: z.object({
+    files: z.array(fileChangeInput).min(1),
+    message: z.string().max(20_000),
+    fingerprint: z.string().describe('From plan_commit'),
+  }),
+  risk: 'edit',
+  run: async (request, context) => (await import('./draft-commit')).applyAndCommit(request, context),
+});
+
+const proposeCommitMessage = defineUserOperation({
+  name: 'propose_commit_message',
+  description: "Have the model write a commit message for a chat's draft.",
+  input: z.object({}),
+  risk: 'external',
+  needs: ['models'],
+  run: async (_, context) => (await import('./draft-commit')).proposeMessage(context),
+});
+
+const readBranch = defineUserOperation({
+  name: 'read_branch',
+  description: "Get the branch that a chat's working folder is on.",
+  input: z.object({}),
+  risk: 'read',
+  run: async (_, context) => (await import('./overview')).overviewOf(context),
+});
+
 const listCommits = defineUserOperation({
   name: 'list_commits',
   description: "List the newest commits of a chat's working folder.",
@@ -238,6 +270,10 @@ export const gitOperations = [
   gitCreateBranch,
   gitCommit,
   planCommit,
+  applyAndCommit,
+  proposeCommitMessage,
+  readBranch,
   listCommits,
   setGitIdentity,
+  ...remoteOperations,
 ] as const;

@@ -63,6 +63,8 @@ export interface Place {
   path?: string;
   env?: Record<string, string>;
   isReading?: boolean;
+  /** Sees `.git` as it is on the disk, for a command that really runs while others are rehearsed. */
+  ignoresRehearsal?: boolean;
 }
 
 async function readConfig(files: GitFiles): Promise<Config> {
@@ -82,7 +84,7 @@ async function readConfig(files: GitFiles): Promise<Config> {
 /** The repository that `path` lies in. */
 export async function openRepository(
   context: Context,
-  { path = '.', env = {}, isReading = false }: Place = {},
+  { path = '.', env = {}, isReading = false, ignoresRehearsal }: Place = {},
 ): Promise<Repository> {
   const workspace = await context.workspace();
   const directory = workspace.resolve(path);
@@ -96,7 +98,7 @@ export async function openRepository(
     if (!stat) continue;
     const id = mount.folder.id + root.slice(mount.folder.name.length + 1);
     const session = await sessionOf(context.db, workspace, chatId, id);
-    const files = new GitFiles(disk, gitdir, session.rehearsed);
+    const files = new GitFiles(disk, gitdir, ignoresRehearsal ? new Map() : session.rehearsed);
     return {
       context,
       workspace,

@@ -3,35 +3,39 @@ import { childOf } from '@/base/paths';
 import type { Situation } from '@/core/chat/records';
 import { sleep } from '@/core/models/waiting';
 import { invoke } from '@/core/operations/invoke';
-import type { Runtime } from '@/core/operations/operation';
+import type { Result, Runtime } from '@/core/operations/operation';
 import type { Workspace } from '@/core/workspace/workspace';
+import type { Overview } from '@/features/git/contract';
 
 /** The first status of a large repository reads all of it. The message does not wait for that. */
 const PATIENCE_MS = 3000;
 
+const WITH_REMOTE =
+  ' git can fetch and push. When asked for a pull request or a CI run, use open_pull_request.';
+
 /** Tells the model the branch, and whether the tree is clean. */
 export async function survey(runtime: Runtime, workspace: Workspace): Promise<Situation> {
   const { workingDirectory: root, chatId } = workspace;
-  async function ask(name: 'git_status' | 'git_branch', input: object): Promise<string> {
+  function ask(name: 'git_status' | 'read_branch'): Promise<Result<unknown>> {
     const caller = { kind: 'user', chatId } as const;
     const { signal } = new AbortController();
-    return (
-      await invoke(runtime, { id: runtime.newId(), name, input, caller, signal, isLookup: true })
-    ).text.trim();
+    return invoke(runtime, { id: runtime.newId(), name, input: {}, caller, signal, isLookup: true });
   }
   const waiting = new AbortController();
   try {
     if (root === null || !(await workspace.statTrue(childOf(root, '.git')))) return { Git: '' };
-    const branch = await ask('git_branch', { current: true });
+    const { branch, remoteUrl } = ((await ask('read_branch')).value as Overview | null) ?? {};
     const place = branch ? `On branch ${branch}.` : 'HEAD is detached.';
+    // Loading git's code is no part of the wait.
+    await import('./tools');
     const tree = await Promise.race([
-      ask('git_status', { branch: true }).then(
-        (status) => (/\n(?!\[)/.test(status) ? ' There are uncommitted changes.' : ' The tree is clean.'),
+      ask('git_status').then(
+        ({ text }) => (/\n[^[]/.test(text) ? ' There are uncommitted changes.' : ' The tree is clean.'),
         () => '',
       ),
       sleep(PATIENCE_MS, waiting.signal).then(() => ''),
     ]);
-    return { Git: place + tree };
+    return { Git: place + tree + (remoteUrl ? WITH_REMOTE : '') };
   } catch (error) {
     // A git command tells the model what is wrong, once it tries one.
     if (error instanceof DeskhandError) return { Git: '' };

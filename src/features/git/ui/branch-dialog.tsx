@@ -6,12 +6,11 @@ import { DiffList } from '@/kit/diff/file-diff';
 import { invoke } from '@/kit/engine';
 import { Field, Input, Textarea } from '@/kit/field';
 import { t } from '@/kit/i18n';
-import { LoadFailure } from '@/kit/load-failure';
-import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
 import { useFromDisk, useRevision } from '@/kit/use-files';
 import { useTask } from '@/kit/use-task';
-import { IdentityForm } from './git-page';
+import { PlanView } from './plan-view';
+import { useProposed } from './proposed';
 
 /** Commits the draft to a new branch. The diff is against HEAD, so it shows all that the commit would hold. */
 export function BranchDialog({
@@ -23,7 +22,7 @@ export function BranchDialog({
 }: BranchDialogProps): ReactElement {
   const [suggested] = useState(() => `${prefix}-${Date.now().toString(36)}`);
   const [branch, setBranch] = useState(suggested);
-  const [message, setMessage] = useState(given.message ?? '');
+  const [message, setMessage, forget] = useProposed(chatId, 'message', given.message);
   const [busy, start] = useTask();
   const {
     value: plan,
@@ -34,6 +33,7 @@ export function BranchDialog({
     await onCommit({ branch, message, fingerprint: plan?.fingerprint ?? '' }).catch((error: unknown) =>
       reload().then(() => Promise.reject(error)),
     );
+    forget();
     showToast({ text: t('git.committed', { branch }) });
     onClose();
   }
@@ -55,17 +55,9 @@ export function BranchDialog({
       <Field label={t('git.description')}>
         <Textarea autoFocus rows={3} value={message} onChange={({ target }) => setMessage(target.value)} />
       </Field>
-      {failure?.code === 'git_identity' ? (
-        <div className="rounded-lg border bg-sunken p-3">
-          <IdentityForm onSaved={reload} />
-        </div>
-      ) : failure ? (
-        <LoadFailure failure={failure} reload={reload} />
-      ) : plan ? (
-        <DiffList changes={plan.changes} />
-      ) : (
-        <Loading />
-      )}
+      <PlanView failure={failure} reload={reload}>
+        {plan && <DiffList changes={plan.changes} />}
+      </PlanView>
     </Dialog>
   );
 }

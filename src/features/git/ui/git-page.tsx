@@ -5,9 +5,11 @@ import { useSettings } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { Field, Input } from '@/kit/field';
 import { t } from '@/kit/i18n';
+import { Section } from '@/kit/page';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
 import { useTask } from '@/kit/use-task';
+import { Hosts } from './hosts';
 
 function Identity({ settings, onSaved }: { settings: Settings; onSaved: () => unknown }): ReactElement {
   const [name, setName] = useState(settings.gitName ?? '');
@@ -39,5 +41,12 @@ export function IdentityForm({ onSaved }: { onSaved: () => unknown }): ReactElem
 }
 
 export function GitPage(): ReactElement {
-  return <IdentityForm onSaved={() => showToast({ text: t('git.identitySaved') })} />;
+  return (
+    <>
+      <Section title={t('git.author')}>
+        <IdentityForm onSaved={() => showToast({ text: t('git.identitySaved') })} />
+      </Section>
+      <Hosts />
+    </>
+  );
 }

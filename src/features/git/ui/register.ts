@@ -1,7 +1,7 @@
 import type { PageFeature } from '@/kit/slots';
-import { AttachCommits } from './attach-commits';
+import { AttachCommits, Branch } from './composer-parts';
 
 export const git: PageFeature = {
-  slots: { 'chat.composerButtons': AttachCommits },
+  slots: { 'chat.composerButtons': AttachCommits, 'chat.composerMenus': Branch },
   later: () => import('./later'),
 };

@@ -159,17 +159,28 @@ const approveNode = defineUserOperation({
 
 const deliverRun = defineUserOperation({
   name: 'deliver_run',
-  description: "Deliver a run's draft as it was shown, to the folder or to a new branch, or decline to.",
+  description:
+    "Deliver a run's draft as it was shown, to the folder, to a new branch or as a pull request, or decline to.",
   input: answerInput.extend({
-    to: z.enum(['folder', 'branch', 'nowhere']),
+    to: z.enum(['folder', 'branch', 'pull_request', 'nowhere']),
     files: z.array(fileChangeInput),
     commit: z
       .object({ branch: z.string(), message: z.string(), fingerprint: z.string() })
       .optional()
       .describe('For a branch. plan_commit gives the fingerprint'),
+    pull_request: z
+      .object({
+        title: z.string(),
+        body: z.string(),
+        branch: z.string(),
+        base: z.string(),
+        fingerprint: z.string(),
+      })
+      .optional()
+      .describe('plan_pull_request gives the fingerprint'),
   }),
   risk: 'edit',
-  run: ({ to, files, commit, ...input }, context) =>
+  run: ({ to, files, commit, pull_request: proposal, ...input }, context) =>
     context.withLock(`delivery:${input.run_id}`, async () => {
       const run = found(await context.db.workflowRuns.get(input.run_id), 'run');
       asking(run, input, 'delivery');
@@ -181,6 +192,11 @@ const deliverRun = defineUserOperation({
         const { message, fingerprint, ...named } = found(commit, 'commit');
         branch = named.branch;
         await context.invoke('git_commit', { new_branch: branch, message, fingerprint });
+        await context.invoke('discard_draft', shown);
+      }
+      if (to === 'pull_request') {
+        branch = found(proposal, 'commit').branch;
+        await context.invoke('open_pull_request', found(proposal, 'commit'));
         await context.invoke('discard_draft', shown);
       }
       const output = { delivered: to !== 'nowhere', declined: to === 'nowhere', branch };

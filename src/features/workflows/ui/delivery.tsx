@@ -1,7 +1,7 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { useState, type ReactElement } from 'react';
+import type { InputOf } from '@/core/operations/names';
 import { draftOf } from '@/core/workspace/draft/drafts';
-import type { BranchCommit } from '@/features/git/contract';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
@@ -16,6 +16,9 @@ export interface Asked {
   token: string;
 }
 
+const WAYS = ['folder', 'branch', 'pull_request', 'nowhere'] as const;
+type Way = (typeof WAYS)[number];
+
 function branchPrefix(workflowName = ''): string {
   const words = workflowName.toLowerCase().match(/[a-z0-9]+/g) ?? ['workflow'];
   return `maintenance/${words.slice(0, 5).join('-')}`;
@@ -26,20 +29,25 @@ export function Delivery({ asked, message }: { asked: Asked; message: string }):
   const files = useLiveQuery(() => draftOf(db, runId), [runId]) ?? [];
   const name = useLiveQuery(async () => (await db.workflowRuns.get(runId))?.definition.name, [runId]);
   const [busy, start] = useTask();
-  const [branching, setBranching] = useState(false);
-  const deliver = (to: 'folder' | 'branch' | 'nowhere', commit?: BranchCommit): Promise<void> =>
-    invoke('deliver_run', { ...asked, to, files, commit }, runId);
+  const [asking, setAsking] = useState<Way | null>(null);
+  const deliver = (
+    to: Way,
+    details?: Pick<InputOf<'deliver_run'>, 'commit' | 'pull_request'>,
+  ): Promise<void> => invoke('deliver_run', { ...asked, to, files, ...details }, runId);
+  const dialog = { chatId: runId, prefix: branchPrefix(name), message, onClose: () => setAsking(null) };
   return (
     <>
       <p className="whitespace-pre-line wrap-anywhere">{message}</p>
       {/* Above the diff, which can be long. */}
       <div className="flex flex-wrap gap-2">
-        {(['folder', 'branch', 'nowhere'] as const).map((to) => (
+        {WAYS.map((to) => (
           <Button
             key={to}
             variant={to === 'folder' ? 'primary' : 'plain'}
             disabled={busy || files.length === 0}
-            onClick={() => (to === 'branch' ? setBranching(true) : start(() => deliver(to)))}
+            onClick={() =>
+              to === 'branch' || to === 'pull_request' ? setAsking(to) : start(() => deliver(to))
+            }
           >
             {t(`workflow.deliver.${to}`)}
           </Button>
@@ -47,14 +55,14 @@ export function Delivery({ asked, message }: { asked: Asked; message: string }):
       </div>
       {files.length > 0 && <Slot of="changes.aboutDraft" chatId={runId} />}
       <Slot of="changes.diffs" chatId={runId} files={files} />
-      {branching && (
+      {asking === 'branch' && (
+        <Slot of="git.branchDialog" {...dialog} onCommit={(commit) => deliver('branch', { commit })} />
+      )}
+      {asking === 'pull_request' && (
         <Slot
-          of="git.branchDialog"
-          chatId={runId}
-          prefix={branchPrefix(name)}
-          message={message}
-          onCommit={(commit) => deliver('branch', commit)}
-          onClose={() => setBranching(false)}
+          of="git.pullRequestDialog"
+          {...dialog}
+          onOpen={(request) => deliver('pull_request', { pull_request: request })}
         />
       )}
     </>

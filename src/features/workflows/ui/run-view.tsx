@@ -67,6 +67,7 @@ function RunFiles({ runId, draft }: { runId: string; draft: 'hidden' | 'folded' 
       {turns?.map(([turnId, sets]) => (
         <Slot key={turnId} of="changes.turn" chatId={runId} turnId={turnId} sets={sets} />
       ))}
+      <Slot of="git.pushed" chatId={runId} />
       {draft !== 'hidden' && Boolean(drafted) && (
         <Fold
           key={draft}

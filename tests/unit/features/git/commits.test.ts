@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import type { Mode } from '@/core/chat/records';
+import { draftOf } from '@/core/workspace/draft/drafts';
 import { startEngine } from '../../../support/engine';
 import { gitIn, makeRepository } from '../../../support/git';
 import { call, say } from '../../../support/model-server';
@@ -114,4 +115,29 @@ test('an unsupported repository gets its cause', async () => {
   await expect(status()).rejects.toThrow('SHA-256');
   folder.write({ 'src/.git': 'gitdir: elsewhere' });
   await expect(user('git_status', { path: 'src' })).rejects.toThrow('linked worktree');
+});
+
+test('apply and commit writes and commits the draft, or does neither', async () => {
+  const { tool, user, git, folder, db, chatId, model } = await start('review');
+  await tool('run_command', { command: 'echo 5 >> src/a.txt; echo n > n.txt; echo x > build/x' });
+  const { fingerprint } = await user('plan_commit', { new_branch: 'main' });
+  const request = { files: await draftOf(db, chatId), message: 'Five', fingerprint };
+  for (const wrong of [{ fingerprint: 'other' }, { message: ' ' }])
+    await expect(user('apply_and_commit', { ...request, ...wrong })).rejects.toThrow(/were shown|empty/);
+  expect(folder.snapshot()['n.txt']).toBeUndefined();
+
+  model.will(say('```\nAdd five\n```'));
+  expect(await user('propose_commit_message', {})).toBe('Add five');
+  expect(JSON.stringify(model.requests.at(-1))).toMatch(/Second.*\+5/);
+  const staged = git('diff', '--staged');
+  expect(await user('apply_and_commit', request)).toContain('] Five');
+  expect([git('show', '--name-only', '--format='), git('status', '-s', 'n.txt', 'src/a.txt')]).toEqual([
+    'n.txt\nsrc/a.txt\n',
+    '',
+  ]);
+  expect([folder.read('build/x'), git('diff', '--staged'), await draftOf(db, chatId)]).toEqual([
+    'x\n',
+    staged,
+    [],
+  ]);
 });

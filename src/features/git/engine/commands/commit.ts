@@ -48,6 +48,8 @@ const MAX_FILES = 2000;
 export interface Selection {
   /** Pathspecs. Unlike git's, they may name new files. */
   paths?: string[];
+  /** Exactly these, unless they are ignored. */
+  names?: string[];
   /** Every changed tracked file, as with `-a`. */
   tracked?: boolean;
   /** For this branch, and by default of the draft. */
@@ -93,15 +95,16 @@ export async function planCommit(repository: Repository, selection: Selection, o
   ]);
   const isWhole = paths.length === 0 && !tracked;
   const wanted = new Set(drafted);
+  const exactly = new Set(selection.names ?? (newBranch && isWhole ? drafted : []));
   let files = new Map<string, Side | undefined>([...index.mine].map((name) => [name, index.files.get(name)]));
   let warnings: string[] = [];
-  if (!isWhole || (newBranch && drafted.length > 0)) {
+  if (!isWhole || exactly.size > 0) {
     const pathspec = pathspecOf(repository, paths);
     const picked = await pickFiles(repository, pathspec, !tracked || paths.length > 0);
     const names = [...new Set([...picked.names, ...[...committed.keys()].filter(pathspec.has)])];
     const ignored = await ignoredAmong(repository, pathspec, names);
-    if (!onto) await assertAllMatch(repository, pathspec, [...names, ...ignored]);
-    files = await storeWorkingFiles(repository, isWhole ? names.filter((name) => wanted.has(name)) : names);
+    await assertAllMatch(repository, pathspec, [...names, ...ignored]);
+    files = await storeWorkingFiles(repository, isWhole ? names.filter((name) => exactly.has(name)) : names);
     // With `-a`, a file that was taken out of the index stays out.
     for (const name of paths.length === 0 && tracked ? names : [])
       if (!index.entries.has(name)) files.set(name, undefined);

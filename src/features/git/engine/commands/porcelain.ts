@@ -1,9 +1,11 @@
 import { gitError } from '@/features/git/engine/errors';
+import { compareFiles, filesAt } from '@/features/git/engine/history';
 import { runLibrary } from '@/features/git/engine/library';
 import { nameFrom, splitOperands } from '@/features/git/engine/pathspec';
 import { lines, printed, type Printed, type Repository } from '@/features/git/engine/repository';
 import { commitAt, fullRefOf, isAncestor, remotesOf, resolve } from '@/features/git/engine/revisions';
 import { shortRef } from '@/features/git/engine/store/refs';
+import { stageOf, unfinishedOf } from '@/features/git/engine/tree/stage';
 import { parseOptions, type Options } from '@/sandbox/shell/program';
 import { diff } from './diff';
 import { matchesAny } from './lookups';
@@ -202,6 +204,22 @@ const stash: Command = async (repository, args) => {
 
 const SEQUENCE = 'abort continue skip n|no-commit m|mainline=';
 
+/** just-git would go on with an empty commit. */
+function picking(name: string, spec: string): Command {
+  return async (repository, args) => {
+    const committed =
+      args.includes('--continue') && (await filesAt(repository, await repository.refs.resolve('HEAD')));
+    const { files, unmerged } = await stageOf(repository);
+    if (
+      committed &&
+      (await unfinishedOf(repository)) === name &&
+      unmerged.length + compareFiles(committed, files).length === 0
+    )
+      throw gitError(`The ${name} is now empty. Use --skip or --abort.`);
+    return passed(name, spec, 1)(repository, args);
+  };
+}
+
 /** The commands that just-git carries out, behind a check of their options. */
 export const PORCELAIN: Record<string, Command> = {
   branch,
@@ -216,8 +234,8 @@ export const PORCELAIN: Record<string, Command> = {
     passPaths(repository, 'clean', parseOptions(args, 'f|force n|dry-run d q|quiet')),
   merge: passed('merge', 'abort continue no-ff ff-only squash m|message=', 1),
   rebase: passed('rebase', 'onto=', 1),
-  'cherry-pick': passed('cherry-pick', `${SEQUENCE} x`, 1),
-  revert: passed('revert', SEQUENCE, 1),
+  'cherry-pick': picking('cherry-pick', `${SEQUENCE} x`),
+  revert: picking('revert', SEQUENCE),
   shortlog: passed('shortlog', 's|summary n|numbered e|email all no-merges', 1),
   reflog: (repository, args) =>
     passed(

@@ -5,6 +5,7 @@ import { useWorkingMount } from '@/kit/folders/working-folder';
 import { t } from '@/kit/i18n';
 import { deferred } from '@/kit/slots';
 
+const BranchLabel = deferred(async () => (await import('./branch-label')).BranchLabel);
 const CommitPicker = deferred(async () => (await import('./commit-picker')).CommitPicker);
 
 export function AttachCommits({
@@ -23,4 +24,8 @@ export function AttachCommits({
       {open && <CommitPicker chatId={chatId} onPick={onPick} onClose={() => setOpen(false)} />}
     </>
   );
+}
+
+export function Branch({ chatId }: { chatId: string }): ReactElement | null {
+  return useWorkingMount(chatId)?.folder.handle ? <BranchLabel chatId={chatId} /> : null;
 }
