@@ -6,6 +6,8 @@ import type { Ask, Card } from '@/core/chat/records';
 import type { Db } from '@/store/db';
 import type { StringKey } from './i18n';
 import type { Choice } from './picker';
+import type { Bytes } from '@/base/entries';
+import type { Version } from '@/core/workspace/records';
 import type { FilePlace, FileReference } from './markdown/file-references';
 
 /** A route, with its icon in the rail. */
@@ -91,6 +93,10 @@ declare module './slots' {
     /** For a dialog that must outlive the screen that opened it. */
     'shell.dialogs': object;
     'home.sections': object;
+    /** A PDF or Office file. Give it a key that changes with its bytes. `text` spares reading it again. */
+    'document.preview': { name: string; bytes: Bytes; text?: string };
+    /** The change to such a file. */
+    'diff.document': { path: string; before: Version; after: Version; split?: boolean };
     /** Words in Markdown that may name a file. */
     'markdown.file': FilePlace & FileReference & { children: ReactNode };
     'markdown.picture': FilePlace & { path: string; alt: string; fallback: ReactNode };

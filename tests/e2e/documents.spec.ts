@@ -59,6 +59,23 @@ test('documents are attached, previewed, read and made', async ({ app, tab, mode
   expect(Object.keys(unzipSync(folder.bytes('out.docx'))).join()).toMatch(/media\/\w+\.png/);
 });
 
+test('a PDF shows its pages, and a changed DOCX the diff of its text', async ({ tab, model, work }) => {
+  await work({ 'report.docx': sample('report.docx'), 'report.pdf': sample('report.pdf') });
+  model.will(
+    call('create_docx', { path: 'report.docx', markdown: '# Quarterly report\n\nThe outlook is poor.' }),
+    say('See `report.pdf`.'),
+  );
+  await tab.send('Rewrite it');
+  const change = tab.log.getByRole('region', { name: 'project/report.docx' });
+  await expect(change).toContainText(/The outlook is steady[^]*The outlook is poor/);
+  await change.getByRole('button', { name: 'Preview the old' }).click();
+  await expect(tab.page.getByRole('dialog').getByRole('cell', { name: '华东' })).toBeVisible();
+  await tab.page.keyboard.press('Escape');
+  await tab.button('Approve').click();
+  await tab.log.getByRole('article').getByRole('button', { name: 'report.pdf' }).click();
+  await expect(tab.page.getByRole('img', { name: 'Page 2 of 2' })).toHaveJSProperty('naturalHeight', 1568);
+});
+
 test('the user picks an encoding by its preview, and a scan goes to the image-reading model', async ({
   tab,
   model,

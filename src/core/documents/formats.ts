@@ -23,6 +23,11 @@ export function hasSource(name: string): boolean {
   return ['csv', 'html', 'notebook'].includes(formatOf(name) ?? '');
 }
 
+/** These have no text of their own to show or search. */
+export function isPacked(name: string): boolean {
+  return ['pdf', 'docx', 'xlsx', 'pptx'].includes(formatOf(name) ?? '');
+}
+
 export interface DocumentFile {
   name: string;
   bytes: Bytes;

@@ -21,6 +21,7 @@ export function byAuthor(what: string, author: string | undefined): string {
   return author?.trim() ? `${what} by ${escapeText(author.trim())}` : what;
 }
 
+/** With a fence longer than any in the text, so that the text cannot end it. */
 export function fenced(code: string, language = ''): string {
   const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);

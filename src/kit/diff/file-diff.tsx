@@ -2,6 +2,7 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { hasCode } from '@/base/errors';
 import { imageTypeOf } from '@/base/media';
+import { isPacked } from '@/core/documents/formats';
 import { shownBytesOf } from '@/core/workspace/blobs';
 import {
   isDirectoryItem,
@@ -18,6 +19,7 @@ import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
 import { Notice } from '@/kit/notice';
 import { pathList } from '@/kit/path-list';
+import { Slot } from '@/kit/slots';
 import { Loading, Pane } from '@/kit/states';
 import { DiffBody, type DiffExtras } from './diff-body';
 import { diffOf } from './diff-lines';
@@ -59,6 +61,7 @@ function FileDiff({
   }, [before, after, encoding]);
   const status = statusOf(item);
   const slash = isDirectoryItem(item) ? '/' : '';
+  const isDocument = diff?.kind === 'binary' && isPacked(path) && before !== after;
   const hasBody = !isDirectoryChange(change);
   return (
     <section aria-label={path.slice(1) + slash} className="overflow-clip rounded-lg border bg-canvas">
@@ -89,7 +92,10 @@ function FileDiff({
       {hasBody && diff === undefined && <Loading />}
       {diff === null && <p className="px-3 py-2 text-muted">{t('review.contentGone')}</p>}
       {hasBody && diff?.kind === 'text' && <DiffBody path={path} diff={diff} extras={extras} />}
-      {diff?.kind === 'binary' && (
+      {isDocument && (
+        <Slot of="diff.document" path={path} before={before} after={after} split={extras.split} />
+      )}
+      {diff?.kind === 'binary' && !isDocument && (
         <div className="space-y-2 px-3 py-2 text-muted">
           <p>{t('changes.binary', { from: diff.oldSize, to: diff.newSize })}</p>
           {imageTypeOf(path) && (

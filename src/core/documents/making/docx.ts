@@ -54,10 +54,10 @@ interface Place {
   width: number;
 }
 
-function textRuns(text: string, { code, link, underline, ...look }: Look): ParagraphChild[] {
+function textRuns(text: string, { isCode, link, underline, ...look }: Look): ParagraphChild[] {
   const style = {
     ...look,
-    ...(code && MONOSPACE),
+    ...(isCode && MONOSPACE),
     underline: underline ? {} : undefined,
     style: link && 'Hyperlink',
   };
@@ -94,7 +94,7 @@ function runsOf(spans: Span[], place: Place): Promise<ParagraphChild[]> {
       return orSource(
         equationRun(span.tex).then((run) => [run]),
         place,
-        textRuns(span.tex, { code: true }),
+        textRuns(span.tex, { isCode: true }),
       );
     const placed = place.pictures
       .ofFile(span.url)
@@ -177,7 +177,7 @@ function blocks(nodes: RootContent[], place: Place): Promise<Part[]> {
     ...(place.quoted && { border: { left: LINE } }),
   };
   const code = (text: string): Part =>
-    new Paragraph({ ...look, shading: { fill: 'F4F4F4' }, children: textRuns(text, { code: true }) });
+    new Paragraph({ ...look, shading: { fill: 'F4F4F4' }, children: textRuns(text, { isCode: true }) });
   return inTurn(nodes, async (node): Promise<Part[]> => {
     switch (node.type) {
       case 'heading':

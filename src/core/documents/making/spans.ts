@@ -21,7 +21,7 @@ export interface Look {
   underline?: boolean;
   superScript?: boolean;
   subScript?: boolean;
-  code?: boolean;
+  isCode?: boolean;
   link?: string;
 }
 
@@ -44,7 +44,7 @@ const TAGS: Record<string, keyof Look> = {
   u: 'underline',
   sup: 'superScript',
   sub: 'subScript',
-  code: 'code',
+  code: 'isCode',
 };
 
 /** Tags of `TAGS` format their text. Any other, such as the `<T>` of a type, is text itself. */
@@ -65,7 +65,7 @@ export function spansOf(nodes: PhrasingContent[], definitions: Definition[], out
       case 'delete':
         return inside({ strike: true });
       case 'inlineCode':
-        return text(node.value, { code: true });
+        return text(node.value, { isCode: true });
       case 'break':
         return text('\n');
       case 'link':

@@ -3,6 +3,7 @@ import type { Bytes } from '@/base/entries';
 import { hasCode } from '@/base/errors';
 import { bytesOf } from '@/base/search-memory';
 import { clip, decodeText, isBinary, isValidText, linesOf } from '@/base/text';
+import { isPacked } from '@/core/documents/formats';
 import { KnownSecrets } from '@/core/secrets/known-secrets';
 import type { KeySource } from '@/core/secrets/stored-keys';
 import { MAX_FILE_BYTES } from '@/core/workspace/disk/disk';
@@ -24,7 +25,6 @@ const SNIPPET_LENGTH = 240;
 const BATCH_FILES = 250;
 const BATCH_BYTES = 8 * 1024 * 1024;
 const BATCHES_AT_ONCE = 4;
-const BINARY_DOCUMENT = /\.(pdf|docx|xls[xm]|pptx)$/i;
 const MAX_REMEMBERED_QUERIES = 8;
 
 interface Source {
@@ -227,7 +227,7 @@ export class TextSearch {
       if (total > 0 && query.withPaths) result.paths.push(source.path);
     }
     for (const { path, held, isNotUtf8 = held?.isNotUtf8 } of sources) {
-      if (BINARY_DOCUMENT.test(path)) result.documents.push(path);
+      if (isPacked(path)) result.documents.push(path);
       else if (isNotUtf8) result.notUtf8.push(path);
     }
     if (batches.length > 0) void this.addTrigrams();

@@ -69,8 +69,30 @@ const previewDocument = defineUserOperation({
   },
 });
 
+const fileInput = z.object({ name: z.string().min(1), bytes: z.instanceof(Uint8Array) });
+
+const readDocumentBytes = defineUserOperation({
+  name: 'read_document',
+  description: "A document's text as Markdown. It calls no model.",
+  input: fileInput,
+  risk: 'read',
+  needs: ['documents'],
+  run: (file, { readDocument, signal }) => readDocument(file, signal),
+});
+
+const drawPdfPages = defineUserOperation({
+  name: 'draw_pdf_pages',
+  description: 'Pictures of some pages of a PDF.',
+  input: fileInput.extend({ pages: z.array(z.int().min(1)).max(30) }),
+  risk: 'read',
+  needs: ['documents'],
+  run: ({ pages, ...file }, { drawPages, signal }) => drawPages(file, pages, signal),
+});
+
 export const documentOperations = [
   previewDocument,
+  readDocumentBytes,
+  drawPdfPages,
   createDocx,
   createXlsx,
   createPptx,

@@ -41,7 +41,7 @@ export function runsOf(markdown: string, shared: PptxGenJS.TextPropsOptions = {}
       ...(span.underline && { underline: { style: 'sng' } }),
       ...(span.superScript && { superscript: true }),
       ...(span.subScript && { subscript: true }),
-      ...(span.code && { fontFace: 'Consolas' }),
+      ...(span.isCode && { fontFace: 'Consolas' }),
       ...(span.link && { hyperlink: { url: span.link } }),
     };
     softBreakBefore = false;

@@ -1,7 +1,12 @@
 import { FileText, NotebookPen, Presentation, Sheet } from 'lucide-react';
-import type { Additions } from '@/kit/slots';
+import { deferred, type Additions } from '@/kit/slots';
+import { Loading } from '@/kit/states';
 
 export const later: Additions = {
+  slots: {
+    'document.preview': deferred(async () => (await import('./document-preview')).DocumentPreview, Loading),
+    'diff.document': deferred(async () => (await import('./document-diff')).DocumentDiff, Loading),
+  },
   lists: {
     toolLooks: [
       { name: 'create_docx', icon: FileText, about: ['path'] },

@@ -5,6 +5,7 @@ import type { Bytes } from '@/base/entries';
 import { found, toFailure, type Failure } from '@/base/errors';
 import { baseName } from '@/base/paths';
 import { formatOf } from '@/core/documents/formats';
+import { fenced } from '@/core/documents/inline';
 import type { PreviewTarget } from '@/features/documents/contract';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -14,6 +15,7 @@ import { describeFailure, t } from '@/kit/i18n';
 import { DocumentView } from '@/kit/markdown/document-view';
 import { Notice } from '@/kit/notice';
 import { Loading } from '@/kit/states';
+import { DocumentPreview } from './document-preview';
 import { usePreview } from './preview';
 
 interface Preview {
@@ -36,10 +38,7 @@ async function load(target: PreviewTarget): Promise<Preview> {
 /** Other text than a document's or Markdown is shown as code. */
 function markdownOf(name: string, text: string): string {
   if (formatOf(name) || /\.(md|markdown)$/i.test(name)) return text;
-  const fence = '`'.repeat(
-    (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3),
-  );
-  return `${fence}${/\.(\w+)$/.exec(name)?.[1] ?? ''}\n${text}\n${fence}`;
+  return fenced(text, /\.(\w+)$/.exec(name)?.[1]);
 }
 
 export function PreviewTab(): ReactElement {
@@ -55,7 +54,7 @@ export function PreviewTab(): ReactElement {
   const { name, bytes, text, failure } = loaded;
   return (
     <>
-      {bytes && (
+      {bytes && bytes.length > 0 && (
         <div className="flex items-center gap-2 border-b px-3 py-2">
           <h2 className="min-w-0 flex-1 truncate font-medium">{name}</h2>
           <Button icon={Download} onClick={() => download(new File([bytes], name))}>
@@ -64,7 +63,9 @@ export function PreviewTab(): ReactElement {
         </div>
       )}
       <div tabIndex={0} className="min-h-0 flex-1 overflow-y-auto p-4">
-        {failure ? (
+        {bytes?.length && formatOf(name) === 'pdf' ? (
+          <DocumentPreview key={JSON.stringify(target)} name={name} bytes={bytes} text={text} />
+        ) : failure ? (
           <Notice tone="bad" text={describeFailure(failure)} />
         ) : (
           <DocumentView text={markdownOf(name, text ?? '')} />

@@ -3,8 +3,9 @@ import { Download, FileQuestion, FileX } from 'lucide-react';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import type { Bytes } from '@/base/entries';
 import { endingOf, imageTypeOf } from '@/base/media';
-import { parentOf } from '@/base/paths';
+import { baseName, parentOf } from '@/base/paths';
 import { decodeText, isBinary, isLossless } from '@/base/text';
+import { isPacked } from '@/core/documents/formats';
 import { versionOf } from '@/core/workspace/blobs';
 import { draftOf } from '@/core/workspace/draft/drafts';
 import type { Version } from '@/core/workspace/records';
@@ -18,10 +19,10 @@ import { t } from '@/kit/i18n';
 import { LoadFailure } from '@/kit/load-failure';
 import { DocumentView } from '@/kit/markdown/document-view';
 import { Notice } from '@/kit/notice';
+import { Slot } from '@/kit/slots';
 import { EmptyState, Loading } from '@/kit/states';
 import { useFromDisk, useRevision } from '@/kit/use-files';
 import { useTask } from '@/kit/use-task';
-import { DocumentPreview } from './document-preview';
 import { downloadFile } from './file-menu';
 import { HtmlPreview } from './html-preview';
 import { SaveObstacle } from './save-obstacle';
@@ -29,7 +30,6 @@ import { trueBytes } from './true-bytes';
 import { keepEdit, settleEdit, useEdit } from './unsaved';
 import { useSave } from './use-save';
 
-const DOCUMENTS = ['pdf', 'docx', 'xlsx', 'pptx'];
 const PREVIEWED = ['html', 'htm', 'md', 'markdown', 'svg'];
 
 interface Opened {
@@ -108,8 +108,12 @@ export function FileView({ chatId, path, line, onOpen, children }: FileViewProps
         </div>
       );
     }
-    if (file && !edit && DOCUMENTS.includes(ending))
-      return <DocumentPreview chatId={chatId} path={path} version={file.version ?? ''} />;
+    if (file && !edit && isPacked(path))
+      return (
+        <div key={file.version} tabIndex={0} className="overflow-y-auto p-5">
+          <Slot of="document.preview" name={baseName(path)} bytes={file.bytes} />
+        </div>
+      );
     if (isBinary(text))
       return (
         <EmptyState
