@@ -1,4 +1,5 @@
 import { clip } from '@/base/text';
+import { fenced } from '@/core/documents/inline';
 import { requestOf } from '@/core/operations/call-request';
 import type { Call, Chat } from './records';
 import type { Step } from './transcript';
@@ -6,13 +7,6 @@ import type { Step } from './transcript';
 /** A title as a name that every file system and browser takes. */
 export function fileNameOf(title: string): string {
   return clip(title.replace(/[^\p{L}\p{N}_-]+/gu, ' ').trim(), 60).trim() || 'chat';
-}
-
-/** With a fence longer than any in the text, so that the text cannot end it. */
-function fenced(text: string, language = ''): string {
-  const longest = (text.match(/`{3,}/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
 }
 
 function plain(text: string): string {
@@ -58,6 +52,8 @@ export function chatToMarkdown(chat: Chat, steps: Step[]): string {
       blocks.push(quoted(`*Reasoning*\n\n${entry.reasoning.trim()}`));
     if (entry.text.trim()) blocks.push(withFenceClosed(entry.text.trimEnd()));
     if (entry.kind === 'user') {
+      for (const { name: image } of entry.images ?? [])
+        blocks.push(`**Image: ${plain(image)}** (not included)`);
       for (const { path, text } of entry.mentions ?? [])
         blocks.push(`**File: ${plain(path)}**`, fenced(text));
     }

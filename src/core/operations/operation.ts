@@ -47,6 +47,8 @@ export interface FeatureHooks extends MountHooks {
   situation?: (store: FileStore, chatId: string) => Promise<Situation>;
   /** Topics that are slow to learn, asked for when a turn starts. `workspace` is the chat's, without its draft. */
   survey?: (runtime: Runtime, workspace: Workspace) => Promise<Situation>;
+  /** Rewrites an answer for a file that is read outside the app. */
+  exportAnswer?: (db: Db, text: string) => Promise<string>;
   /** Operations that stored rows define. Read through a live query. */
   operations?: (db: Db) => Promise<Operation[]>;
   /** Brings rows and what they stand for outside the database into step, around a backup and the mirror. */

@@ -70,8 +70,8 @@ export const backup = {
 
   'import.title': ['Chats from other apps', '来自其他应用的对话'],
   'import.hint': [
-    'The data export of ChatGPT or Claude (the ZIP file, or its conversations.json), or .jsonl logs of Claude Code, Codex and pi. Branches and tool calls are kept, and you can continue each chat.',
-    '支持 ChatGPT 或 Claude 的数据导出（ZIP 文件或其中的 conversations.json），以及 Claude Code、Codex 和 pi 的 .jsonl 日志。分支和工具调用都会保留，每个对话都可以继续。',
+    'A chat exported here as JSON, the data export of ChatGPT or Claude (the ZIP file, or its conversations.json), or .jsonl logs of Claude Code, Codex and pi. Branches and tool calls are kept, and you can continue each chat.',
+    '支持从这里导出的 JSON 对话、ChatGPT 或 Claude 的数据导出（ZIP 文件或其中的 conversations.json），以及 Claude Code、Codex 和 pi 的 .jsonl 日志。分支和工具调用都会保留，每个对话都可以继续。',
   ],
   'import.choose': ['Import chats…', '导入对话…'],
   'import.done': [
@@ -81,6 +81,14 @@ export const backup = {
   'import.skipped': ['Left out: {{list}}.', '未导入：{{list}}。'],
   'import.skipped.media_one': ['{{count}} image or other media file', '{{count}} 个图片或其他媒体'],
   'import.skipped.media_other': ['{{count}} images and other media', '{{count}} 个图片或其他媒体'],
+  'import.skipped.citations_one': [
+    '{{count}} citation or card without its content',
+    '{{count}} 处缺少内容的引用或卡片',
+  ],
+  'import.skipped.citations_other': [
+    '{{count}} citations and cards without their content',
+    '{{count}} 处缺少内容的引用或卡片',
+  ],
   'import.skipped.system_one': ['{{count}} system message', '{{count}} 条系统消息'],
   'import.skipped.system_other': ['{{count}} system messages', '{{count}} 条系统消息'],
   'import.skipped.subAgents_one': ['{{count}} sub-agent message', '{{count}} 条子智能体消息'],

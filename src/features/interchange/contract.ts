@@ -8,6 +8,6 @@ declare module '@/core/operations/names' {
 
 declare module '@/base/error-codes' {
   interface FeatureErrors {
-    interchange: 'empty_chat' | 'unknown_chat_format' | 'unknown_export';
+    interchange: 'empty_chat' | 'export_of_links' | 'unknown_chat_format' | 'unknown_export';
   }
 }

@@ -222,3 +222,107 @@ test('a chat exports in four formats, as text only and without keys', async () =
   expect(docx).not.toContain('\u001b');
   expect(md + json + html + docx).not.toContain(key);
 });
+
+async function imported(...files: File[]) {
+  const { user, db, steps } = await startEngine();
+  const report = await user('import_chats', { files });
+  const chat = await db.chats.filter(({ title }) => Boolean(title)).first();
+  const said = (await steps(chat?.id)).slice(1).map(({ entry }) => `${entry.kind}: ${entry.text}`);
+  return { report, title: chat?.title, said };
+}
+
+test('ChatGPT’s names, links and citations are kept, also from a ZIP file of ZIP files', async () => {
+  const mark = (...fields: string[]) => `\uE200${fields.join('\uE202')}\uE201`;
+  const text = `${mark('entity', '["book","Dune","novel"]')} at ${mark('url', 'the shop', 'https://a.test')} ${mark('cite', 'turn1')}${mark('cite', 'turn2')}`;
+  const metadata = {
+    content_references: [
+      { matched_text: mark('cite', 'turn1'), items: [{ url: 'https://b.test', title: 'B' }] },
+    ],
+  };
+  const json = JSON.stringify([
+    { id: 'one', mapping: { a: gptNode(null, 'assistant', gptText(text), { metadata }) } },
+  ]);
+  const inner = zipSync({ 'conversations-000.json': strToU8(json) });
+  const { report, said } = await imported(
+    new File([zipSync({ 'Online Activity/Conversations.zip': inner })], 'all.zip'),
+    new File(['{"data_files":[{"export_url":"https://a.test/1"}]}'], 'manifest-1.json'),
+  );
+  expect(said).toEqual(['assistant: Dune at [the shop](https://a.test) ([B](https://b.test))']);
+  expect(report).toMatchObject({
+    skipped: { citations: 1 },
+    failures: [{ failure: { code: 'export_of_links' } }],
+  });
+});
+
+test('a Claude Code log gives what was typed, and its own title', async () => {
+  const typed = (content: string) => ({ type: 'user', message: { content } });
+  const lines = [
+    typed(
+      '<command-message>fix</command-message>\n<command-name>/fix</command-name>\n<command-args>the test</command-args>',
+    ),
+    typed('<local-command-stdout>Done</local-command-stdout>'),
+    typed('<system-reminder>Be brief</system-reminder>Why <b>?'),
+    { type: 'attachment', attachment: { type: 'todo_reminder' } },
+    { type: 'attachment', attachment: { type: 'queued_command', prompt: 'And lint' } },
+  ].map((line, index) => ({ ...line, uuid: `${index}`, parentUuid: `${index - 1}`, sessionId: 's' }));
+  const { report, title, said } = await imported(
+    new File([jsonl([...lines, { type: 'ai-title', aiTitle: 'Mend a test' }])], 'a.jsonl'),
+  );
+  expect(said).toEqual([
+    'user: /fix the test',
+    'note: From Claude Code:\nDone',
+    'user: Why <b>?',
+    'user: And lint',
+  ]);
+  expect([title, report.skipped]).toEqual(['Mend a test', { system: 2 }]);
+});
+
+test('a packed Codex log leaves out and counts what Codex wrote as the user', async () => {
+  const user = (...texts: string[]) => ({
+    type: 'response_item',
+    payload: { type: 'message', role: 'user', content: texts.map((text) => ({ type: 'input_text', text })) },
+  });
+  const log = strToU8(
+    jsonl([
+      { type: 'session_meta', payload: { id: 'one' } },
+      user('<recommended_plugins>\nA\n</recommended_plugins>', 'Fix this'),
+      user('<subagent_notification>{}</subagent_notification>'),
+      user('<div>mine</div>'),
+    ]),
+  );
+  // A Zstandard frame of one block that is stored as it is.
+  const size = (log.length << 3) | 1;
+  const frame = Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd, 0, 0x50, size & 255, size >> 8, 0, ...log);
+  const { report, said } = await imported(
+    new File([frame], 'a.jsonl.zst'),
+    new File([frame.slice(0, 40)], 'cut.jsonl.zst'),
+  );
+  expect(said).toEqual(['user: Fix this', 'user: <div>mine</div>']);
+  expect(report).toMatchObject({ skipped: { system: 2 }, failures: [{ failure: { code: 'damaged_file' } }] });
+});
+
+test('an export tells true citations from invented ones, and its JSON can be imported', async () => {
+  const { user, model, send, chatId, db } = await startEngine({ files: { 'a.md': 'Pears' } });
+  await user('add_source', {
+    base_id: await user('create_knowledge_base', { name: 'B' }),
+    name: 'Handbook',
+    content: 'Backups run every night.',
+  });
+  const [{ ref }] = await db.sources.toArray();
+  const answer = `Nightly[[${ref}: Backups run every night]], free[[${ref}: Backups cost nothing]].`;
+  model.will(call('read_file', { path: 'a.md' }), say(answer), say('Yes.'));
+  await send('When?');
+  expect(await (await user('export_chat', { chat_id: chatId, format: 'md' })).text()).toContain(
+    'Nightly (Source: Handbook, “Backups run every night”), free (**Not verified**: “Backups cost nothing” was not found in Handbook).',
+  );
+  expect(
+    await user('import_chats', { files: [await user('export_chat', { chat_id: chatId, format: 'json' })] }),
+  ).toMatchObject({ added: 1, failures: [] });
+  await send('Sure?', (await db.chats.filter(({ id }) => id !== chatId).first())?.id);
+  expect(model.requests.at(-1)?.messages.slice(1, 5)).toMatchObject([
+    { content: expect.stringContaining('When?') },
+    { tool_calls: [{ function: { name: 'read_file' } }] },
+    { content: 'Pears' },
+    { content: answer },
+  ]);
+});

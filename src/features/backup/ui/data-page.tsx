@@ -92,7 +92,7 @@ export function DataPage(): ReactElement {
       <Section title={t('import.title')} hint={t('import.hint')}>
         <FileButton
           label={t('import.choose')}
-          accept=".zip,.json,.jsonl"
+          accept=".zip,.json,.jsonl,.zst"
           multiple
           disabled={busy}
           onFiles={(files) => chats.start(() => importChats(files))}

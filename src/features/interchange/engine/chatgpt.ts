@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { parseArguments } from '@/core/operations/call-request';
+import { referenceShape, withMarkersRead } from './chatgpt-markers';
 import { maybe, maybeText, type ForeignChat, type ForeignMessage, type Skip } from './foreign-chat';
 
 const messageShape = z.object({
@@ -11,10 +12,16 @@ const messageShape = z.object({
     parts: maybe(z.array(z.unknown())),
     text: maybeText,
     result: maybeText,
+    content: maybeText,
     thoughts: maybe(z.array(z.object({ summary: maybeText, content: maybeText }))),
   }),
   metadata: maybe(
-    z.object({ model_slug: maybeText, is_visually_hidden_from_conversation: maybe(z.boolean()) }),
+    z.object({
+      content_references: maybe(z.array(referenceShape.catch({}))),
+      attachments: maybe(z.array(z.object({ mime_type: maybeText }))),
+      model_slug: maybeText,
+      is_visually_hidden_from_conversation: maybe(z.boolean()),
+    }),
   ),
 });
 
@@ -26,23 +33,35 @@ const conversationShape = z.object({
   mapping: z.record(z.string(), z.object({ parent: maybeText, message: z.unknown().optional() })),
 });
 
+/** Kinds of content that can have no text, or that are counted as system messages. */
+const KNOWN_EMPTY = /^(text|code|thoughts|reasoning_recap|execution_output)$|_context$/;
+
 type Message = z.output<typeof messageShape>;
 
-function textOf({ content }: Message, skip: Skip): string {
-  const parts = (content.parts ?? [content.text ?? content.result ?? '']).flatMap((part) => {
-    // A spoken message is an object that holds its transcription.
-    const text: unknown = typeof part === 'string' ? part : (Object(part) as { text?: unknown }).text;
-    if (typeof text !== 'string') skip('media');
-    return typeof text === 'string' && text ? [text] : [];
-  });
-  // Citations are marked with private-use characters that only ChatGPT can draw.
-  return parts.join('\n\n').replace(/\uE200[^\uE201]*\uE201/g, '');
+function textOf({ content, metadata }: Message, skip: Skip): string {
+  const parts = (content.parts ?? [content.text ?? content.result ?? content.content ?? '']).flatMap(
+    (part) => {
+      // A spoken message is an object that holds its transcription.
+      const text: unknown = typeof part === 'string' ? part : (Object(part) as { text?: unknown }).text;
+      if (typeof text !== 'string') skip('media');
+      return typeof text === 'string' && text ? [text] : [];
+    },
+  );
+  // A picture is a part of the message too, and has been counted.
+  for (const { mime_type: type } of metadata?.attachments ?? [])
+    if (!type?.startsWith('image/')) skip('media');
+  if (parts.length === 0 && !content.parts && !KNOWN_EMPTY.test(content.content_type)) skip('unknownParts');
+  return withMarkersRead(parts.join('\n\n'), metadata?.content_references ?? [], skip);
 }
 
 function convert(id: string, message: Message, skip: Skip): ForeignMessage | undefined {
   const { author, content, recipient = 'all', metadata } = message;
   const text = textOf(message, skip);
-  if (author.role === 'system' || metadata?.is_visually_hidden_from_conversation) {
+  if (
+    author.role === 'system' ||
+    content.content_type.endsWith('_context') ||
+    metadata?.is_visually_hidden_from_conversation
+  ) {
     if (text || content.content_type !== 'text') skip('system');
     return undefined;
   }
@@ -59,7 +78,7 @@ function convert(id: string, message: Message, skip: Skip): ForeignMessage | und
     return { ...reply, calls: [{ id, name: recipient, arguments: input }] };
   }
   const reasoning = content.thoughts?.map((thought) => thought.content || thought.summary).join('\n\n') ?? '';
-  if (!text && !['text', 'thoughts', 'reasoning_recap'].includes(content.content_type)) skip('unknownParts');
+  if (content.content_type === 'reasoning_recap') return { ...reply, reasoning: text };
   return { ...reply, text, reasoning };
 }
 

@@ -28,8 +28,30 @@ const lineShape = z.object({
   isCompactSummary: flag,
   summary: maybeText,
   customTitle: maybeText,
+  aiTitle: maybeText,
+  content: maybeText,
+  attachment: maybe(z.object({ type: maybeText, prompt: z.unknown().optional() })),
   message: maybe(z.object({ id: maybeText, model: maybeText, content: z.unknown() })),
 });
+
+/** What Claude Code adds to a message by itself. */
+const ADDED =
+  /<(system-reminder|local-command-caveat|task-notification|ide_\w+|user-prompt-submit-hook)>[^]*?<\/\1>/g;
+
+/** A command is stored as markup, and its output as a message of the user's. */
+function typedIn(written: string, skip: Skip): ForeignMessage {
+  const text = written.replace(ADDED, () => (skip('system'), '')).trim();
+  const field = (name: string): string | undefined =>
+    text.startsWith('<') ? new RegExp(`<${name}>([^]*?)</${name}>`).exec(text)?.[1]?.trim() : undefined;
+  const [command, shell] = [field('command-name'), field('bash-input')];
+  if (command)
+    return { role: 'user', text: `${command.replace(/^\/?/, '/')} ${field('command-args') ?? ''}`.trim() };
+  if (shell) return { role: 'user', text: `!${shell}` };
+  const output = /<\/?(local-command|bash)-std(out|err)>/g;
+  return text.search(output) === 0
+    ? { role: 'note', text: text.replace(output, '\n').trim() }
+    : { role: 'user', text };
+}
 
 /** A session's log, from `~/.claude/projects`. Null if the lines are something else. */
 export function readClaudeCode(items: unknown[], skip: Skip): ForeignChat | null {
@@ -41,6 +63,7 @@ export function readClaudeCode(items: unknown[], skip: Skip): ForeignChat | null
   const isSubAgent = spoken.every(({ isSidechain }) => isSidechain);
   const title =
     lines.findLast((line) => line.customTitle)?.customTitle ??
+    lines.findLast((line) => line.aiTitle)?.aiTitle ??
     lines.findLast((line) => line.summary)?.summary;
   const id = isSubAgent
     ? `${first.sessionId}:${first.agentId ?? first.uuid}`
@@ -52,14 +75,22 @@ export function readClaudeCode(items: unknown[], skip: Skip): ForeignChat | null
     message,
     isMeta,
     isCompactSummary,
+    attachment,
+    content,
   }: z.output<typeof lineShape>): ForeignMessage | undefined {
+    // A message that was typed while a turn ran.
+    if (attachment?.type === 'queued_command')
+      return typedIn(textOf(blocksOf(attachment.prompt), skip), skip);
+    if (content?.startsWith('<command-name>')) return typedIn(content, skip);
+    if (attachment || content) skip('system');
     if (!message) return undefined;
     const blocks = blocksOf(message.content);
     if (type === 'assistant') return replyOf(blocks, message.model, skip);
     collectResults(blocks, chat.results, skip);
     const text = textOf(blocks, skip);
     if (isMeta && text) skip('system');
-    return isMeta ? undefined : { role: isCompactSummary ? 'note' : 'user', text };
+    if (isMeta) return undefined;
+    return isCompactSummary ? { role: 'note', text } : typedIn(text, skip);
   }
 
   for (const line of lines) {
@@ -77,7 +108,7 @@ export function readClaudeCode(items: unknown[], skip: Skip): ForeignChat | null
       message: convert(line),
       group: line.message?.id,
     });
-    if (line.message) chat.leaf = line.uuid;
+    if (line.message || line.attachment?.prompt) chat.leaf = line.uuid;
   }
   return chat;
 }

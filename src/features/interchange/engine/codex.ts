@@ -36,9 +36,11 @@ const lineShape = z.object({
 
 type Item = z.output<typeof lineShape>['payload'];
 
-/** Codex sends its own context to the model as user messages. */
+/** Codex sends its own context to the model as parts of user messages. Each is one element, whose name HTML does not have. */
 const CONTEXT =
-  /^\s*(<(environment_context|user_instructions|turn_aborted|skill)>|# AGENTS\.md instructions)/;
+  /^\s*(<([a-z]+(?:[_ ][a-z]+)+|skill|INSTRUCTIONS)\b[^>]*>[^]*<\/\2>\s*$|# AGENTS\.md instructions)/;
+/** They stand around a picture. */
+const PICTURE_TAG = /^\s*<\/?image\b[^>]*>\s*$/;
 
 function convert(item: Item, model: string | undefined, skip: Skip): ForeignMessage | undefined {
   const reply = { role: 'assistant' as const, text: '', reasoning: '', calls: [], model };
@@ -52,11 +54,15 @@ function convert(item: Item, model: string | undefined, skip: Skip): ForeignMess
       ],
     };
   }
-  const text = item.type === 'message' ? textOf(blocksOf(item.content), skip) : null;
-  if (text !== null && item.role === 'assistant') return { ...reply, text };
-  if (text !== null && item.role === 'user' && !CONTEXT.test(text)) return { role: 'user', text };
-  skip(text === null ? 'unknownParts' : 'system');
-  return undefined;
+  const blocks = blocksOf(item.content);
+  if (item.type !== 'message' || !['user', 'assistant'].includes(item.role ?? '')) {
+    skip(item.type === 'message' ? 'system' : 'unknownParts');
+    return undefined;
+  }
+  if (item.role === 'assistant') return { ...reply, text: textOf(blocks, skip) };
+  for (const { text = '' } of blocks) if (CONTEXT.test(text)) skip('system');
+  const typed = blocks.filter(({ text = '' }) => !CONTEXT.test(text) && !PICTURE_TAG.test(text));
+  return typed.length > 0 ? { role: 'user', text: textOf(typed, skip) } : undefined;
 }
 
 /** A rollout, from `~/.codex/sessions`. Null if the lines are something else. */

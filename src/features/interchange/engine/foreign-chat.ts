@@ -24,7 +24,7 @@ export interface ForeignNode {
 }
 
 export interface ForeignChat {
-  source: 'ChatGPT' | 'Claude' | 'Claude Code' | 'Codex' | 'pi';
+  source: 'Deskhand' | 'ChatGPT' | 'Claude' | 'Claude Code' | 'Codex' | 'pi';
   id: string;
   title?: string;
   nodes: ForeignNode[];
@@ -34,7 +34,7 @@ export interface ForeignChat {
   results: Map<string, { text: string; failed: boolean }>;
 }
 
-export type SkipKind = 'media' | 'system' | 'subAgents' | 'unknownParts' | 'damaged' | 'empty';
+export type SkipKind = 'media' | 'citations' | 'system' | 'subAgents' | 'unknownParts' | 'damaged' | 'empty';
 
 /** Counts something that cannot be carried over. */
 export type Skip = (kind: SkipKind) => void;

@@ -1,7 +1,7 @@
 import { JSONParser } from '@streamparser/json';
 import { DeskhandError, hasCode, toFailure, type Failure } from '@/base/errors';
 import { clip, decodeText, linesOf } from '@/base/text';
-import { openZip, type ZippedFile } from '@/base/zip-reader';
+import type { ZippedFile } from '@/base/zip-reader';
 import { newSegment } from '@/core/agent/briefing';
 import { noteBranchPoints } from '@/core/chat/branch-points';
 import { saveChat } from '@/core/chat/chats';
@@ -14,12 +14,11 @@ import { readChatGpt } from './chatgpt';
 import { readClaude } from './claude';
 import { readClaudeCode } from './claude-code';
 import { readCodex } from './codex';
+import { readDeskhand } from './deskhand';
 import type { ForeignChat, Skip, SkipKind } from './foreign-chat';
 import { readPi } from './pi';
+import { bytesOfLog, damagedFile, sourcesIn, unknownFormat, type Failed } from './sources';
 import { toRecords, type Records } from './to-records';
-
-const MAX_LOG_MEGABYTES = 256;
-const IN_EXPORTS = /(^|\/)(conversations[^/]*\.json|[^./][^/]*\.jsonl)$/i;
 
 export interface ImportReport {
   added: number;
@@ -30,23 +29,8 @@ export interface ImportReport {
   failures: { name: string; failure: Failure }[];
 }
 
-function unknownFormat(): DeskhandError {
-  return new DeskhandError(
-    'unknown_chat_format',
-    'This is no export of ChatGPT or Claude, and no log of Claude Code, Codex or pi.',
-  );
-}
-
 async function* readLog(file: ZippedFile, skip: Skip): AsyncGenerator<ForeignChat> {
-  if (file.size > MAX_LOG_MEGABYTES * 1024 * 1024) {
-    const details = { path: file.name, limit: MAX_LOG_MEGABYTES };
-    throw new DeskhandError(
-      'file_too_large',
-      `${file.name} is over the limit of ${MAX_LOG_MEGABYTES} MB.`,
-      details,
-    );
-  }
-  const items = linesOf(decodeText(await file.bytes()))
+  const items = linesOf(decodeText(await bytesOfLog(file)))
     .filter((line) => line.trim())
     .map(parseArguments);
   const chat = readPi(items, skip) ?? readCodex(items, skip) ?? readClaudeCode(items, skip);
@@ -60,7 +44,13 @@ async function* readExport(file: ZippedFile, skip: Skip, report: Report): AsyncG
   const parser = new JSONParser({ paths: ['$.*'], keepStack: false });
   const items: unknown[] = [];
   let fault: Error | undefined;
-  parser.onValue = ({ value }) => void items.push(value);
+  /** Of a file that is one object instead of a list. */
+  const fields: Record<string, unknown> = Object.create(null);
+  parser.onValue = ({ key, value }) => {
+    if (typeof key === 'string' && !readChatGpt(value, () => {}) && !readClaude(value, () => {}))
+      fields[key] = value;
+    else items.push(value);
+  };
   parser.onError = (error) => (fault ??= error);
   let [read, known, unknown] = [0, 0, 0];
   const reader = file.stream().getReader();
@@ -75,14 +65,17 @@ async function* readExport(file: ZippedFile, skip: Skip, report: Report): AsyncG
       await report(start / file.size);
     }
   }
-  if (known === 0) throw unknownFormat();
+  const single = readDeskhand(fields, skip) ?? readChatGpt(fields, skip) ?? readClaude(fields, skip);
+  if (single) yield (known++, single);
+  if (known === 0 && /manifest[^/]*$/i.test(file.name) && JSON.stringify(fields).includes('https://'))
+    throw new DeskhandError(
+      'export_of_links',
+      'This file only lists links. Download the conversations files that it names, and import those.',
+    );
+  if (known === 0 && fields.format !== 'deskhand-chat') throw unknownFormat();
   for (; unknown > 0; unknown--) skip('damaged');
-  if (parser.isEnded && !fault) return;
-  const cause = fault?.message ?? 'it ends too early';
-  throw new DeskhandError('damaged_file', `${file.name} is incomplete or damaged: ${cause}`, {
-    file: file.name,
-    cause,
-  });
+  if (!parser.isEnded || fault || known === 0)
+    throw damagedFile(file.name, fault?.message ?? 'it ends too early');
 }
 
 async function store(
@@ -106,7 +99,9 @@ async function store(
       await saveChat(context, chatId, { leafId: leaf.id, activeAt: leaf.createdAt });
     return 'extended';
   }
-  const firstWords = entries.find((entry) => entry.kind === 'user')?.text ?? '';
+  const said = entries.flatMap((entry) => (entry.kind === 'user' ? entry.text : []));
+  // A bare command, such as /clear, says nothing about the chat.
+  const firstWords = said.find((text) => !/^\/\S+$/.test(text)) ?? said[0] ?? '';
   const title =
     clip(foreign.title?.trim() || clip(firstWords.trim(), 60), 200).replace(/\s+/g, ' ') || foreign.source;
   await saveChat(context, chatId, {
@@ -119,22 +114,6 @@ async function store(
   return 'added';
 }
 
-async function sourcesIn(file: File): Promise<ZippedFile[]> {
-  if (!/\.zip$/i.test(file.name)) {
-    return [
-      {
-        name: file.name,
-        size: file.size,
-        stream: () => file.stream(),
-        bytes: async () => new Uint8Array(await file.arrayBuffer()),
-      },
-    ];
-  }
-  const sources = (await openZip(file)).filter(({ name }) => IN_EXPORTS.test(name));
-  if (sources.length === 0) throw unknownFormat();
-  return sources;
-}
-
 /** Each chat is stored whole or not at all. A file that fails is reported, and the others go on. */
 export async function importChats(
   context: Context<'catalogue'>,
@@ -145,12 +124,17 @@ export async function importChats(
   const skip: Skip = (kind) => void (result.skipped[kind] = (result.skipped[kind] ?? 0) + 1);
   const segment = newSegment(context, {});
   const { secrets } = context;
-  const failed = (name: string) => (error: unknown) => {
-    if (!hasCode(error, 'unknown_chat_format', 'damaged_file', 'bad_zip', 'file_too_large')) throw error;
+  const failed: Failed = (name) => (error) => {
+    if (
+      !hasCode(error, 'unknown_chat_format', 'export_of_links', 'damaged_file', 'bad_zip', 'file_too_large')
+    )
+      throw error;
     result.failures.push({ name, failure: toFailure(error) });
     return [];
   };
-  const sources = (await Promise.all(files.map((file) => sourcesIn(file).catch(failed(file.name))))).flat();
+  const sources = (
+    await Promise.all(files.map((file) => sourcesIn(file, failed).catch(failed(file.name))))
+  ).flat();
 
   async function importFile(file: ZippedFile, index: number): Promise<void> {
     const reportPart: Report = (share) => report((index + share) / sources.length);

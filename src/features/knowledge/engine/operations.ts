@@ -52,6 +52,7 @@ export const knowledgeOperations = [
 
 export const knowledgeHooks: FeatureHooks = {
   watch: watchJobs,
+  exportAnswer: async (db, text) => (await import('./exported-citations')).spellOutCitations(db, text),
   async situation(store, chatId) {
     const names = (await basesOf(store, chatId)).map(({ name }) => name).join(', ');
     return { 'Knowledge bases': names && `${names}. Search them with use_tool search_knowledge {query}.` };
