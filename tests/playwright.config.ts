@@ -20,6 +20,7 @@ export default defineConfig({
     { name: 'bench', testDir: 'bench', timeout: 3_600_000, workers: 1 },
     { name: 'install', testDir: 'install', timeout: 1_200_000, workers: 1 },
     { name: 'forge', testDir: 'forge', timeout: 900_000, workers: 1 },
-    { name: 'model', testDir: 'model', timeout: 1_800_000, workers: 1 },
+    { name: 'live', testDir: 'live', timeout: 3_600_000, workers: 1 },
+    { name: 'model', testDir: 'model', timeout: 3_600_000, workers: 1 },
   ],
 });

@@ -1,8 +1,6 @@
-import { test as base, expect as quickly } from '../support/app';
+import { test as base, expect } from '../support/app';
 import { startLlamaServer } from '../support/llama-server';
-
-/** A model on two cores reads the prompt for a good while. */
-const expect = quickly.configure({ timeout: 600_000 });
+import { approve, ask, lastAnswer } from '../support/real-turns';
 
 const test = base.extend<object, { llama: Awaited<ReturnType<typeof startLlamaServer>> }>({
   llama: [
@@ -15,6 +13,25 @@ const test = base.extend<object, { llama: Awaited<ReturnType<typeof startLlamaSe
   ],
 });
 
+test('a real model reads a file, patches it, and calls an extra tool with arguments', async ({
+  app,
+  llama,
+}) => {
+  const tab = await app.open();
+  await tab.addModel(llama.baseUrl, llama.model);
+  const folder = app.folder({ 'orchard.txt': 'We grow apples.\n' });
+  await tab.dropFolder(folder);
+
+  await ask(tab, 'Read the file orchard.txt.');
+  await expect(lastAnswer(tab)).toContainText('apples');
+  expect(await ask(tab, 'In orchard.txt, replace "apples" with "pears".')).toBe(true);
+  await approve(tab);
+  expect(folder.read('orchard.txt')).toBe('We grow pears.\n');
+  await ask(tab, 'Use the tool create_idea with the title "Sell jam".');
+  expect(await tab.rows('ideas')).toMatchObject([{ title: 'Sell jam' }]);
+  console.log(`${llama.model}: ${await tab.log.innerText()}`);
+});
+
 for (const format of ['chat-completions', 'responses', 'anthropic']) {
   test(`through ${format}, a real model’s tool call reaches the disk, and is undone`, async ({
     app,
@@ -25,14 +42,11 @@ for (const format of ['chat-completions', 'responses', 'anthropic']) {
     const folder = app.folder({ 'README.md': '# Notes\n' });
     await tab.dropFolder(folder);
 
-    await tab.send('Create the file hello.txt with the content "good morning".');
-    const answer = tab.log.getByRole('article', { name: 'Agent' }).and(tab.page.locator('[aria-busy=false]'));
-    await expect(tab.button('Approve').or(answer).or(tab.page.getByRole('alert')).first()).toBeVisible();
+    expect(await ask(tab, 'Create the file hello.txt with the content "good morning".')).toBe(true);
     expect(folder.has('hello.txt')).toBe(false);
-    await tab.button('Approve').click();
-    await expect(tab.button('Stop')).toBeHidden();
+    await approve(tab);
     expect(folder.read('hello.txt')).toMatch(/good morning/i);
-    await expect(answer.last()).toContainText(/\w/);
+    await expect(lastAnswer(tab)).toContainText(/\w/);
     console.log(`${llama.model}: ${await tab.log.innerText()}`);
 
     await expect(tab.page.getByRole('alert')).toBeHidden();

@@ -28,6 +28,8 @@ export interface LaunchOptions {
   /** False is a browser that has forgotten its permission for the folders, as it does when the last tab closes. */
   folderAccess?: boolean;
   locale?: string;
+  /** Only for a test of a real provider, whose key was given. */
+  online?: boolean;
   args?: string[];
   /** Features of Chromium to turn off, as in a version from before them. */
   without?: string[];
@@ -53,12 +55,12 @@ function answerPrompts(profile: string, allowed: boolean) {
 
 export function launch(
   profile: string,
-  { folderAccess = true, locale = 'en-US', args = [], without = [] }: LaunchOptions,
+  { folderAccess = true, locale = 'en-US', online = false, args = [], without = [] }: LaunchOptions,
 ) {
   answerPrompts(profile, folderAccess);
   return chromium.launchPersistentContext(profile, {
     executablePath: process.env.DESKHAND_BROWSER,
-    args: [...LOOPBACK_ONLY, ...lean(without), ...args],
+    args: [...(online ? [] : LOOPBACK_ONLY), ...lean(without), ...args],
     reducedMotion: 'reduce',
     viewport: { width: 1280, height: 800 },
     locale,

@@ -6,7 +6,9 @@ import { expect } from '@playwright/test';
 import { onPath } from './find-browser';
 import { listen } from './http';
 
-const REPOSITORY = 'HuggingFaceTB/SmolLM2-360M-Instruct';
+const SMALL = 'HuggingFaceTB/SmolLM2-360M-Instruct';
+/** It is trained to call tools. */
+const LARGER = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
 const CACHE = path.join(homedir(), '.cache', 'deskhand-tests');
 const SOURCES = path.join(import.meta.dirname, '../model');
 
@@ -22,20 +24,20 @@ function serverProgram() {
 }
 
 /** The GGUF file that `DESKHAND_GGUF` names, or else a small model that is fetched and converted once. */
-export function modelFile() {
+export function modelFile(repository = SMALL) {
   if (process.env.DESKHAND_GGUF) return process.env.DESKHAND_GGUF;
-  const file = path.join(CACHE, `${path.basename(REPOSITORY)}.gguf`);
+  const file = path.join(CACHE, `${path.basename(repository)}.gguf`);
   if (fs.existsSync(file)) return file;
   const python = path.join(CACHE, 'python', 'bin', 'python');
   run('python3', '-m', 'venv', path.join(CACHE, 'python'));
   run(python, '-m', 'pip', 'install', '-q', 'gguf', 'numpy', 'safetensors', 'huggingface_hub');
-  run(python, path.join(SOURCES, 'convert.py'), REPOSITORY, `${file}.part`);
+  run(python, path.join(SOURCES, 'convert.py'), repository, `${file}.part`);
   fs.renameSync(`${file}.part`, file);
   return file;
 }
 
 export async function startLlamaServer() {
-  const [program, file] = [serverProgram(), modelFile()];
+  const [program, file] = [serverProgram(), modelFile(LARGER)];
   const freePort = await listen(() => {});
   freePort.close();
   const { origin } = freePort;
