@@ -80,6 +80,7 @@ for (const { id, name, local, baseUrl } of PRESETS) {
     await test.step('a compaction', async () => {
       await ask(tab, '/compact');
       await expect(tab.log).toContainText('Context compacted');
+      expect(await tab.rows('usage')).toContainEqual(expect.objectContaining({ purpose: 'summary' }));
       await ask(tab, 'Read the file orchard.txt.');
       await expect(lastAnswer(tab)).toContainText('pears');
     });

@@ -60,6 +60,9 @@ export const takesEfforts =
       { param: 'reasoning.effort' },
     );
 
+export const cannotThink: HostRule = (body) =>
+  effortOf(body) && bad(`"${body.model}" does not support thinking`);
+
 export const mustReason: HostRule = (body) =>
   effortOf(body) === 'none' && bad('Reasoning is mandatory for this endpoint and cannot be disabled.');
 

@@ -56,16 +56,15 @@ async function compacted(
   const { contextWindow, vision } = await readFacts(db, place.model);
   const request = buildRequest(steps, place.model);
   // For a model without vision the images are in words by now, and would only be read again.
-  const messages = request.messages
-    .slice(start.carried ? 1 : 0)
-    .map((message) =>
-      vision === false && message.role === 'user' ? { ...message, images: undefined } : message,
-    );
+  const seen = request.messages.map((message) =>
+    vision === false && message.role === 'user' ? { ...message, images: undefined } : message,
+  );
+  const messages = seen.slice(start.carried ? 1 : 0);
   if (messages.length === 0) return null;
 
   const segment = await freshSegment(runtime, place.chatId, steps);
   const fixed = tokensOfRequest({ ...segment, messages: [] });
-  const used = tokensOfMessages(request.messages);
+  const used = tokensOfMessages(seen);
   const limit = Math.min(
     contextWindow ? fullAt(contextWindow) : Infinity,
     overflowed ? fixed + used * 0.9 : Infinity,

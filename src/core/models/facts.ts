@@ -16,8 +16,20 @@ export function definedOnly<T extends object>(record: T): Partial<T> {
 /** A model as the provider lists it, under what has been stored about it since. */
 export function infoOf(provider: Provider | undefined, model: string): ModelInfo {
   const named = ({ id }: ModelInfo): boolean => id === model;
-  return { ...provider?.list?.models.find(named), ...provider?.models.find(named), id: model };
+  return {
+    ...provider?.list?.models.find(named),
+    ...definedOnly(provider?.models.find(named) ?? {}),
+    id: model,
+  };
 }
+
+/** Makes a model's host be asked again what it takes, in case that has changed or was misread. */
+export const UNLEARNED = {
+  refused: undefined,
+  efforts: undefined,
+  needsOutputCap: undefined,
+  servedWindow: undefined,
+};
 
 /** The user's word, then a probe's, then the provider's, then the price package's. */
 export function factsOf(info: ModelInfo): ModelFacts {

@@ -96,12 +96,14 @@ export function lessonOf(refusal: Refused): Partial<ModelInfo> | null {
   // The format demands a limit, and one that the user typed is not ours to drop. Under its other name it may pass.
   const keepsCap =
     provider.format === 'anthropic' || (info.own?.maxOutput && !/max_completion_tokens/.test(text));
-  const named = fieldsNamedIn(text, body).filter((field) => !(keepsCap && CAP_FIELDS.includes(field)));
-  const [
-    field = request.effort && /effort/i.test(text)
-      ? fieldsNamedIn(EFFORT_FIELDS.join(), body).find((one) => EFFORT_FIELDS.includes(one))
-      : undefined,
-  ] = named;
+  const named = fieldsNamedIn(text, body).find((field) => !(keepsCap && CAP_FIELDS.includes(field)));
+  // Some name no field, as in Ollama's "does not support thinking".
+  const isOnEffort = request.effort && /\b(effort|thinking|reasoning)\b/i.test(text);
+  const field =
+    named ??
+    (isOnEffort
+      ? EFFORT_FIELDS.find((one) => (body as Record<string, unknown>)[one] !== undefined)
+      : undefined);
   if (!field) return null;
   if (EFFORT_FIELDS.includes(field)) return lessonOnEffort(refusal, text, field);
   return { refused: [...(info.refused ?? []), field] };

@@ -10,23 +10,25 @@ test('read_file numbers its lines on request, from the offset', async () => {
   );
 });
 
-test('search_files gives context as grep does, with no line twice, or only the names', async () => {
+test('search_files gives context as ripgrep does, with no line twice, or only the names', async () => {
   const { tool } = await startEngine({
     files: { 'a.txt': FRUIT, 'b.txt': 'kiwi\r\nlime\r\n', 'c.txt': 'x' },
   });
   expect((await tool('search_files', { pattern: 'apple|cherry|date|kiwi', context: 1 })).split('\n')).toEqual(
     [
-      'a.txt:1: apple',
-      'a.txt-2- banana',
-      'a.txt:3: cherry',
-      'a.txt:4: date',
-      'a.txt-5- elder',
+      'a.txt',
+      '1: apple',
+      '2- banana',
+      '3: cherry',
+      '4: date',
+      '5- elder',
       '--',
-      'a.txt-10- jujube',
-      'a.txt:11: kiwi',
-      '--',
-      'b.txt:1: kiwi',
-      'b.txt-2- lime',
+      '10- jujube',
+      '11: kiwi',
+      '',
+      'b.txt',
+      '1: kiwi',
+      '2- lime',
     ],
   );
   expect(await tool('search_files', { pattern: 'e', files_only: true })).toBe('a.txt\nb.txt');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { found } from '@/base/errors';
 import { resumePaused, wakeIfWaiting } from '@/core/agent/runs';
-import { definedOnly, updateModel } from '@/core/models/facts';
+import { definedOnly, UNLEARNED, updateModel } from '@/core/models/facts';
 import { ROLES } from '@/core/models/settings';
 import { modelInput } from '@/core/operations/inputs';
 import { defineUserOperation } from '@/core/operations/operation';
@@ -29,7 +29,7 @@ const saveModel = defineUserOperation({
   async run({ model, own }, context) {
     const { db, now } = context;
     found(await db.providers.get(model.providerId), 'provider');
-    await updateModel(db, model, own ? { own: definedOnly(own) } : {}, now());
+    await updateModel(db, model, own ? { ...UNLEARNED, own: definedOnly(own) } : {}, now());
     if (!(await readSettings(db)).defaultModel) await writeSettings(db, { defaultModel: model }, now());
     if (own?.prices) await resumePaused(context, 'price_unknown');
   },

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DeskhandError } from '@/base/errors';
+import { UNLEARNED } from '@/core/models/facts';
 import { defineUserOperation, type Context } from '@/core/operations/operation';
 import { forgetModels, readSettings, writeSettings } from '@/core/operations/settings';
 import { saveWithSecret, vaultState } from '@/core/secrets/vault';
@@ -15,9 +16,11 @@ async function save(input: ProviderInput, names: string[], context: Context<'key
   const { provider, key } = await providerFrom(input, context);
   const { id } = provider;
   const { withPackaged } = await import('@/core/models/model-list');
-  const chosen = [...new Set(names)].map(
-    (name) => provider.models.find((model) => model.id === name) ?? { id: name },
-  );
+  const chosen = [...new Set(names)].map((name) => ({
+    ...provider.models.find((model) => model.id === name),
+    ...UNLEARNED,
+    id: name,
+  }));
   const models = await withPackaged(provider, chosen);
   await saveWithSecret(context, key === undefined ? null : { id, text: key }, async () => {
     await db.providers.put({ ...provider, models });

@@ -87,13 +87,17 @@ async function skillsBelow(workspace: Workspace, place: string, areCommands: boo
 }
 
 /** Without the draft: a skill that the agent wrote counts only once the user has applied it. */
-export async function folderSkills(store: FileStore, chatId: string): Promise<Skill[]> {
+export async function folderSkills(
+  store: FileStore,
+  chatId: string,
+  withCommands: boolean,
+): Promise<Skill[]> {
   const workspace = await openWorkspace(store, chatId, { withDraft: false });
   const roots = new Set(
     [workspace.workingDirectory ?? [], workspace.mounts.map(({ folder }) => `/${folder.name}`)].flat(),
   );
   const found = [...roots].flatMap((root) =>
-    [...SKILL_PLACES, ...COMMAND_PLACES].map((place) =>
+    [...SKILL_PLACES, ...(withCommands ? COMMAND_PLACES : [])].map((place) =>
       skillsBelow(workspace, `${root}/${place}`, COMMAND_PLACES.includes(place)).catch((error: unknown) => {
         // The file tools say so, once they are used on that folder.
         if (hasCode(error, 'lapsed_grant', 'secret_file', 'disk_error')) return [];

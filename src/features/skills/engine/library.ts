@@ -52,7 +52,11 @@ function statedIn(files: StoredSkill['files'], name: string): Partial<SkillFacts
 }
 
 /** Of two with one name the first counts: the user's own, then a folder's, then a built-in one. */
-export async function allSkills(store: FileStore, chatId: string | undefined): Promise<Skill[]> {
+export async function allSkills(
+  store: FileStore,
+  chatId: string | undefined,
+  { withCommands = true } = {},
+): Promise<Skill[]> {
   const { db } = store;
   const { disabledSkills = [] } = await readSettings(db);
   const own = (await db.skills.orderBy('name').toArray()).map(
@@ -65,7 +69,8 @@ export async function allSkills(store: FileStore, chatId: string | undefined): P
       files: async () => files.map(({ path, data }) => ({ path, bytes: fromBase64(data) })),
     }),
   );
-  const inFolders = chatId && (await db.chats.get(chatId)) ? await folderSkills(store, chatId) : [];
+  const inFolders =
+    chatId && (await db.chats.get(chatId)) ? await folderSkills(store, chatId, withCommands) : [];
   return [
     ...own,
     ...inFolders,
@@ -73,9 +78,14 @@ export async function allSkills(store: FileStore, chatId: string | undefined): P
   ];
 }
 
-export async function usableSkills(store: FileStore, chatId: string | undefined): Promise<Skill[]> {
-  const enabled = (await allSkills(store, chatId)).filter((skill) => skill.enabled);
-  return enabled.filter((skill) => enabled.find(({ name }) => name === skill.name) === skill);
+/** Those that the user, or the model, can start. */
+export async function usableSkills(store: FileStore, chatId: string, by: 'user' | 'model'): Promise<Skill[]> {
+  const enabled = (await allSkills(store, chatId, { withCommands: by === 'user' })).filter(
+    (skill) => skill.enabled,
+  );
+  return enabled.filter(
+    (skill) => enabled.find(({ name }) => name === skill.name) === skill && (skill.onlyFor ?? by) === by,
+  );
 }
 
 /**
@@ -89,9 +99,7 @@ export async function loadSkill(
   typed?: string,
 ): Promise<string> {
   const name = commandNameOf(wanted);
-  const usable = (await usableSkills(store, chatId)).filter(
-    ({ onlyFor }) => onlyFor !== (typed === undefined ? 'user' : 'model'),
-  );
+  const usable = await usableSkills(store, chatId, typed === undefined ? 'model' : 'user');
   const skill = usable.find((one) => one.name === name);
   if (!skill) {
     const { fault, enabled } = (await allSkills(store, chatId)).find((one) => one.name === name) ?? {};

@@ -138,9 +138,7 @@ export const skillOperations = [
 
 export const skillHooks: FeatureHooks = {
   async situation(store, chatId) {
-    const skills = (await (await library()).usableSkills(store, chatId)).filter(
-      ({ onlyFor }) => onlyFor !== 'user',
-    );
+    const skills = await (await library()).usableSkills(store, chatId, 'model');
     const whole = skills.reduce((sum, { description }) => sum + description.length, 0) <= LIST_ROOM;
     return {
       Skills: skills

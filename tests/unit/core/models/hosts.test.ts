@@ -35,6 +35,7 @@ test.each([
   ],
   ['stream_options', { rules: [host.knowsNo('stream_options', 'pydantic')] }, 1],
   ['reasoning_effort', { rules: [host.knowsNo('reasoning_effort', 'gemini')] }, 1],
+  ['to think', { rules: [host.cannotThink] }, 1],
   ['returned reasoning', { rules: [host.knowsNo('reasoning_content', 'groq')] }, 1],
   ['cache marks', { format: 'anthropic', rules: [host.knowsNo('cache_control', 'pydantic')] }, 2],
   ['adaptive thinking', { format: 'anthropic', rules: [host.thinksByBudget] }, 1],
@@ -48,6 +49,20 @@ test.each([
   expect(provider.refused).toHaveLength(refusals);
   const logged = await engine.db.requests.toArray();
   expect(await Promise.all(logged.map(({ id }) => readSentBody(engine.db, id)))).toEqual(provider.bodies);
+});
+
+test('saving the provider again forgets what its host had refused', async () => {
+  const engine = await startEngine();
+  const provider = await addProvider(engine, { rules: [host.knowsNo('stream_options')] });
+  provider.always(say('Yes.'));
+  await engine.send();
+  await engine.user('save_provider', {
+    id: provider.ref.providerId,
+    base_url: provider.baseUrl,
+    models: ['other'],
+  });
+  await engine.send();
+  expect(provider.refused).toHaveLength(2);
 });
 
 test('a guess at the refused field that does not help is not remembered, and a demand is no refusal', async () => {
@@ -193,6 +208,11 @@ test('a server that takes only text is found to be blind, and the chat goes on',
   await engine.user('send_message', { chat_id: engine.chatId, text: 'Look', image_ids: [id] });
   provider.will(say('I cannot.'));
   expect(await engine.run()).toEqual(IDLE);
+  // The image that it never got takes no room, and so keeps no compaction from summarising.
+  provider.onSideJob('summary', say('Summary.'));
+  await engine.user('compact_context', { chat_id: engine.chatId });
+  await engine.run();
+  expect(provider.sideRequests.summary).toHaveLength(1);
 });
 
 test.each([
