@@ -135,6 +135,11 @@ export const PATCHES: Patch[] = [
   },
   {
     file: 'just-git/dist/index.js',
+    fault: 'To find one file, blame lists all files of every commit, which takes minutes in a long history.',
+    edits: [['async function tr(e,t,n){', 'async function tr(e,t,n){return e.objectStore.fileIn(t,n);']],
+  },
+  {
+    file: 'just-git/dist/index.js',
     fault: 'A merge drops the byte order mark of a file.',
     edits: [
       [
@@ -146,7 +151,27 @@ export const PATCHES: Patch[] = [
   {
     file: 'just-git/dist/index.js',
     fault: 'To tell whether a working file has changed, it reads and hashes every one.',
-    edits: [['async function Kn(e,t){', 'async function Kn(e,t){if(e.hashFile)return e.hashFile(t);']],
+    edits: [
+      ['async function Kn(e,t){', 'async function Kn(e,t){return e.hashFile(t);'],
+      [
+        'te=await e.fs.readFileBuffer(ee);if(await bt("blob",te)!==U.hash)',
+        'te=await e.fs.hashFile(ee);if(te!==U.hash)',
+      ],
+      [
+        'J=await e.fs.readFileBuffer(te),ae=await ve(e,"blob",J)',
+        'J=await e.fs.hashFile(te),ae=J===U?.hash?J:await ve(e,"blob",await e.fs.readFileBuffer(te))',
+      ],
+    ],
+  },
+  {
+    file: 'just-git/dist/index.js',
+    fault: 'A stash writes every file again, and fails at a symbolic link to a directory above.',
+    edits: [
+      [
+        'async function ut(e,t){',
+        'async function ut(e,t){if(await e.fs.hashFile(D(e.workTree,t.path))===t.hash)return;',
+      ],
+    ],
   },
   {
     file: 'just-git/dist/index.js',

@@ -1,4 +1,5 @@
 import { Buffer } from 'buffer';
+import { LRUCache } from 'lru-cache';
 import { gitError } from './errors';
 import type { Repository } from './repository';
 import {
@@ -65,15 +66,36 @@ export async function readTree(repository: Repository, oid?: string | null): Pro
     : readTree(repository, (await readCommit(repository, oid)).tree);
 }
 
+/** A walk through history meets the same trees again and again. An id names its content, so this cannot go stale. */
+const parsed = new LRUCache<string, Map<string, Stored>>({
+  maxSize: 100_000,
+  sizeCalculation: ({ size }) => size + 1,
+});
+
+async function namesIn(repository: Repository, oid: string): Promise<Map<string, Stored>> {
+  const names =
+    parsed.get(oid) ??
+    new Map((await readTree(repository, oid)).map(({ name, oid: own, mode }) => [name, { oid: own, mode }]));
+  parsed.set(oid, names);
+  return names;
+}
+
 export async function entryAt(
   repository: Repository,
   commit: string,
   name: string,
 ): Promise<Stored | undefined> {
-  let entry: Stored | undefined = { oid: (await readCommit(repository, commit)).tree, mode: TREE };
+  return entryIn(repository, (await readCommit(repository, commit)).tree, name);
+}
+
+export async function entryIn(
+  repository: Repository,
+  tree: string,
+  name: string,
+): Promise<Stored | undefined> {
+  let entry: Stored | undefined = { oid: tree, mode: TREE };
   for (const part of name.split('/').filter(Boolean)) {
-    const inside: TreeEntry[] = entry?.mode === TREE ? await readTree(repository, entry.oid) : [];
-    entry = inside.find((one) => one.name === part);
+    entry = entry?.mode === TREE ? (await namesIn(repository, entry.oid)).get(part) : undefined;
   }
   return entry;
 }
@@ -92,9 +114,7 @@ export async function compareTrees(
 ): Promise<Difference[]> {
   if (from === to) return [];
   const [before, after] = await Promise.all(
-    [from, to].map(
-      async (oid) => new Map((await readTree(repository, oid)).map((entry) => [entry.name, entry])),
-    ),
+    [from, to].map(async (oid) => (oid ? namesIn(repository, oid) : undefined)),
   );
   const differences: Difference[] = [];
   const below: Promise<Difference[]>[] = [];

@@ -109,7 +109,7 @@ export async function openRepository(
       prefix: `${directory}/`.slice(root.length + 1),
       disk,
       files,
-      objects: new Objects(disk, gitdir, session.made),
+      objects: new Objects(disk, gitdir, session.made, context.signal),
       refs: new Refs(files),
       config: await readConfig(files),
       env,

@@ -136,7 +136,6 @@ export async function* walk(
   exclude([...not]);
   await add([...not, ...from]);
   for (let [next, slop] = [queue.pop(), SLOP]; next && slop > 0; next = queue.pop()) {
-    repository.context.signal.throwIfAborted();
     const isIn = !excluded.has(next.oid);
     const parents = isIn ? await parentsOf(next) : next.parents;
     // With anything excluded, a commit can turn out to be so only later.

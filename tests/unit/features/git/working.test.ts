@@ -1,8 +1,9 @@
 import fs from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import type { Mode } from '@/core/chat/records';
 import { openCalls } from '@/core/chat/transcript';
 import { recoverLocks } from '@/features/git/engine/settle/publish';
+import { Objects } from '@/features/git/engine/store/objects';
 import { startEngine } from '../../../support/engine';
 import { gitFiles, gitIn, nativeIn } from '../../../support/git';
 import { call, say } from '../../../support/model-server';
@@ -185,6 +186,26 @@ test('a merge keeps a byte order mark, and refuses a file that is not UTF-8', as
   expect(fs.readFileSync(marked.folder.path('a.txt'), 'utf8')).toBe('\uFEFF1\nt2\n3\n4\n5\n6\n7\n8\nm9\n');
   const latin = await start(String.raw`(printf '\xe9'; seq 9) > a.txt`, sides);
   expect(await latin.sh('git merge topic')).toContain('a.txt is not UTF-8');
+});
+
+test('a stash, a switch and a blame read nothing that they do not need', async () => {
+  const { user, native } = await start(
+    'mkdir other; echo big > other/c.txt; ln -s ../a.txt other/link',
+    'git branch topic; echo 4 >> a.txt; git commit -qam Four; echo 5 >> a.txt',
+  );
+  const read = vi.spyOn(Objects.prototype, 'read');
+  const readBy = async (...lines: string[]) => {
+    read.mockClear();
+    for (const line of lines)
+      expect(await user('run_git', { args: line.split(' ') })).toMatchObject({ exitCode: 0 });
+    return read.mock.calls.flat();
+  };
+  const [blob, tree] = native(
+    'git config core.autocrlf false; git rev-parse HEAD:other/c.txt HEAD:other',
+  ).split('\n');
+  expect((await readBy('blame HEAD -- a.txt')).filter((oid) => oid === tree)).toHaveLength(1);
+  expect(await readBy('stash', 'switch topic')).not.toContain(blob);
+  read.mockRestore();
 });
 
 test('no command brings a secret file to light, or changes it', async () => {

@@ -73,14 +73,25 @@ export async function pickaxe(
 ): Promise<Change[]> {
   const [text, pattern] = [options.get('S'), options.get('G')];
   const counted = text && new RegExp(literal(text), options.has('i') ? 'giu' : 'gu');
-  const count = async (side?: Side): Promise<number> =>
-    (side &&
-      counted &&
-      decode(await covered(repository, await contentOf(repository, side))).match(counted)?.length) ||
-    0;
+  async function differs(
+    { before, after }: Change,
+    shown: (bytes: Uint8Array) => Promise<Uint8Array>,
+  ): Promise<boolean> {
+    const count = async (side?: Side): Promise<number> =>
+      (side && counted && decode(await shown(await contentOf(repository, side))).match(counted)?.length) || 0;
+    return (await count(before)) !== (await count(after));
+  }
   const picked: Change[] = [];
   for (const change of changes) {
-    if (text && (await count(change.before)) === (await count(change.after))) continue;
+    // Covering takes far longer than counting, so it is done only for what would be picked.
+    if (
+      text &&
+      !(
+        (await differs(change, async (bytes) => bytes)) &&
+        (await differs(change, (bytes) => covered(repository, bytes)))
+      )
+    )
+      continue;
     if (pattern) {
       const [, ...hunks] = (await patchOf(repository, [change], 0)).split(/^@@.*\n/m);
       if (!expressionOf(pattern, options, true).test(hunks.join('').replace(/^./gm, ''))) continue;

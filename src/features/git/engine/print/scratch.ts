@@ -1,7 +1,8 @@
 import { createGit, MemoryFileSystem, type ObjectStore, type RawObject } from 'just-git';
 import { gitError } from '@/features/git/engine/errors';
+import { entryIn } from '@/features/git/engine/history';
 import type { Repository } from '@/features/git/engine/repository';
-import { formatCommit, type Commit } from '@/features/git/engine/store/formats';
+import { formatCommit, TREE, type Commit } from '@/features/git/engine/store/formats';
 import { decode, encode } from '@/features/git/engine/store/git-files';
 import { oidOf } from '@/features/git/engine/store/objects';
 
@@ -42,7 +43,12 @@ export function openScratch(repository: Repository): Scratch {
     shown.set(oid, { type: 'blob', content: await covered(repository, object.content) });
     return read(oid);
   }
-  const objectStore: ObjectStore = {
+  const objectStore: ObjectStore & { fileIn: unknown } = {
+    // Deskhand's patch of just-git's blame asks for this.
+    async fileIn(tree: string, name: string) {
+      const entry = await entryIn(repository, tree, name);
+      return entry && entry.mode !== TREE ? entry.oid : null;
+    },
     read: (oid) => read(oid).catch((error: unknown) => (failures.push(error), Promise.reject(error))),
     write: (type, content) => add({ type, content }),
     exists: async (oid) => own.has(oid) || objects.exists(oid),

@@ -99,10 +99,10 @@ async function neededObjects({ files, session, objects }: Repository, staged: st
   return levels.filter(Boolean);
 }
 
-/** Drops the writes that change nothing or only prepare a message, and refuses those that the browser would. */
+/** Drops the writes that change nothing or only serve a message, and refuses those that the browser would. */
 export async function keepWritable({ files }: Repository): Promise<void> {
   for (const [name, bytes] of files.written) {
-    if (/^(COMMIT_EDITMSG|SQUASH_MSG)$/.test(name) || (!bytes && !(await files.before(name))))
+    if (/^(COMMIT_EDITMSG|SQUASH_MSG|DETACH_POINT)$/.test(name) || (!bytes && !(await files.before(name))))
       files.written.delete(name);
     else if (/^rebase/i.test(name))
       throw gitError(

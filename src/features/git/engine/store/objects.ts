@@ -9,6 +9,8 @@ import { formatTree, parseTree } from './formats';
 import { decode, encode, once } from './git-files';
 import { Pack, PackIndex } from './pack';
 
+const BUSY_MS = 200;
+
 /** Objects that `.git` does not have yet. */
 export type Made = Map<string, RawObject>;
 
@@ -36,15 +38,23 @@ export async function oidOf(type: ObjectType, content: Uint8Array): Promise<stri
 /** A repository's objects. What is written goes into `made`, and reaches the disk only when it is published. */
 export class Objects implements ObjectStore {
   private packs: Promise<Pack[]> | undefined;
+  private restedAt = Date.now();
   private looseIn = this.listLoose();
 
   constructor(
     private readonly disk: Disk,
     private readonly gitdir: string,
     readonly made: Made,
+    private readonly signal: AbortSignal,
   ) {}
 
   async read(oid: string): Promise<RawObject> {
+    // A long walk over what is in memory would keep the worker from everything else, also from Stop.
+    if (Date.now() - this.restedAt > BUSY_MS) {
+      this.restedAt = Date.now();
+      await new Promise((resolve) => setTimeout(resolve));
+      this.signal.throwIfAborted();
+    }
     const object = this.made.get(oid) ?? (await this.stored(oid));
     if (object) return object;
     throw gitError(`The object ${oid} is missing. This may be a shallow clone.`);
