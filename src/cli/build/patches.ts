@@ -152,6 +152,7 @@ export const PATCHES: Patch[] = [
     file: 'just-git/dist/index.js',
     fault: 'To tell whether a working file has changed, it reads and hashes every one.',
     edits: [
+      ['let d=await e.fs.readFileBuffer(f);i.set(c,await bt("blob",d))', 'i.set(c,await e.fs.hashFile(f))'],
       ['async function Kn(e,t){', 'async function Kn(e,t){return e.hashFile(t);'],
       [
         'te=await e.fs.readFileBuffer(ee);if(await bt("blob",te)!==U.hash)',

@@ -113,6 +113,10 @@ export const git = {
     'Add a host’s token to push, to open pull requests, and to fetch a private repository.',
     '添加平台令牌后，即可推送、创建拉取请求以及获取私有仓库。',
   ],
+  'git.host.needed': [
+    'A pull request needs a token for this repository’s host.',
+    '创建拉取请求需要此仓库所在平台的令牌。',
+  ],
   'git.host.add': ['Add a token', '添加令牌'],
   'git.host.edit': ['Edit {{origin}}', '编辑 {{origin}}'],
   'git.host.remove': ['Remove {{origin}} and its token', '移除 {{origin}} 及其令牌'],

@@ -18,6 +18,11 @@ export function PlanView({ failure, reload, children }: PlanViewProps): ReactEle
   if (!needsHost && failure.code !== 'git_identity') return <LoadFailure failure={failure} reload={reload} />;
   return (
     <div className="rounded-lg border bg-sunken p-3">
+      {needsHost && (
+        <p className="mb-4 text-muted">
+          {t('git.host.needed')} {t('git.hostsHint')}
+        </p>
+      )}
       {needsHost ? (
         <HostForm origin={String(failure.details?.origin)} onSaved={reload} />
       ) : (
