@@ -10,7 +10,7 @@ const ADDRESS_END = '\uFEFF';
 const CJK = /[\u2E80-\uD7AF\uFF00-\uFFEF]/;
 /** An address up to Chinese punctuation, or up to Chinese words that start no part of its path. */
 const ADDRESS =
-  /(?:https?:\/\/|www\.)[!-~]*?[a-z\d](?=[\u2E80-\uD7AF])|(?:https?:\/\/|www\.)[^\s<\u3001-\u303F\uFF00-\uFFEF“”‘’…—]+(?=[\u3001-\u303F\uFF00-\uFFEF“”‘’…—])/gi;
+  /(?:https?:\/\/|www\.)[!-~]{0,500}?[a-z\d](?=[\u2E80-\uD7AF])|(?:https?:\/\/|www\.)[^\s<\u3001-\u303F\uFF00-\uFFEF“”‘’…—]{1,500}(?=[\u3001-\u303F\uFF00-\uFFEF“”‘’…—])/gi;
 
 /** Chinese has no space after an address. Give the parser this, and `pluginsFor` takes the marks out again. */
 export function endAddresses(text: string): string {
@@ -37,10 +37,16 @@ export function mayUseGfm(text: string): boolean {
   return /[|~[@&\\]|www\.|:\/\/|:-|-:/i.test(text);
 }
 
+/** The parser reads to the end of the paragraph for each formula that is never closed. */
+function mayHaveMaths(text: string): boolean {
+  if (!/\$|\\[([]/.test(text)) return false;
+  return text.split(/\\[([]/).length - text.split(/\\[)\]]/).length < 100;
+}
+
 /** The remark plugins that `text` can need. One tilde strikes nothing out, since it marks a range: 3~5. */
 export function pluginsFor(text: string): PluggableList {
   const plugins: PluggableList = [];
-  const [isCjk, hasMaths] = [CJK.test(text), /\$|\\[([]/.test(text)];
+  const [isCjk, hasMaths] = [CJK.test(text), mayHaveMaths(text)];
   if (mayUseGfm(text)) plugins.push([remarkGfm, { singleTilde: false }]);
   if (isCjk) plugins.push(remarkCjkFriendly);
   if (isCjk && text.includes('~~')) plugins.push([remarkCjkStrikethrough, { singleTilde: false }]);
