@@ -1,5 +1,5 @@
+import { fenced } from '@/base/markdown/fenced';
 import { clip } from '@/base/text';
-import { fenced } from '@/core/documents/inline';
 import { requestOf } from '@/core/operations/call-request';
 import type { Call, Chat } from './records';
 import type { Step } from './transcript';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { fenced } from '@/base/markdown/fenced';
 import { htmlToMarkdown } from './html';
-import { escapeText, fenced, marker } from './inline';
+import { escapeText, marker } from './inline';
 
 const joined = (value: unknown): string =>
   Array.isArray(value) ? value.join('') : typeof value === 'string' ? value : JSON.stringify(value);

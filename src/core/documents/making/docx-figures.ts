@@ -4,16 +4,15 @@ import { z } from 'zod';
 import { parseArguments } from '@/core/operations/call-request';
 import {
   cannotPlace,
-  chartInput,
   colourAt,
   fitted,
   needsZero,
   seriesOf,
   titleOf,
-  type Chart,
   type Picture,
   type Pictures,
 } from './figures';
+import { chartInput, type Chart } from './inputs';
 
 /** In CSS pixels: the width of the text, and most of a page's height. */
 export const ROOM = { width: 600, height: 760 };

@@ -1,6 +1,6 @@
-import { z } from 'zod';
 import type { Bytes } from '@/base/entries';
 import { DeskhandError } from '@/base/errors';
+import type { Chart, ChartLook } from './inputs';
 
 /** In a form that every Office program shows. Its size is that at which it is meant to be seen, in CSS pixels. */
 export interface Picture {
@@ -27,11 +27,6 @@ export function cannotPlace(what: string, why: string): DeskhandError {
   return new DeskhandError('bad_input', `Nothing was written. ${cause}`, { cause });
 }
 
-/** XML cannot hold these, and a file with one does not open. */
-export function printable(text: string): string {
-  return text.toWellFormed().replace(/[^\P{Cc}\t\n\r]|[\uFFFE\uFFFF]/gu, '');
-}
-
 export const SERIES_COLOURS = [
   '5E6AD2',
   '3AA6A0',
@@ -44,31 +39,6 @@ export const SERIES_COLOURS = [
 ];
 
 export const colourAt = (index: number): string => SERIES_COLOURS[index % SERIES_COLOURS.length] ?? '';
-
-const label = z.string().max(200).overwrite(printable);
-
-export const chartLook = z.strictObject({
-  type: z.enum(['column', 'bar', 'line', 'area', 'pie', 'scatter']),
-  title: label.optional(),
-  stacked: z.boolean().optional(),
-  x_title: label.optional().describe('Of the categories'),
-  y_title: label.optional().describe('Of the values'),
-});
-export type ChartLook = z.output<typeof chartLook>;
-
-export const chartInput = chartLook.extend({
-  rows: z
-    .array(
-      z
-        .array(z.union([label, z.number(), z.null()]))
-        .min(2)
-        .max(20),
-    )
-    .min(2)
-    .max(2000)
-    .describe('The header, then a row for each category: its name, and a number for each series'),
-});
-export type Chart = z.output<typeof chartInput>;
 
 export interface Series {
   name: string;

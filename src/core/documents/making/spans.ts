@@ -2,7 +2,7 @@ import type { Definition, Nodes, PhrasingContent, Root } from 'mdast';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
 import { endAddresses, pluginsFor } from '@/base/markdown/dialect';
-import { printable } from './figures';
+import { printable } from './inputs';
 
 export function parseMarkdown(markdown: string): Root {
   const source = endAddresses(printable(markdown));

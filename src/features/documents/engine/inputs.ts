@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { chartInput, chartLook, printable } from '@/core/documents/making/figures';
+import { chartInput, chartLook, printable } from '@/core/documents/making/inputs';
 
 const MAX_CELLS = 500_000;
 

@@ -6,9 +6,9 @@ import {
   needsZero,
   seriesOf,
   titleOf,
-  type Chart,
   type Picture,
 } from '@/core/documents/making/figures';
+import type { Chart } from '@/core/documents/making/inputs';
 
 /** In inches. */
 export interface Box {
