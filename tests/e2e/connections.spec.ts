@@ -199,7 +199,7 @@ test('a page is read after its whole address was approved, without cookies, and 
   expect(model.results()).toEqual([
     expect.stringContaining('Page at **/open'),
     expect.stringContaining('CORS'),
-    `Page at **/reader?url=${closed}**`,
+    `Page at **/reader?url=${closed}**\n[Converted to Markdown.]`,
   ]);
   expect(cookies.filter(Boolean)).toEqual([]);
   site.close();
