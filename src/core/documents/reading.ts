@@ -65,6 +65,9 @@ export async function readingOf(
     const text = await converted(file, reader);
     return { text, notices: [conversionNotice(name, text)], isConverted: true };
   }
+  // Most reads end here, and need no code that has yet to be loaded.
+  if (!format && !file.encoding && isValidText(bytes, 'utf-8'))
+    return { text: decodeText(bytes), notices: [], isConverted: false };
   const { encodingOf, needsEncoding } = await import('./encoding');
   const encoding = encodingOf(file, { rendered: format === 'html' });
   const source = decodeText(bytes, encoding);
