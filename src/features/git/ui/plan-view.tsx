@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Failure } from '@/base/errors';
+import { t } from '@/kit/i18n';
 import { LoadFailure } from '@/kit/load-failure';
 import { Loading } from '@/kit/states';
 import { IdentityForm } from './git-page';
