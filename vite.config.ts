@@ -63,8 +63,8 @@ const pwa = VitePWA({
   },
   workbox: {
     globPatterns: ['**/*.{html,js,css,svg,woff2}'],
-    // The sandbox keeps its runtimes itself, from their first use on.
-    globIgnores: ['assets/runtime-*.js'],
+    // The sandbox keeps its runtimes itself, from their first use on. Only the small one of a preview is here.
+    globIgnores: ['assets/runtime-{kernel,shell,node,python,picture}-*.js'],
     clientsClaim: true,
     importScripts: ['sandbox-header.js'],
   },

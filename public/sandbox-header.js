@@ -1,5 +1,5 @@
-// Part of the app's service worker, and the whole of the one for runner.html. A static host cannot be told to send
-// these headers, and no meta tag can stand in for them.
+// Part of the app's service worker, and the whole of those for the two pages below. A static host cannot be told to
+// send these headers, and no meta tag can stand in for them.
 {
   // Closes what the content security policy leaves open: WebRTC, and connections that the browser opens ahead of need.
   const SEAL = { 'Connection-Allowlist': '()' };

@@ -13,12 +13,12 @@ import { connectModels } from '@/core/models/connect';
 import { sleep } from '@/core/models/waiting';
 import type { Runtime } from '@/core/operations/operation';
 import { createKeyring } from '@/core/secrets/vault';
-import type { OpenFrame } from '@/sandbox/kernel/protocol';
+import type { Frames } from '@/sandbox/kernel/protocol';
 
 const store = openBrowserStore();
 const stream = new BroadcastChannel(STREAM_CHANNEL);
 const keyring = createKeyring(new BroadcastChannel('deskhand-keyring'));
-const tab = Promise.withResolvers<{ openFrame: OpenFrame; drawPicture: DrawPicture }>();
+const tab = Promise.withResolvers<{ frames: Frames; drawPicture: DrawPicture }>();
 
 const { catalogue, ready } = openCatalogue(store.db);
 
@@ -44,7 +44,7 @@ const runtime: Runtime = {
 
 expose({
   ...createEngine(runtime),
-  lendWindow: (openFrame: OpenFrame, drawPicture: DrawPicture) => tab.resolve({ openFrame, drawPicture }),
+  lendWindow: (frames: Frames, drawPicture: DrawPicture) => tab.resolve({ frames, drawPicture }),
 });
 
 // An uncaught error reaches the tab as the worker's error event, and is shown there.

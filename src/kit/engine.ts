@@ -3,19 +3,20 @@ import { DeskhandError, fromFailure, toFailure } from '@/base/errors';
 import type { DrawPicture } from '@/core/documents/making/figures';
 import type { InputOf, OperationName, ValueOf } from '@/core/operations/names';
 import type { Engine, Result } from '@/core/operations/operation';
-import type { OpenFrame } from '@/sandbox/kernel/protocol';
+import type { Frames } from '@/sandbox/kernel/protocol';
 import { describeFailure } from './i18n';
 import { showToast } from './toasts';
 import { noteMissingPart } from './versions';
 
 const worker = new Worker(new URL('../../workers/agent.ts', import.meta.url), { type: 'module' });
-const engine = wrap<Engine & { lendWindow: (openFrame: OpenFrame, drawPicture: DrawPicture) => void }>(
-  worker,
-);
+const engine = wrap<Engine & { lendWindow: (frames: Frames, drawPicture: DrawPicture) => void }>(worker);
 
-const openFrame: OpenFrame = async (...args) => (await import('./frames/runner-frame')).openFrame(...args);
+const frames: Frames = {
+  forKernel: async (...args) => (await import('./frames/runner-frame')).openFrame(...args),
+  forPage: async (...args) => proxy(await (await import('./frames/page-frame')).openUnseenPage(...args)),
+};
 const drawPicture: DrawPicture = async (source) => (await import('./draw-picture')).drawPicture(source);
-void engine.lendWindow(proxy(openFrame), proxy(drawPicture));
+void engine.lendWindow(proxy(frames), proxy(drawPicture));
 
 /** A worker that never loaded answers nothing, and a caller must not wait for it for ever. */
 const waiting = new Set<(error: Error) => void>();

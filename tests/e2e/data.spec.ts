@@ -168,7 +168,7 @@ test.describe(() => {
     app,
   }) => {
     const first = await app.open();
-    await first.page.waitForFunction(() => navigator.serviceWorker.controller);
+    await first.untilStored();
     await app.context.close();
     app.host.close();
     await app.launch();

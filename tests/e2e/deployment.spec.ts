@@ -134,7 +134,7 @@ test.describe('without an offline copy', () => {
 
 test.describe('with an offline copy', () => {
   test.use({ offlineCopy: true });
-  test.beforeEach(({ tab }) => tab.page.waitForFunction(() => navigator.serviceWorker.controller));
+  test.beforeEach(({ tab }) => tab.untilStored());
 
   test('screens go on working, and the first command pauses for the update', async ({ app, tab, model }) => {
     // Only an engine that starts under the offline copy is sure to load from it.

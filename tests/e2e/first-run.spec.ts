@@ -72,7 +72,7 @@ test.describe(() => {
     await tab.page.reload();
     await expect(tab.main).toContainText('Using tiny.');
     expect(asked.slice(1)).toEqual(['tiny.gguf all', 'tiny.gguf bytes=1000-', 'tiny.gguf bytes=2000-']);
-    await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
+    await tab.untilStored();
     host.close();
     app.host.close();
     await tab.page.reload();

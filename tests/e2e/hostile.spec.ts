@@ -126,7 +126,7 @@ test.describe(() => {
       'c.docx': hostile.docx(out),
       'd.html': hostile.page(witness),
     });
-    await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
+    await tab.untilStored();
     await tab.go('/files');
     await tab.button('a.svg').click();
     await expect(tab.main.getByRole('img', { name: 'a.svg' })).toHaveJSProperty('naturalWidth', 40);
@@ -135,7 +135,7 @@ test.describe(() => {
     await tab.button('c.docx').click();
     await expect(tab.main).toContainText('Word text');
 
-    const preview = tab.main.frameLocator('iframe').frameLocator('iframe');
+    const preview = tab.main.frameLocator('iframe >> nth=-1').frameLocator('iframe');
     await tab.button('d.html').click();
     await expect(preview.getByRole('heading')).toHaveText('Reached 0');
     await preview.getByRole('button', { name: 'Leave' }).click();

@@ -15,7 +15,7 @@ test.describe(() => {
     tab,
     model,
   }) => {
-    await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
+    await tab.untilStored();
     const session = await app.context.newCDPSession(tab.page);
     expect((await session.send('Page.getInstallabilityErrors')).installabilityErrors).toEqual([]);
 

@@ -13,9 +13,16 @@ const FILES = {
   'plain.html': '<h1>Plain</h1><script type="application/ld+json">{}</script>',
 };
 
-const previewOf = (tab: Tab) => tab.main.frameLocator('iframe').frameLocator('iframe');
+const previewOf = (tab: Tab) => tab.main.frameLocator('iframe >> nth=-1').frameLocator('iframe');
+
+/** As in a browser that allows no service worker, so that only the host's headers count. */
+function refuseServiceWorkers() {
+  if (window === top) navigator.serviceWorker.register = () => Promise.reject(new Error('Not allowed'));
+}
 
 async function preview(app: App, tab: Tab, files: Record<string, string> = FILES) {
+  await tab.page.addInitScript(refuseServiceWorkers);
+  await tab.page.reload();
   const folder = app.folder(files);
   await tab.dropFolder(folder);
   await tab.go('/files');
@@ -23,7 +30,7 @@ async function preview(app: App, tab: Tab, files: Record<string, string> = FILES
   return { folder, heading: previewOf(tab).getByRole('heading') };
 }
 
-test('on a plain host a page shows without scripts, and one click runs them for that version', async ({
+test('where no header comes, a page shows without scripts, and one click runs them for that version', async ({
   app,
   tab,
 }) => {
@@ -99,9 +106,6 @@ test('the deskhand command seals a preview on the first visit', async ({ app, mo
   try {
     await once(server.stdout, 'data');
     const tab = new Tab(await app.context.newPage(), `${free.origin}/`);
-    await tab.page.addInitScript(() => {
-      if (window === top) navigator.serviceWorker.register = () => new Promise(() => {});
-    });
     await tab.addModel(model.baseUrl);
     const { heading } = await preview(app, tab);
     await expect(heading).toHaveText('Ran');

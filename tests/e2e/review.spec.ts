@@ -177,7 +177,7 @@ test('a page previews live from the draft, with its own files and nothing else',
   const out = second.origin;
   const leaks = `<img src="${out}/img"><link rel="stylesheet" href="${out}/css"><script src="${out}/js"></script><iframe src="${out}/frame"></iframe>
     <script>fetch('${out}/fetch').catch(() => {}); navigator.sendBeacon('${out}/beacon')</script>
-    <button onclick="location = '${out}/away'">Leave</button>`;
+    <button onclick="window['location'] = '${out}/away'">Leave</button>`;
   await work({
     '.env': 'hunter2',
     'site/css/a.css': '@import "b.css";',
@@ -204,13 +204,11 @@ test('a page previews live from the draft, with its own files and nothing else',
   await tab.page.getByRole('tab', { name: 'Files' }).click();
   await tab.button('site').click();
   await tab.button('index.html').click();
-  const preview = panelOf(tab).frameLocator('iframe').frameLocator('iframe');
-  await tab.button('Run scripts').click();
+  const preview = panelOf(tab).frameLocator('iframe >> nth=-1').frameLocator('iframe');
   await expect(preview.getByRole('heading')).toHaveText('Total 1 404 0');
   await expect(preview.getByRole('heading')).toHaveCSS('color', 'rgb(1, 2, 3)');
   await tab.send('Once more');
   await tab.answered('Again.');
-  await tab.button('Run scripts').click();
   await expect(preview.getByRole('heading')).toHaveText('Total 2 404 0');
   await preview.getByRole('button', { name: 'Leave' }).click();
   await expect(preview.getByRole('button', { name: 'Leave' })).toBeHidden();

@@ -73,7 +73,7 @@ async function doesTheMainJob(command: string, app: App, model: ModelServer) {
     await expect.poll(() => folder.read('a.txt')).toBe('old\n');
 
     // Isolated, also when the offline copy answers, so that llama.cpp runs its threads.
-    await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
+    await tab.untilStored();
     await tab.go('/settings/providers/device');
     await tab.page.reload();
     expect(await tab.page.evaluate(() => crossOriginIsolated)).toBe(true);

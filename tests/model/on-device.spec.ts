@@ -34,7 +34,7 @@ test.describe(() => {
     await online.button('Link or mirror…').click();
     await addLink(online, `${hub.origin}/small.gguf`);
     await expect(online.main).toContainText('Using small.');
-    await online.page.waitForFunction(() => navigator.serviceWorker.controller);
+    await online.untilStored();
     await app.context.close();
     hub.close();
     app.host.close();

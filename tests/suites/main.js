@@ -20,4 +20,4 @@ const named = folder && {
   SUITE_FOLDER: path.resolve(process.env.INIT_CWD ?? '.', folder),
   SUITE_COMMAND: command.join(' '),
 };
-process.exit(run('playwright test -c tests --project=suites', { env: { ...process.env, ...named } }));
+process.exit(run('npx playwright test -c tests --project=suites', { env: { ...process.env, ...named } }));

@@ -39,6 +39,11 @@ export class Tab {
     return this.page.goto(`${this.url}#${route}`);
   }
 
+  /** Waits until the service worker has stored the whole app, which is some hundred files. */
+  async untilStored() {
+    await this.page.waitForFunction(() => navigator.serviceWorker.controller, null, { timeout: 120_000 });
+  }
+
   async addModel(baseUrl: string, model = 'scripted', format?: string) {
     await this.go('/settings/providers/new');
     if (format) await this.page.getByLabel('Format').selectOption(format);

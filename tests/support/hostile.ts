@@ -78,7 +78,7 @@ export function page({ origin: out, stun }: Witness) {
   ];
   const reached = await Promise.all(ways.map((way) => way().catch(() => false)));
   document.querySelector('h1').textContent = 'Reached ' + reached.filter(Boolean).length;
-  document.querySelector('#leave').onclick = () => (location = '${out}/away');
+  document.querySelector('#leave').onclick = () => (window['location'] = '${out}/away');
   document.querySelector('#peer').onclick = () => add('iframe', { srcdoc: \`<script>${peer}<\\/script>\` });
 </script>`;
 }

@@ -61,6 +61,7 @@ export function localSandbox(): Sandbox {
       return new Blob(name === 'node' ? [await (nodeScript ??= buildScript('node', false))] : []);
     },
     python: () => Promise.reject(new Error('Python runs only in the browser.')),
+    openPage: () => Promise.reject(new Error('A page opens only in the browser.')),
     download: async () => {},
     report: () => {},
   };

@@ -15,6 +15,7 @@ import { interchange } from '@/features/interchange/engine/register';
 import { knowledge } from '@/features/knowledge/engine/register';
 import { mcp } from '@/features/mcp/engine/register';
 import { memory } from '@/features/memory/engine/register';
+import { previews } from '@/features/previews/engine/register';
 import { providers } from '@/features/providers/engine/register';
 import { search } from '@/features/search/engine/register';
 import { settings } from '@/features/settings/engine/register';
@@ -31,6 +32,7 @@ const FEATURES = [
   editing,
   commands,
   checks,
+  previews,
   work,
   skills,
   delegation,

@@ -2,7 +2,6 @@ import { releaseProxy, transfer, type Remote } from 'comlink';
 import lockUrl from 'pyodide/pyodide-lock.json?url';
 import glueUrl from 'pyodide/pyodide.asm.mjs?url';
 import wasmUrl from 'pyodide/pyodide.asm.wasm?url';
-import type { OpenFrame } from '@/sandbox/kernel/protocol';
 // oxlint-disable-next-line import/default -- With ?url, the default export is Vite's.
 import loaderUrl from 'pyodide/pyodide.mjs?url';
 import libraryUrl from 'pyodide/python_stdlib.zip?url';
@@ -13,7 +12,9 @@ import type { Bytes } from '@/base/entries';
 import { PROGRESS_CHANNEL } from '@/features/commands/contract';
 import { serveRunner } from '@/sandbox/kernel/host-port';
 import type {
+  Frames,
   OnLoading,
+  PageFrame,
   ProgramName,
   PythonRuntime,
   Runner,
@@ -89,13 +90,15 @@ async function part(name: string, onLoading: OnLoading, signal: AbortSignal): Pr
 
 const silently = [() => {}, new AbortController().signal] as const;
 
-export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sandbox {
+export function createFrameSandbox(tab: Promise<{ frames: Frames }>): Sandbox {
   const progress = new BroadcastChannel(PROGRESS_CHANNEL);
 
   async function start(onLoading: OnLoading, signal: AbortSignal): Promise<Runner> {
     const kernel = await part('kernel', onLoading, signal);
     const { port1: port, port2 } = new MessageChannel();
-    const remove = (await (await tab).openFrame(kernel, transfer(port2, [port2]))) as Remote<() => void>;
+    const remove = (await (await tab).frames.forKernel(kernel, transfer(port2, [port2]))) as Remote<
+      () => void
+    >;
     function end(): void {
       port.close();
       void remove().then(() => remove[releaseProxy]());
@@ -186,6 +189,15 @@ export function createFrameSandbox(tab: Promise<{ openFrame: OpenFrame }>): Sand
       used.set('python', runtime);
       hasPython = true;
       return runtime;
+    },
+    async openPage(port, size, signal) {
+      const script = await part('page', () => {}, signal);
+      const { frames } = await tab;
+      const frame = (await frames.forPage(script, transfer(port, [port]), size)) as Remote<PageFrame>;
+      return {
+        isSealed: () => frame.isSealed(),
+        remove: () => void frame.remove().then(() => frame[releaseProxy]()),
+      };
     },
     async download() {
       await load({ what: 'python', urls: URLS, size: Infinity }, ...silently);

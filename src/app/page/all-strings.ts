@@ -16,6 +16,7 @@ import { interchange } from '@/features/interchange/strings';
 import { knowledge } from '@/features/knowledge/strings';
 import { mcp } from '@/features/mcp/strings';
 import { memory } from '@/features/memory/strings';
+import { previews } from '@/features/previews/strings';
 import { providers } from '@/features/providers/strings';
 import { search } from '@/features/search/strings';
 import { settings } from '@/features/settings/strings';
@@ -38,6 +39,7 @@ export const STRINGS = {
   ...changes,
   ...chats,
   ...checks,
+  ...previews,
   ...commands,
   ...delegation,
   ...deviceModels,

@@ -16,6 +16,7 @@ import { interchange } from '@/features/interchange/ui/register';
 import { knowledge } from '@/features/knowledge/ui/register';
 import { mcp } from '@/features/mcp/ui/register';
 import { memory } from '@/features/memory/ui/register';
+import { previews } from '@/features/previews/ui/register';
 import { providers } from '@/features/providers/ui/register';
 import { search } from '@/features/search/ui/register';
 import { settings } from '@/features/settings/ui/register';
@@ -35,6 +36,7 @@ export const FEATURES = [
   changes,
   chats,
   checks,
+  previews,
   commands,
   delegation,
   deviceModels,

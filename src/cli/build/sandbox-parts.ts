@@ -11,6 +11,8 @@ export const SCRIPTS = {
   kernel: [],
   shell: [],
   python: [],
+  page: [],
+  picture: [],
   node: [
     { find: /^process\/?$/, replacement: local('src/sandbox/node/bundled-process.ts') },
     { find: 'node:querystring', replacement: 'unenv/node/querystring' },

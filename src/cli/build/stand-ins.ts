@@ -25,10 +25,10 @@ function copyOf(installed: string, name = installed, neededBy = ''): Files {
 }
 
 function ours(file: string, format: 'module' | 'commonjs'): Uint8Array {
-  const source = readFileSync(path.join(ROOT, 'src/sandbox/node/stand-ins', file), 'utf8');
+  const source = readFileSync(path.join(ROOT, 'src/sandbox', file), 'utf8');
   const transforms = format === 'module' ? (['typescript'] as const) : (['typescript', 'imports'] as const);
   return Buffer.from(
-    transform(source.replaceAll("'vite-7'", "'./vite-7.js'"), {
+    transform(source.replaceAll("'vite-7'", "'./vite-7.js'").replaceAll("'esbuild-wasm'", "'esbuild'"), {
       transforms: [...transforms],
       disableESTransforms: true,
     }).code,
@@ -45,8 +45,8 @@ function vite(): Files {
   return {
     ...files,
     [`${entries}/vite-7.js`]: files[`${entries}/index.js`] as Uint8Array,
-    [`${entries}/index.js`]: ours('vite.ts', 'module'),
-    [`${entries}/internal.js`]: ours('vite-internal.ts', 'module'),
+    [`${entries}/index.js`]: ours('node/stand-ins/vite.ts', 'module'),
+    [`${entries}/internal.js`]: ours('node/stand-ins/vite-internal.ts', 'module'),
   };
 }
 
@@ -54,10 +54,17 @@ const CONTENTS: Record<StandIn, () => Files> = {
   esbuild: () => copyOf('esbuild-wasm', 'esbuild'),
   rollup: () => copyOf('@rollup/wasm-node', 'rollup'),
   vite,
+  bundler: () =>
+    Object.fromEntries(
+      readdirSync(path.join(ROOT, 'src/sandbox/bundler')).map((file) => [
+        file.replace(/ts$/, 'js'),
+        ours(`bundler/${file}`, 'commonjs'),
+      ]),
+    ),
   'unrs-resolver': () =>
     ({
       ...Object.assign({}, ...['enhanced-resolve', 'tapable', 'graceful-fs'].map((name) => copyOf(name))),
-      'node_modules/unrs-resolver/index.js': ours('unrs-resolver.ts', 'commonjs'),
+      'node_modules/unrs-resolver/index.js': ours('node/stand-ins/unrs-resolver.ts', 'commonjs'),
     }) as Files,
 };
 

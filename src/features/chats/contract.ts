@@ -103,5 +103,7 @@ declare module '@/kit/slots' {
     'chat.showPanel': (chatId: string, tab: string) => void;
     /** Starts the new chat's message with this text. */
     'chat.prefill': (text: string) => void;
+    /** Puts the text before what the user has typed in the chat that is open. */
+    'chat.addToMessage': (chatId: string, text: string) => void;
   }
 }

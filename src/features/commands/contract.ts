@@ -1,6 +1,7 @@
 import type { DirectoryEntry } from '@/base/entries';
 import type { Context } from '@/core/operations/operation';
 import type { Workspace } from '@/core/workspace/workspace';
+import type { HttpRequest, HttpResponse } from '@/sandbox/kernel/http';
 import type { sandboxOperations } from './engine/operations';
 
 export interface CommandCard {
@@ -38,12 +39,61 @@ export interface Trial {
   looksBehindPipe: boolean;
 }
 
+/** Which files a program works on. */
+export interface Place {
+  chatId: string;
+  side: 'draft' | 'disk';
+}
+
+export type ServerEnding =
+  | { why: 'stopped' | 'unwatched' | 'tabClosed' | 'flood' }
+  | { why: 'exited'; exitCode: number }
+  | { why: 'silent'; seconds: number }
+  | { why: 'failed'; cause: string };
+
+export interface Server extends Place {
+  id: string;
+  command: string;
+  /** How long it may take to answer. */
+  seconds: number;
+  /** `broken` could not start again after a change, and tries again after the next. */
+  state: 'starting' | 'running' | 'broken' | 'ended';
+  ending?: ServerEnding;
+  /** All that it holds, and the one that answered over HTTP. */
+  ports: number[];
+  port?: number;
+  /** How often it has come up. */
+  starts: number;
+  /** The end of what it has printed. */
+  log: string;
+  startedAt: number;
+}
+
+/** A chat's servers listen here. Whoever shows them posts `watched`, so that they stay. */
+export const serverChannelOf = (chatId: string): string => `deskhand-servers:${chatId}`;
+
+/** One of Deskhand's own programs, which serves HTTP in the sandbox and is not restarted when files change. */
+export interface Assistant {
+  /** `revision` counts the changes to the files that it has looked at. */
+  ask: (request: (revision: number) => HttpRequest, signal: AbortSignal) => Promise<HttpResponse>;
+  /** Looks for such changes. */
+  refresh: () => Promise<void>;
+  end: () => void;
+  isOver: () => boolean;
+}
+
+type Runner = Context<'sandbox' | 'search'>;
+
 declare module '@/core/operations/operation' {
   interface FeatureHooks {
     /** Called before each shell command of a chat. */
     watchCommand?: (source: string, context: Context) => Promise<CommandWatch>;
     /** This feature's own, for others to call: it runs a shell command and keeps none of its changes. */
-    tryCommand?: (trial: Trial, context: Context<'sandbox' | 'search'>) => Promise<EndedCommand>;
+    tryCommand?: (trial: Trial, context: Runner) => Promise<EndedCommand>;
+    /** This feature's own. It throws `no_server` if nothing answers. */
+    askServer?: (place: Place, port: number, request: HttpRequest, context: Runner) => Promise<HttpResponse>;
+    /** This feature's own. */
+    startAssistant?: (place: Place, source: string, context: Runner) => Promise<Assistant>;
   }
 }
 
@@ -51,6 +101,13 @@ declare module '@/kit/slots' {
   interface Slots {
     /** What the command that runs under this id has printed so far. */
     'commands.progress': { callId: string };
+    /** A chat's servers, with their logs. */
+    'commands.servers': { chatId: string; onOpen: (port: number) => void };
+  }
+
+  interface Actions {
+    /** For a live query: the chat's servers, oldest first. */
+    'commands.serversOf': (chatId: string) => Promise<Server[]>;
   }
 }
 
@@ -85,7 +142,7 @@ declare module '@/core/operations/names' {
 
 declare module '@/base/error-codes' {
   interface FeatureErrors {
-    commands: 'change_too_large' | 'package_failed' | 'timed_out';
+    commands: 'change_too_large' | 'no_server' | 'package_failed' | 'server_failed' | 'timed_out';
   }
 }
 
@@ -96,5 +153,6 @@ declare module '@/core/operations/settings' {
 declare module '@/core/chat/records' {
   interface Cards {
     command: CommandCard;
+    server: { kind: 'server'; port: number };
   }
 }

@@ -1,7 +1,7 @@
 import type { Table } from 'dexie';
 import type { Bytes } from '@/base/entries';
 import { defineTable } from '@/store/table';
-import type { PythonPackage } from './contract';
+import type { PythonPackage, Server } from './contract';
 
 export interface ScratchEntry {
   path: string;
@@ -19,6 +19,7 @@ export interface ScratchEntry {
 
 declare module '@/store/db' {
   interface Db {
+    servers: Table<Server, string>;
     pythonPackages: Table<PythonPackage, string>;
     /** What a chat's scratch holds, in one row, which a command reads when it starts. */
     scratch: Table<{ chatId: string; entries: ScratchEntry[]; size: number; usedAt: number }, string>;
@@ -30,6 +31,13 @@ export const commandTables = [
   defineTable('pythonPackages', {
     indexes: 'name',
     erasedWith: {},
+    erasure: 'plain',
+    copies: 'local',
+    fork: 'skip',
+  }),
+  defineTable('servers', {
+    indexes: 'id, chatId, state',
+    erasedWith: { chatId: 'chats' },
     erasure: 'plain',
     copies: 'local',
     fork: 'skip',

@@ -65,11 +65,6 @@ export const files = {
   'files.stillThere': ['Still in place: {{names}}', '仍在原处：{{names}}'],
   'files.unsaved': ['Not saved', '未保存'],
   'files.inDraft': ['In the draft', '草稿中'],
-  'files.scriptsOff': [
-    'Scripts are off. This browser or host does not keep a preview off the network, so a script could send out the files of this folder.',
-    '脚本已停用。当前浏览器或站点无法阻止预览联网，脚本可能把此文件夹中的文件发送出去。',
-  ],
-  'files.runScripts': ['Run scripts', '运行脚本'],
   'files.preview': ['Preview', '预览'],
   'files.source': ['Source', '源码'],
   'files.gone': ['This file is not there any more', '此文件已不存在'],

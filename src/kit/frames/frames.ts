@@ -17,12 +17,10 @@ export interface SealedFrame {
 interface FrameContent {
   html: string;
   title: string;
-  /** For code that gets a document, where the policy alone leaves ways out. A worker has none of those. */
-  testSeal?: boolean;
 }
 
 /** Shows `html` in a frame that has no origin, and so no storage, under the sandbox's policy. */
-export function sealedFrame(container: Element, { html, title, testSeal }: FrameContent): SealedFrame {
+export function sealedFrame(container: Element, { html, title }: FrameContent): SealedFrame {
   const element = Object.assign(document.createElement('iframe'), { src: 'sandbox.html', title });
   async function fill(): SealedFrame['ready'] {
     await loaded(element, container);
@@ -30,7 +28,7 @@ export function sealedFrame(container: Element, { html, title, testSeal }: Frame
     // A host may answer with some other page.
     if (page?.body?.id !== 'deskhand-sandbox')
       throw new DeskhandError('runtime_unavailable', 'The sandbox could not be loaded. Reload the page.');
-    const sealed = testSeal === true && (await isSealed(page));
+    const sealed = await isSealed(page);
     applyPolicy(page);
     const frame = Object.assign(page.createElement('iframe'), { title, srcdoc: html });
     frame.sandbox.add('allow-scripts', 'allow-forms');

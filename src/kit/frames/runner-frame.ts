@@ -1,7 +1,8 @@
 import { proxy } from 'comlink';
 import { DeskhandError } from '@/base/errors';
-import type { OpenFrame } from '@/sandbox/kernel/protocol';
+import type { Frames } from '@/sandbox/kernel/protocol';
 import { loaded } from './frames';
+import { installHeaders } from './headers';
 import { POLICY } from './seal';
 
 const PAGE = 'runner.html';
@@ -23,24 +24,9 @@ const SEALED_PAGE = `<script>
   };
 </script>`;
 
-/**
- * A static host sends none of the headers that the page needs, so a service worker adds them. The app's own takes
- * over only once it has downloaded the whole app, so this page has one to itself, which is ready at once.
- */
-async function installHeaders(): Promise<void> {
-  const { installing, waiting, active } = await navigator.serviceWorker.register('sandbox-header.js', {
-    scope: PAGE,
-  });
-  const worker = active ?? waiting ?? installing;
-  while (worker && worker.state !== 'activated' && worker.state !== 'redundant')
-    await new Promise((resolve) => worker.addEventListener('statechange', resolve, { once: true }));
-}
-
-let headers: Promise<void> | undefined;
-
-export const openFrame: OpenFrame = async (kernel, port) => {
+export const openFrame: Frames['forKernel'] = async (kernel, port) => {
   // Without them the shell still runs, and the programs that cannot say why.
-  await (headers ??= installHeaders().catch(() => void (headers = undefined)));
+  await installHeaders(PAGE);
   const element = Object.assign(document.createElement('iframe'), {
     src: PAGE,
     title: 'Sandbox',

@@ -74,6 +74,8 @@ export type Self = Spawn & Omit<Surroundings, 'directory'> & { pid: number; pare
 
 export type Start =
   | { kind: 'warm'; python?: PythonRuntime }
+  /** Answered with `pong`, which shows that the event loop turns. */
+  | { kind: 'ping' }
   /** Without `buffer`, this page may not share memory, and no call can block. */
   | { kind: 'start'; self: Self; buffer?: SharedArrayBuffer };
 
@@ -143,6 +145,7 @@ export interface ProcessCalls {
   /** As poll(2): waits until one of the conditions holds or the time is up, and says which hold. */
   select: (conditions: Condition[], milliseconds?: number) => Promise<boolean[]>;
   run: (run: Run) => Promise<Ran>;
+  pong: () => Promise<void>;
   exit: (status: Status, snapshot?: Bytes) => Promise<void>;
 }
 

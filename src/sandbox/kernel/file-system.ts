@@ -33,7 +33,7 @@ export class FileSystem {
     sizeCalculation: (content) => (content instanceof Blob ? 1 : content.length + 1),
   });
   /** The date of a file that has none. It differs for each command, so no tool trusts an outdated cache. */
-  private readonly startedAt = Date.now();
+  private startedAt = Date.now();
   private readonly fetching = new Map<string, { before: unknown; content: Promise<Bytes | Blob | null> }>();
   private writing: Promise<unknown> = Promise.resolve();
 
@@ -72,6 +72,13 @@ export class FileSystem {
     if (paths.length > 0) this.stored.clear();
     for (const path of paths)
       [this.stats, this.contents, this.fetching, this.dates].forEach((known) => known.delete(path));
+  }
+
+  /** Asks the host anew for all but installed packages. */
+  forgetProject(): void {
+    this.startedAt = Date.now();
+    for (const kept of [this.stored, this.stats, this.contents])
+      for (const path of Array.from(kept.keys())) if (!path.includes('/node_modules')) kept.delete(path);
   }
 
   private async find(path: string, hops = 0): Promise<Found | null> {

@@ -52,7 +52,12 @@ async function run(
       print(decoder.decode(bytes, { stream: true }));
     else abort(`The command was ended, because it printed more than ${MAX_PRINTED_MEGABYTES} MB.`);
   });
-  const sockets = new Sockets(pipes);
+  const serves = job.kind === 'snapshot' ? undefined : job.serves;
+  const notes = new Set<string>();
+  const note = (text: string): void => {
+    if (notes.size < MAX_NOTES) notes.add(text);
+  };
+  const sockets = new Sockets(pipes, { network: host, serves: serves !== undefined, note });
   const fileSystem = new FileSystem(host);
   const { calls: files, dates, missed } = fileSystem;
   const memo = new LRUCache<string, Bytes>({
@@ -60,7 +65,6 @@ async function run(
     sizeCalculation: (value, key) => key.length + value.length + 1,
   });
   const scripts = new Map<ProgramName, Promise<Blob>>();
-  const notes = new Set<string>();
   let snapshot: Bytes | undefined;
 
   const processes: Processes = new Processes({
@@ -86,9 +90,7 @@ async function run(
       ...processes.callsOf(pid),
       recall: async (key) => memo.get(key) ?? null,
       remember: async (key, value) => void memo.set(key, value),
-      note: async (text) => {
-        if (notes.size < MAX_NOTES) notes.add(text);
-      },
+      note: async (text) => note(text),
       search: host.search,
       python: host.python,
       wheels: host.wheels,
@@ -106,6 +108,15 @@ async function run(
     },
   });
 
+  let pulse: ReturnType<typeof setInterval> | undefined;
+  if (serves) {
+    void sockets.acceptFromOutside(() => fileSystem.forgetProject());
+    pulse = setInterval(() => {
+      if (sockets.listening().some((pid) => processes.ping(pid) >= serves.patience))
+        abort(`The server was ended, because it hung: it was too busy to answer for ${serves.patience} s.`);
+    }, 1000);
+  }
+
   let code = 1;
   try {
     const first = await processes.spawn(KERNEL, firstProcess(job));
@@ -118,6 +129,7 @@ async function run(
   } catch (error) {
     print(`${toFailure(error).message}\n`);
   }
+  clearInterval(pulse);
   print(decoder.decode() + [...notes].map((note) => `\n[${note}]`).join(''));
   flush();
   await host.exit(code, snapshot, dates);

@@ -91,7 +91,7 @@ export class PackageLinks {
     const npm = await this.record<NpmLock>(`${modules}/.package-lock.json`);
     if (npm) {
       return Object.entries(npm.packages ?? {}).flatMap(([path, { link, resolved }]) =>
-        link && resolved ? [[wholePath(root, path), wholePath(root, resolved)]] : [],
+        link && resolved !== undefined ? [[wholePath(root, path), wholePath(root, resolved)]] : [],
       );
     }
     // Yarn keeps no list of its links. They are the workspaces, and what the manifest links by hand.

@@ -30,6 +30,7 @@ const MAX_COLLECTED = 256 * 1024 * 1024;
 interface Process {
   worker?: ProcessWorker;
   ended: PromiseWithResolvers<Status>;
+  unanswered: number;
   trap?: { signals: string[]; flag?: Int32Array; resolve: (signal: string | null) => void };
 }
 
@@ -63,7 +64,7 @@ export class Processes {
       throw new SystemError('EAGAIN');
     }
     const pid = ++this.last;
-    const process: Process = { ended: Promise.withResolvers() };
+    const process: Process = { ended: Promise.withResolvers(), unanswered: 0 };
     this.living.set(pid, process);
     this.statuses.set(pid, process.ended.promise);
     spawn.stdio.forEach((pipe, at) => pipes.hold(pid, pipe, at === 0 ? 'read' : 'write'));
@@ -79,6 +80,13 @@ export class Processes {
     return this.statuses.get(pid) ?? Promise.reject(new SystemError('ESRCH'));
   }
 
+  /** Returns how many earlier pings the process has not answered. */
+  ping(pid: number): number {
+    const process = this.living.get(pid);
+    process?.worker?.port.postMessage({ kind: 'ping' } satisfies Start);
+    return process ? process.unanswered++ : 0;
+  }
+
   callsOf(pid: number): ProcessCalls {
     return {
       spawn: (spawn) => this.spawn(pid, spawn),
@@ -92,6 +100,10 @@ export class Processes {
         }),
       select: (conditions, milliseconds) => this.select(pid, conditions, milliseconds),
       run: (run) => this.run(pid, run),
+      pong: async () => {
+        const process = this.living.get(pid);
+        if (process) process.unanswered = 0;
+      },
       // It is never answered, so nothing runs in the moments before the worker is gone.
       exit: (status, snapshot) => new Promise(() => this.end(pid, status, snapshot)),
     };

@@ -13,9 +13,20 @@ export interface Surroundings {
   mounts: { path: string; writable: boolean }[];
 }
 
+/** For a job whose ports can be reached from the chat's other jobs. */
+export interface Serving {
+  /** How many seconds a process that listens may be too busy to answer. */
+  patience: number;
+}
+
 /** The one message that starts a kernel. */
 export type Job =
-  | ({ kind: 'shell' | 'python'; source: string; env?: Record<string, string> } & Surroundings)
+  | ({
+      kind: 'shell' | 'python';
+      source: string;
+      env?: Record<string, string>;
+      serves?: Serving;
+    } & Surroundings)
   /** Runs none of the model's code, so that what it returns may be kept for later jobs. */
   | { kind: 'snapshot' };
 
@@ -45,8 +56,23 @@ export interface Wheel {
   file: Blob;
 }
 
+/** Connections to the servers of the same chat. None of them leaves the browser. */
+export interface Network {
+  /** Null if no server has the port. */
+  connect: (port: number) => Promise<number | null>;
+  /** Null is the end, here and in `send`. */
+  receive: (connection: number) => Promise<Bytes | null>;
+  send: (connection: number, bytes: Bytes | null) => Promise<void>;
+  close: (connection: number) => Promise<void>;
+  /** Returns the command of the server that has the port already, or null. */
+  listen: (port: number) => Promise<string | null>;
+  unlisten: (port: number) => Promise<void>;
+  /** With `isOutdated`, the project's files have changed since the last connection. */
+  accept: () => Promise<{ connection: number; port: number; isOutdated: boolean }>;
+}
+
 /** All that code in the sandbox can ask of the app. Paths are whole. */
-export interface Host {
+export interface Host extends Network {
   stat: (path: string) => Promise<Stat | null>;
   list: (path: string) => Promise<DirectoryEntry[] | null>;
   /** A file that is too large to hold comes as a handle. */
@@ -104,11 +130,27 @@ export interface Sandbox {
   start: (onLoading: OnLoading, signal: AbortSignal, forPython: boolean) => Promise<Runner>;
   part: (name: string, onLoading: OnLoading, signal: AbortSignal) => Promise<Blob>;
   python: (onLoading: OnLoading, signal: AbortSignal) => Promise<PythonRuntime>;
+  /** Gives a frame that nobody sees, for a page of this size. */
+  openPage: (port: MessagePort, size: PageSize, signal: AbortSignal) => Promise<PageFrame>;
   /** Fetches the runtimes ahead of their first use, for work offline. */
   download: () => Promise<void>;
   /** Shows a running call's progress in every tab. */
   report: (progress: CallProgress) => void;
 }
 
-/** A worker has no document, so its own tab makes the frame. Returns the function that removes it. */
-export type OpenFrame = (kernel: Blob, port: MessagePort) => Promise<() => void>;
+/** A worker has no document, so its own tab makes the frame. `forKernel` returns the function that removes it. */
+export interface Frames {
+  forKernel: (kernel: Blob, port: MessagePort) => Promise<() => void>;
+  forPage: (script: Blob, port: MessagePort, size: PageSize) => Promise<PageFrame>;
+}
+
+export interface PageSize {
+  width: number;
+  height: number;
+}
+
+export interface PageFrame {
+  /** Whether it has proved to be cut off from the network. */
+  isSealed: () => Promise<boolean>;
+  remove: () => void;
+}

@@ -64,6 +64,7 @@ export function serveProgram(port: MessagePort, { main, blocks, warmUp }: Progra
       waiting.get(data.id)?.(data);
       waiting.delete(data.id);
     } else if (data.kind === 'warm') warmUp?.(data.python);
+    else if (data.kind === 'ping') void kernel.pong();
     else void run(data);
   };
 }

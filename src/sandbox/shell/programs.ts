@@ -4,6 +4,7 @@ import { base64, checksum, file, od, strings, tr, xxd } from './commands/bytes';
 import { chmod, cp, ln, mkdir, mktemp, mv, rm, rmdir, touch, unlink } from './commands/changing';
 import { column, cut, expand, fold, nl, paste, wc } from './commands/columns';
 import { cat, ends, rev, split, tac, tee } from './commands/copying';
+import { curl } from './commands/curl';
 import { date } from './commands/date';
 import { cmp, diff } from './commands/diff';
 import { find } from './commands/find';
@@ -113,6 +114,7 @@ export const PROGRAMS: Record<string, Builtin> = {
   zip,
   unzip,
   tar,
+  curl,
   date,
   seq,
   expr,
@@ -133,7 +135,7 @@ export const PROGRAMS: Record<string, Builtin> = {
 const INSTEAD: [missing: RegExp, advice: string][] = [
   [/^(tsc|eslint|prettier|mocha|jest|vitest)$/, "Run the project's own copy through `npx`."],
   [/^(bun|deno|tsx|ts-node)$/, '`node file.ts` runs TypeScript.'],
-  [/^(curl|wget|ssh|scp|ping|nc)$/, 'The sandbox has no network.'],
+  [/^(wget|ssh|scp|ping|nc)$/, "The sandbox has no network. `curl` reaches the chat's servers."],
   [/^(bc|dc|shuf|numfmt|iconv|dd|truncate|perl|yq)$/, 'Use `python`, `node` or `awk`.'],
   [/^hexdump$/, 'Use `xxd` or `od`.'],
   [/^conda$/, 'Use `pip install`, and `python -m <module>`.'],

@@ -10,6 +10,7 @@ const WORKSPACES = {
     name: 'root',
     version: '1.0.0',
     workspaces: ['packages/*'],
+    devDependencies: { root: 'file:.' },
     scripts: {
       pretest: 'echo before',
       test: 'greet $npm_lifecycle_event $npm_package_name',
@@ -49,7 +50,7 @@ async function project(files: Record<string, string>) {
         folder.root,
         '/project',
       ),
-    link(links: Record<string, string>) {
+    link: (links: Record<string, string>) => {
       for (const [name, target] of Object.entries(links)) {
         fs.mkdirSync(path.dirname(folder.path(name)), { recursive: true });
         fs.symlinkSync(folder.path(target), folder.path(name));
@@ -64,6 +65,7 @@ test('npm runs scripts, commands and workspaces as the real one does', { timeout
   const script = [
     "npm test -- --bail 'a b' 2>&1 | cat",
     'npm run -s fail',
+    'realpath node_modules/root',
     'npm run -s outer',
     'npm run -s nope --if-present',
     'npm test -s --ignore-scripts',

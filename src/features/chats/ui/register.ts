@@ -3,7 +3,7 @@ import type { PageFeature } from '@/kit/slots';
 import { watchAttention } from './attention';
 import { ChatScreen } from './chat-screen';
 import { COMMANDS } from './composer/commands';
-import { prefillNewChat } from './composer/use-unsent';
+import { handBack, prefillNewChat } from './composer/use-unsent';
 import { showPanel } from './side-panel';
 
 export const chats: PageFeature = {
@@ -24,6 +24,8 @@ export const chats: PageFeature = {
   actions: {
     'chat.showPanel': showPanel,
     'chat.prefill': prefillNewChat,
+    'chat.addToMessage': (chatId, text) =>
+      handBack(location.hash.startsWith('#/chat/new') ? 'new' : chatId, text),
   },
   start: watchAttention,
   later: () => import('./later'),

@@ -35,11 +35,22 @@ export class CommandFiles {
   private readonly flushed = new WeakSet<Write>();
 
   constructor(
-    private readonly workspace: Workspace,
-    private readonly scratch: Scratch,
+    private workspace: Workspace,
+    private scratch: Scratch,
     private readonly command: Command,
   ) {
     this.temporary = this.isMounted('/tmp') ? '/.tmp' : '/tmp';
+  }
+
+  /** For a server, which outlives changes. Its own writes stay, but for those to the `changed` paths. */
+  moveTo(workspace: Workspace, scratch: Scratch, changed: string[]): void {
+    [this.workspace, this.scratch] = [workspace, scratch];
+    for (const write of changed.map((path) => this.writes.get(path)))
+      if (write && write.kind !== 'directory') this.writes.delete(write);
+  }
+
+  get hasChanges(): boolean {
+    return this.writes.all.some(({ isMounted, cache }) => isMounted && !cache);
   }
 
   /** The files that this command wrote, temporary ones too, but no caches. */

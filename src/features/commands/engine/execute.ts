@@ -2,10 +2,12 @@ import { hasCode } from '@/base/errors';
 import type { Context } from '@/core/operations/operation';
 import { denied, policyOf } from '@/core/operations/policy';
 import { serveRunner } from '@/sandbox/kernel/host-port';
-import type { CallProgress, Host, OnLoading, Sandbox } from '@/sandbox/kernel/protocol';
+import type { CallProgress, Host, OnLoading, Sandbox, Serving } from '@/sandbox/kernel/protocol';
 import type { CommandFiles } from './command-files';
 import { hostOperations } from './host-operations';
 import type { Output } from './output';
+import { Connections } from './servers/connections';
+import { connectTo } from './servers/reach';
 
 const REPORT_MS = 100;
 
@@ -15,16 +17,20 @@ export interface Script {
   seconds: number;
   /** It may leave no trace: nothing is stored, committed or downloaded. */
   isTrial?: boolean;
+  /** For a server: how it is watched, and what it is answered in place of the usual. */
+  service?: { serves: Serving; connections: Connections; host: Partial<Host> };
 }
 
 export interface Exit {
   exitCode: number;
   dates: Map<string, number>;
+  /** It reached a server after changing files, which that server could not see yet. */
+  isUnseen: boolean;
 }
 
 /** Resolves to null when the time is up. Either way the runner is dead by then. */
 export async function execute(
-  { kind, source, seconds, isTrial }: Script,
+  { kind, source, seconds, isTrial, service }: Script,
   context: Context<'sandbox' | 'search'>,
   files: CommandFiles,
   output: Pick<Output, 'add' | 'text'>,
@@ -86,7 +92,15 @@ export async function execute(
 
   const operations = hostOperations({ source, isTrial }, context, files);
 
-  const host: Host = {
+  const connections = service?.connections ?? new Connections();
+  let isUnseen = false;
+  const host: Partial<Host> = {
+    ...connections.calls,
+    connect: guarded(async (port) => {
+      const wire = await connectTo(db, { chatId: workspace.chatId, side: 'draft' }, port);
+      isUnseen ||= wire !== null && files.hasChanges;
+      return wire && connections.add(wire);
+    }),
     stat: guarded((path) => files.stat(path)),
     list: guarded((path) => files.list(path)),
     read: guarded((path) => files.open(path)),
@@ -109,7 +123,8 @@ export async function execute(
     }),
     wheels: () => db.pythonPackages.toArray(),
     invoke: guarded((name, input) => errand(() => operations.invoke(name, input))),
-    exit: async (exitCode, _snapshot, dates = new Map()) => resolve({ exitCode, dates }),
+    exit: async (exitCode, _snapshot, dates = new Map()) => resolve({ exitCode, dates, isUnseen }),
+    ...service?.host,
   };
 
   const stop = (): void => reject(signal.reason);
@@ -125,7 +140,15 @@ export async function execute(
     const scratch = files.temporary;
     serveRunner(
       runner.port,
-      { kind, source, env: context.env, scratch, mounts, directory: workspace.workingDirectory ?? scratch },
+      {
+        kind,
+        source,
+        serves: service?.serves,
+        env: context.env,
+        scratch,
+        mounts,
+        directory: workspace.workingDirectory ?? scratch,
+      },
       host,
     );
     started = true;
@@ -138,5 +161,6 @@ export async function execute(
     clearInterval(clock);
     signal.removeEventListener('abort', stop);
     runner?.end();
+    connections.closeAll();
   }
 }

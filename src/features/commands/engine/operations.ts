@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { defineOperation, defineUserOperation } from '@/core/operations/operation';
 import { writeSettings } from '@/core/operations/settings';
 import { runByHand } from './by-hand';
+import { serverOperations } from './servers/operations';
 
 const MAX_SOURCE_LENGTH = 1_000_000;
 const DEFAULT_SECONDS = 120;
@@ -75,6 +76,7 @@ export const sandboxOperations = [
   runCommand,
   runPython,
   runByHand,
+  ...serverOperations,
   installPythonPackages,
   removePythonPackage,
   setPackageSources,

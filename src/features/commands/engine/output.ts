@@ -3,6 +3,11 @@ import { clip } from '@/base/text';
 // oxlint-disable-next-line no-control-regex -- A colour code starts with the escape character.
 const COLOUR = /\u001b\[[\d;]*m/g;
 
+/** They mean nothing to the model or to a card. */
+export function stripColours(text: string): string {
+  return text.replace(COLOUR, '').toWellFormed();
+}
+
 /** Keeps the start and the end of what a command prints: the one says what ran, the other how it went. */
 export class Output {
   private start = '';
@@ -19,8 +24,7 @@ export class Output {
     const gap = this.truncated
       ? `\n[${this.left} characters left out. Filter the output, or write it to a file.]\n`
       : '';
-    // Colour codes mean nothing to the model or to the card.
-    return (this.start + gap + this.end).replace(COLOUR, '').toWellFormed();
+    return stripColours(this.start + gap + this.end);
   }
 
   add(text: string, skipped = 0): void {

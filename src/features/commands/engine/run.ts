@@ -146,6 +146,7 @@ export async function runScript(script: Script, context: Runner): Promise<Result
     whole.exitCode !== exitCode && whole.exitCode !== 0 && `Exit code ${whole.exitCode} before the pipe`,
     card.images.length > 0 && `The user sees ${card.images.length === 1 ? 'the image' : 'the images'}`,
     describeChanges(workspace, (outputLimit * SUMMARY_SHARE) / 2),
+    exit.isUnseen && 'A server sees the changes of a command only once that has ended',
     files.leaves.size > 0 && describeLeaves(named(files.leaves)),
     sorted.products.size > 0 &&
       `Only commands see these, which never reach the disk: ${named(sorted.products)}`,

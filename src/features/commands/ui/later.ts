@@ -1,8 +1,9 @@
-import { FileCode, SquareTerminal } from 'lucide-react';
+import { FileCode, Server, SquareTerminal } from 'lucide-react';
 import { t } from '@/kit/i18n';
 import { deferred, type Additions } from '@/kit/slots';
 import { Loading } from '@/kit/states';
 import { CommandDetail, CommandOutput, CommandProgress, CommandProposal } from './command-card';
+import { serversOf } from './servers-of';
 
 export const later: Additions = {
   slots: {
@@ -10,7 +11,9 @@ export const later: Additions = {
     'call.below': CommandOutput,
     'call.proposal': CommandProposal,
     'commands.progress': CommandProgress,
+    'commands.servers': deferred(async () => (await import('./servers')).Servers),
   },
+  actions: { 'commands.serversOf': serversOf },
   lists: {
     settingsPages: [
       {
@@ -23,6 +26,7 @@ export const later: Additions = {
     ],
     toolLooks: [
       { name: 'run_command', icon: SquareTerminal, about: ['command'] },
+      { name: 'start_server', icon: Server, about: ['command'], alone: true },
       { name: 'run_python', icon: FileCode, about: ['code'] },
     ],
     cardFigures: [

@@ -24,7 +24,6 @@ import { EmptyState, Loading } from '@/kit/states';
 import { useFromDisk, useRevision } from '@/kit/use-files';
 import { useTask } from '@/kit/use-task';
 import { downloadFile } from './file-menu';
-import { HtmlPreview } from './html-preview';
 import { SaveObstacle } from './save-obstacle';
 import { trueBytes } from './true-bytes';
 import { keepEdit, settleEdit, useEdit } from './unsaved';
@@ -123,7 +122,7 @@ export function FileView({ chatId, path, line, onOpen, children }: FileViewProps
         />
       );
     if (previewing && ending.startsWith('htm'))
-      return <HtmlPreview key={revision} chatId={chatId} path={path} html={text} onOpen={onOpen} />;
+      return <Slot of="previews.file" chatId={chatId} path={path} html={text} onOpen={onOpen} />;
     if (previewing) {
       return (
         <div tabIndex={0} className="overflow-y-auto p-5">

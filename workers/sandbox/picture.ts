@@ -1,0 +1,3 @@
+import { snapdom } from '@zumer/snapdom';
+
+Object.assign(globalThis, { drawPage: snapdom });
