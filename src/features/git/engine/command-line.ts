@@ -1,6 +1,6 @@
 import { clip } from '@/base/text';
 import type { Context } from '@/core/operations/operation';
-import { denied, policyOf } from '@/core/operations/policy';
+import { policyOf } from '@/core/operations/policy';
 import type { GitResult } from '@/features/git/contract';
 import { parseOptions, quoted } from '@/sandbox/shell/program';
 import { blame } from './commands/blame';
@@ -23,7 +23,7 @@ import { PORCELAIN, type Command } from './commands/porcelain';
 import { show } from './commands/show';
 import { add, restore } from './commands/stage';
 import { status } from './commands/status';
-import { gitError } from './errors';
+import { assertNotDenied, gitError } from './errors';
 import { openRepository, type Printed, type Repository } from './repository';
 import { remoteFor, upstreamOf } from './revisions';
 import { isLasting, settleInDraft, settleOnDisk } from './settle/settle';
@@ -110,10 +110,6 @@ export async function change(
   if (!(await isLasting(repository))) return settleInDraft(repository, result);
   const isAllowed = name === 'git_create_branch' && context.settings.policies[name] === 'allow';
   return settleOnDisk(repository, result, { name, command, isAllowed });
-}
-
-function assertNotDenied(name: string, context: Context): void {
-  if (context.caller.kind !== 'user' && context.settings.policies[name] === 'deny') throw denied(name);
 }
 
 /** A fetch and then a merge or a rebase, which each ask for themselves. */

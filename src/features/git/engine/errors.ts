@@ -1,4 +1,6 @@
 import { DeskhandError } from '@/base/errors';
+import type { Context } from '@/core/operations/operation';
+import { denied } from '@/core/operations/policy';
 
 export function gitError(cause: string): DeskhandError {
   return new DeskhandError('git_failed', cause, { cause });
@@ -22,6 +24,11 @@ const UNSUPPORTED = {
 
 export function unsupported(cause: keyof typeof UNSUPPORTED): DeskhandError {
   return new DeskhandError(`git_${cause}`, UNSUPPORTED[cause]);
+}
+
+/** For one way of doing what another tool does, which the user may have turned off. */
+export function assertNotDenied(name: string, { caller, settings }: Context): void {
+  if (caller.kind !== 'user' && settings.policies[name] === 'deny') throw denied(name);
 }
 
 export function noIdentity(): DeskhandError {

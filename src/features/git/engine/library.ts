@@ -8,8 +8,8 @@ import { REGULAR, SUBMODULE, SYMLINK, type Stored } from './store/formats';
 import { decode, encode } from './store/git-files';
 import { formatIndex, keyOf, parseIndex } from './store/index-file';
 import { HEADS } from './store/refs';
-import { entriesOf, stageOf } from './tree/stage';
-import { directoryOf, workingTreeOf } from './tree/working-tree';
+import { directoryOf, entriesOf, stageOf } from './tree/stage';
+import { workingTreeOf } from './tree/working-tree';
 
 class Absent extends Error {}
 

@@ -94,7 +94,7 @@ const gitLog = reading(
   }),
   (request) => [
     'log',
-    `-n${request.limit ?? 20}`,
+    ...flag(request.limit, `-n${request.limit}`),
     '-iF',
     ...flag(request.author, `--author=${request.author}`),
     ...flag(request.grep, `--grep=${request.grep}`),

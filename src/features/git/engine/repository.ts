@@ -99,6 +99,9 @@ export async function openRepository(
     const id = mount.folder.id + root.slice(mount.folder.name.length + 1);
     const session = await sessionOf(context.db, workspace, chatId, id);
     const files = new GitFiles(disk, gitdir, ignoresRehearsal ? new Map() : session.rehearsed);
+    const refs = new Refs(files);
+    // Each read is several round trips to the browser, so those that nearly every command needs start together.
+    void Promise.allSettled([refs.resolve('HEAD'), files.read('packed-refs')]);
     return {
       context,
       workspace,
@@ -110,7 +113,7 @@ export async function openRepository(
       disk,
       files,
       objects: new Objects(disk, gitdir, session.made, context.signal),
-      refs: new Refs(files),
+      refs,
       config: await readConfig(files),
       env,
       session,

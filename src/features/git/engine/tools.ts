@@ -3,6 +3,7 @@ import type { FileChange } from '@/core/workspace/records';
 import type { CommitSummary, GitResult } from '@/features/git/contract';
 import { change, describe, tryCommand } from './command-line';
 import { makeCommit, nothingToCommit, planCommit, type Selection } from './commands/commit';
+import { log } from './commands/log';
 import { gitError } from './errors';
 import { assertNamed, openRepository, personOf, type Printed } from './repository';
 import { walk } from './revisions';
@@ -10,6 +11,9 @@ import { assertWritable, changesFor } from './settle/settle';
 import { subjectOf } from './store/formats';
 
 export { change, runCommandLine, tryCommand } from './command-line';
+
+/** How many commits `git_log` gives without a limit. */
+const LOGGED = 20;
 
 export function textOf({ stdout, stderr, exitCode }: Printed): string {
   if (exitCode !== 0) throw gitError((stderr + stdout).trim());
@@ -28,7 +32,12 @@ export async function read(
   args: string[],
 ): Promise<string> {
   const operands = args[0] === 'branch' ? [] : ['--', ...(await wholePaths(context, paths))];
-  return textOf((await tryCommand({ path, args: [...args, ...operands] }, context)).result);
+  if (args[0] !== 'log')
+    return textOf((await tryCommand({ path, args: [...args, ...operands] }, context)).result);
+  const repository = await openRepository(context, { path, isReading: true });
+  if ((await repository.refs.listRefs()).length === 0 && !(await repository.refs.resolve('HEAD')))
+    return 'There are no commits yet.\n';
+  return textOf(await log(repository, [...args.slice(1), ...operands], LOGGED));
 }
 
 export interface CommitFiles {

@@ -90,6 +90,7 @@ test('the first commit takes its author from the settings, and read-only mode re
   expect(await tool('git_status', {})).toContain('No git repository');
   const git = gitIn(folder);
   git('init', '-b', 'main');
+  expect(await tool('git_log', {})).toContain('no commits yet');
   const commit = () => tool('git_commit', { message: 'First', paths: ['.'] });
   expect(await commit()).toContain('needs a name and an email');
   await user('set_git_identity', { name: '测试', email: 'test@example.com' });

@@ -188,6 +188,23 @@ test('a merge keeps a byte order mark, and refuses a file that is not UTF-8', as
   expect(await latin.sh('git merge topic')).toContain('a.txt is not UTF-8');
 });
 
+test('a commit says so when it leaves out a secret file that was staged', async () => {
+  const { sh } = await start('echo k > .env');
+  expect(await sh('git rm -q --cached .env; git commit -m Untrack')).toContain(
+    '.env is hidden as a possible secret, and was left out',
+  );
+});
+
+test('a tool that is turned off is so in the shell too', async () => {
+  const { sh, db, git } = await start('', 'echo 4 >> a.txt');
+  const policies = { git_commit: 'deny', git_log: 'deny', git_create_branch: 'deny' };
+  await db.settings.put({ key: 'policies', value: policies, updatedAt: 0 });
+  expect((await sh('git log; git commit -am x; git switch -c x')).match(/has turned \w+ off/g)).toHaveLength(
+    3,
+  );
+  expect(git('log', '--all', '--format=%s%d')).toBe('First (HEAD -> main)\n');
+});
+
 test('a stash, a switch and a blame read nothing that they do not need', async () => {
   const { user, native } = await start(
     'mkdir other; echo big > other/c.txt; ln -s ../a.txt other/link',

@@ -4,6 +4,7 @@ import { draftOf } from '@/core/workspace/draft/drafts';
 import { changedOnDisk } from '@/core/workspace/journal/disks';
 import { gitError } from '@/features/git/engine/errors';
 import {
+  byName,
   compareFiles,
   compareTrees,
   filesAt,
@@ -116,10 +117,15 @@ export async function planCommit(repository: Repository, selection: Selection, o
         if (!isSame(side, index.files.get(name)) || index.unmerged.includes(name))
           stage(repository, name, side);
   }
-  const differences = [...files]
+  const changed = [...files]
     .map(([name, after]) => ({ name, before: committed.get(name), after }))
-    .filter(({ name, before, after }) => !isSame(before, after) && !isHidden(repository, name))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
+    .filter(({ before, after }) => !isSame(before, after))
+    .sort(byName);
+  const differences = changed.filter(({ name }) => !isHidden(repository, name));
+  for (const { name } of changed.filter((one) => isHidden(repository, one.name)))
+    warnings.push(
+      `warning: ${name} is hidden as a possible secret, and was left out. Only the user can commit it.`,
+    );
   if (differences.length > MAX_FILES) throw gitError(`One commit can hold ${MAX_FILES} files.`);
   const unapplied = differences.find(({ name }) => wanted.has(name));
   if (unapplied && !newBranch) {
@@ -244,7 +250,8 @@ export async function makeCommit(repository: Repository, request: CommitRequest)
   if (amend && !plan.parent) throw gitError('You have nothing to amend.');
   if (plan.differences.length === 0 && !amend && !request.allowsEmpty) {
     repository.staging.clear();
-    return nothingStaged(repository, plan.parent);
+    const result = await nothingStaged(repository, plan.parent);
+    return { ...result, stderr: result.stderr + lines(plan.warnings) };
   }
 
   const replaced = amend && plan.parent ? await readCommit(repository, plan.parent) : undefined;

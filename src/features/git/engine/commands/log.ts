@@ -114,7 +114,7 @@ async function select(
       has('follow') || (isIn && (isPicking || asksForChanges(options))) ? await changesIn(commit) : undefined;
     if (!isIn || (isPicking && changes?.length === 0) || skip-- > 0) continue;
     if (limit === undefined && found.length >= most && !has('reverse')) {
-      notice = `[The newest ${most}. Ask for more with -n.]\n`;
+      notice = `[The newest ${most}. Name a number to see more.]\n`;
       break;
     }
     if (found.push({ commit, changes }) === limit) break;
@@ -154,10 +154,10 @@ async function drawGraph(
   );
 }
 
-export async function log(repository: Repository, args: string[]): Promise<Printed> {
+export async function log(repository: Repository, args: string[], most = MAX_SHOWN): Promise<Printed> {
   const options = parseOptions(withCounts(args), `${WALK_OPTIONS} ${PRETTY_OPTIONS} ${DIFF_OPTIONS} graph`);
   const pretty = await prettyOf(repository, options);
-  const { found, notice } = await select(repository, options, MAX_SHOWN);
+  const { found, notice } = await select(repository, options, most);
   if (options.has('graph'))
     return printed(
       await drawGraph(

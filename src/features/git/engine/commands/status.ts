@@ -59,7 +59,7 @@ async function trackingOf(
 /** A directory that holds no tracked file is named once, unless the paths ask for something in it. */
 export function collapsed(tree: WorkingTree, { patterns }: Pathspec, names: string[]): string[] {
   const isWhole = (directory: string): boolean =>
-    !tree.directories().has(directory) &&
+    !tree.stage.byDirectory.has(directory) &&
     (patterns.length === 0 || patterns.some(({ matches }) => matches(directory)));
   const above = (name: string): string[] =>
     [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index + 1));

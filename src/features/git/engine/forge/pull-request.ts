@@ -10,7 +10,7 @@ import {
   type PushedBranch,
 } from '@/features/git/contract';
 import { draftedNames, planCommit, stale, tidy, writeCommit } from '@/features/git/engine/commands/commit';
-import { gitError } from '@/features/git/engine/errors';
+import { assertNotDenied, gitError } from '@/features/git/engine/errors';
 import {
   connectToWrite,
   describePush,
@@ -210,6 +210,7 @@ export async function openPullRequest(
   );
   if (input.fingerprint && input.fingerprint !== fingerprint) throw stale();
   const { chatId, commit } = repository;
+  for (const name of commit ? ['git_commit', 'git_push'] : ['git_push']) assertNotDenied(name, context);
   const effect: GitEffect = {
     moves: [],
     push: await describePush(repository, push),

@@ -13,7 +13,7 @@ import type { IndexEntry } from '@/features/git/engine/store/index-file';
 import { oidOf } from '@/features/git/engine/store/objects';
 import { attributesFrom } from './attributes';
 import { conversionOf, type Conversion } from './conversion';
-import { stageOf, type Stage } from './stage';
+import { directoryOf, stageOf, type Stage } from './stage';
 
 const FILES_AT_ONCE = 64;
 
@@ -23,7 +23,7 @@ export interface Others {
   ignored: string[];
 }
 
-/** The working files under the chat's draft. A directory is named by a prefix: empty, or ending in a slash. */
+/** The working files under the chat's draft. */
 export interface WorkingTree extends Conversion {
   stage: Stage;
   /** A file as `git add` would store it now. What the browser or the veil hides counts as unchanged. */
@@ -34,12 +34,7 @@ export interface WorkingTree extends Conversion {
   others: (enters?: (directory: string) => boolean, options?: { withIgnored?: boolean }) => Promise<Others>;
   isIgnored: (name: string, isDirectory?: boolean) => Promise<boolean>;
   entryAt: (name: string) => Promise<OpenEntry | undefined>;
-  /** The directories that hold a tracked file. */
-  directories: () => Set<string>;
 }
-
-export const directoryOf = (name: string): string =>
-  name.slice(0, name.lastIndexOf('/', name.length - 2) + 1);
 
 /** The rules of each `.gitignore`, the nearest first. */
 type Rules = [directory: string, rules: Ignore][];
@@ -50,12 +45,16 @@ function isRuledOut(all: Rules, name: string): boolean {
   return verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
 }
 
-/** The ids of files that were hashed and need no conversion. A disk that is watched keeps an unchanged file's `File`. */
+/** The ids of files that are known to be as git has them, or that need no conversion. A disk that is watched keeps an unchanged file's `File`. */
 const hashed = new WeakMap<Blob, string>();
 
 async function openWorkingTree(repository: Repository): Promise<WorkingTree> {
   const { root, workspace, files, config, isReading: recalled } = repository;
-  const [stage] = await Promise.all([stageOf(repository), recalled && workspace.revision(root)]);
+  const [stage] = await Promise.all([
+    stageOf(repository),
+    recalled && workspace.revision(root),
+    files.read('info/exclude'),
+  ]);
   const ignorecase = isOn(config, 'core.ignorecase');
   // A Mac may spell a name in another normal form than git does.
   const fold = (name: string): string => (ignorecase ? name.toLowerCase() : name).normalize();
@@ -100,11 +99,14 @@ async function openWorkingTree(repository: Repository): Promise<WorkingTree> {
   function isUnchanged({ size, modifiedAt, oid }: IndexEntry, file?: OpenEntry): boolean {
     if (file?.kind !== 'file' || !(file.content instanceof File)) return false;
     const { content } = file;
+    // A `File`'s size and date cost more to ask for than this.
+    if (hashed.get(content) === oid) return true;
     const untouched =
       content.size === size &&
       Math.abs(content.lastModified - modifiedAt) <= 1 &&
       modifiedAt < stage.writtenAt - 1;
-    return untouched || hashed.get(content) === oid;
+    if (untouched) hashed.set(content, oid);
+    return untouched;
   }
 
   const current = once(async (name): Promise<Side | undefined> => {
@@ -133,28 +135,17 @@ async function openWorkingTree(repository: Repository): Promise<WorkingTree> {
     return oid === entry?.oid ? entry : { oid, mode: entry?.mode ?? REGULAR, bytes, filter };
   });
 
-  let known: Set<string> | undefined;
-  function directories(): Set<string> {
-    if (known) return known;
-    known = new Set(['']);
-    for (const name of stage.entries.keys())
-      for (let above = directoryOf(name); !known.has(above); above = directoryOf(above)) known.add(above);
-    return known;
-  }
-
   async function tracked(wanted: (name: string) => boolean): Promise<Files> {
     const found: Files = new Map();
     const doubtful: string[] = [];
-    const byDirectory = Map.groupBy(
-      [...stage.entries].filter(([name]) => wanted(name)),
-      ([name]) => directoryOf(name),
-    );
     await Promise.all(
-      [...byDirectory].map(async ([directory, inside]) => {
-        const listed = await listing(directory);
-        for (const [name, [entry]] of inside) {
-          if (entry && isUnchanged(entry, listed.get(name.slice(directory.length)))) found.set(name, entry);
-          else doubtful.push(name);
+      [...stage.byDirectory].map(async ([directory, all]) => {
+        const inside = all.filter(({ name }) => wanted(name));
+        const listed = inside.length > 0 ? await listing(directory) : undefined;
+        for (const entry of inside) {
+          if (isUnchanged(entry, listed?.get(entry.name.slice(directory.length))))
+            found.set(entry.name, entry);
+          else doubtful.push(entry.name);
         }
       }),
     );
@@ -188,9 +179,11 @@ async function openWorkingTree(repository: Repository): Promise<WorkingTree> {
     let folded: Set<string> | undefined;
     const isKnown = (name: string): boolean =>
       stage.entries.has(name) ||
-      directories().has(name) ||
+      stage.byDirectory.has(name) ||
       ((ignorecase || /\P{ASCII}/u.test(name)) &&
-        (folded ??= new Set([...stage.entries.keys(), ...directories()].map(fold))).has(fold(name)));
+        (folded ??= new Set([...stage.entries.keys(), ...stage.byDirectory.keys()].map(fold))).has(
+          fold(name),
+        ));
 
     async function visit(directory: string, isAllIgnored: boolean): Promise<void> {
       const entries = [...(await listing(directory)).values(), ...(hiddenIn.get(directory) ?? [])];
@@ -213,7 +206,7 @@ async function openWorkingTree(repository: Repository): Promise<WorkingTree> {
     return found;
   };
 
-  return { ...conversion, stage, current, tracked, others, isIgnored, entryAt, directories };
+  return { ...conversion, stage, current, tracked, others, isIgnored, entryAt };
 }
 
 const trees = new WeakMap<Repository, Promise<WorkingTree>>();
