@@ -11,7 +11,7 @@ function run(code: string) {
     assigned: (target: unknown, value: string) => (target === real ? (went.push(value), real) : value),
     holder: (value: unknown) =>
       value === window
-        ? Object.defineProperty({ ...window }, 'location', { get: () => own, set: (to) => went.push(to) })
+        ? Object.defineProperty({ ...window }, 'location', { get: () => own, set: went.push.bind(went) })
         : value,
   };
   return vm.runInNewContext(rewrite(code, 'http://localhost/', false, String), {
