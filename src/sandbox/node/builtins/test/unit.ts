@@ -108,7 +108,8 @@ export class Unit {
     try {
       // What is declared before the next promise job is still the outer code's.
       let result: unknown;
-      void Promise.resolve().then(() => result instanceof Promise && session.building.add(this));
+      // `() => it(…)` gives a promise of another class, and waits for nothing.
+      void Promise.resolve().then(() => result?.constructor === Promise && session.building.add(this));
       result = this.body?.call(this.contextOf(), this.contextOf());
       this.built = Promise.resolve(result)
         .catch((error: unknown) => this.fail(error))
