@@ -3,7 +3,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactElement } from 'react';
 
 const VARIANTS = {
-  primary: 'bg-accent text-on-accent hover:opacity-90',
+  primary: 'bg-accent text-on-accent hover:bg-[color-mix(in_srgb,var(--color-accent),var(--color-ink)_20%)]',
   plain: 'border bg-raised hover:bg-hover',
   ghost: 'text-muted hover:bg-hover hover:text-ink data-popup-open:bg-hover',
   danger: 'border bg-raised text-bad hover:bg-bad-soft',

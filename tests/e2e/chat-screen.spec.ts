@@ -142,9 +142,13 @@ test('mentions and commands complete from the keyboard, and repeated calls share
   await tab.send('/nonsense');
   await expect(tab.page.getByRole('alert')).toContainText('There is no command /nonsense');
   await expect(tab.message).toHaveValue('/nonsense');
-  await tab.send('/help');
+  await tab.send('/help me with this');
   await expect(tab.page.getByRole('dialog')).toContainText('/undo');
   await tab.button('Close').click();
+  await expect(tab.message).toHaveValue('me with this');
+  await tab.send('/new add a theme');
+  await expect(tab.message).toHaveValue(/^add a theme/);
+  await tab.message.clear();
 
   await tab.message.pressSequentially('Explain @bask');
   await expect(tab.page.getByRole('option')).toHaveText(['src/basket.ts']);

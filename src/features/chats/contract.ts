@@ -19,6 +19,8 @@ export interface SlashCommand {
   description: StringKey;
   /** What may follow the name. */
   choices?: readonly string[];
+  /** It makes use of any text after its name. With neither this nor `choices`, such text stays in the field. */
+  usesText?: boolean;
   run: (argument: string, context: CommandContext) => unknown;
 }
 

@@ -10,7 +10,11 @@ const cel = new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregat
   .registerOperator('double + int', (a: number, b: bigint) => a + Number(b))
   .registerOperator('double - int', (a: number, b: bigint) => a - Number(b))
   .registerOperator('double * int', (a: number, b: bigint) => a * Number(b))
-  .registerOperator('double / int', (a: number, b: bigint) => a / Number(b));
+  .registerOperator('double / int', (a: number, b: bigint) => a / Number(b))
+  .registerOperator('int + double', (a: bigint, b: number) => Number(a) + b)
+  .registerOperator('int - double', (a: bigint, b: number) => Number(a) - b)
+  .registerOperator('int * double', (a: bigint, b: number) => Number(a) * b)
+  .registerOperator('int / double', (a: bigint, b: number) => Number(a) / b);
 
 function faulty(expression: string, error: unknown): DeskhandError {
   const details = { expression: expression.trim(), cause: (error as Error).message.split('\n')[0] ?? '' };

@@ -151,6 +151,7 @@ test('each new origin asks once, a write asks every time, and a redirect cannot 
   const other = await serve((_request, response) => response.end('private'));
   const origin = await serve((request, response) => {
     if (request.url === '/away') return response.writeHead(302, { location: other }).end();
+    if (request.url === '/moved') return response.writeHead(302, { location: '/v2/guide' }).end();
     if (request.url === '/big') return response.end(Buffer.alloc(6 * 1024 * 1024));
     if (request.url === '/gbk')
       return response
@@ -158,7 +159,7 @@ test('each new origin asks once, a write asks every time, and a redirect cannot 
         .end(Buffer.from('c4e3bac3', 'hex'));
     response.setHeader('content-type', 'text/html');
     response.end(
-      `<title>Guide</title><body><nav>Menu</nav><article><h2>Setup</h2><p>${'Run it. '.repeat(80)}<a href="/next">Next</a></p><script>bad()</script></article></body>`,
+      `<title>Guide</title><body><nav>Menu</nav><article><h2>Setup</h2><p>${'Run it. '.repeat(80)}<a href="next">Next</a></p><script>bad()</script></article></body>`,
     );
   });
   const use = through(await startEngine());
@@ -167,6 +168,7 @@ test('each new origin asks once, a write asks every time, and a redirect cannot 
   expect(page).toMatch(/^# Guide\n\n## Setup\n\nRun it/);
   expect(page).toContain(`[Next](${origin}/next)`);
   expect(page).not.toMatch(/Menu|bad/);
+  expect((await use('web_fetch', { url: `${origin}/moved` }))[1]).toContain(`[Next](${origin}/v2/next)`);
   expect(await use('web_fetch', { url: `${origin}/gbk` })).toEqual([false, '你好']);
   expect(await use('web_fetch', { url: `${origin}/big` })).toEqual([
     false,

@@ -41,3 +41,17 @@ test("the prompt has the index of the notes, and nothing of another project's", 
   expect(prompt).toContain('- Release: How we ship');
   expect(prompt).not.toMatch(/Tag it first|Elsewhere/);
 });
+
+test('an edit by the user outlasts a proposal that was waiting', async () => {
+  const { tool, user, db } = await startEngine();
+  const save = (text: string) => user('save_memory', { project_id: null, title: '', text });
+  await save('Uses tabs.\nLikes tea.');
+  await tool('propose_memory', { text: 'Lives by the sea.' });
+  await save('Uses tabs.\nLikes coffee.');
+  const shown = {
+    before: 'Uses tabs.\nLikes coffee.',
+    after: 'Uses tabs.\nLikes coffee.\nLives by the sea.',
+  };
+  await user('decide_memory', { id: 'all:', approve: true, shown });
+  expect((await db.memories.get('all:')).text).toBe(shown.after);
+});

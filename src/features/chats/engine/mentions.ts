@@ -13,8 +13,9 @@ type MentionContext = Context<'documents' | 'models' | 'otherCallers'> & {
   encodings?: Record<string, string>;
 };
 
+/** Chinese has no space before one. After a Latin letter, it is part of an address or a package's name. */
 function mentionedPaths(text: string): string[] {
-  const written = [...text.matchAll(/(?<=^|[\s(（，。])@(?:"([^"\n]+)"|([^\s，。；：！？、）]+))/gu)];
+  const written = [...text.matchAll(/(?<![\w.+@/`'"-])@(?:"([^"\n]+)"|([^\s，。；：！？、）]+))/gu)];
   return [...new Set(written.map(([, quoted, bare = '']) => quoted ?? bare.replace(/[.,;:!?)]+$/, '')))];
 }
 

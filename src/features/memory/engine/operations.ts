@@ -130,6 +130,16 @@ const decideMemory = defineUserOperation({
   },
 });
 
+/** A proposal that waits adds and removes the same lines in the user's new text, and so undoes none of their edit. */
+function proposalOn(text: string, { text: old, proposal }: Memory): Memory['proposal'] {
+  if (!proposal) return undefined;
+  const [before = [], proposed = [], edited = []] = [old, proposal.text, text].map((one) => one.split('\n'));
+  const kept = edited.filter((line) => proposed.includes(line) || !before.includes(line));
+  const added = proposed.filter((line) => !before.includes(line) && !edited.includes(line));
+  const merged = [...kept, ...added].join('\n').trim();
+  return merged === text ? undefined : { ...proposal, text: merged };
+}
+
 const saveMemory = defineUserOperation({
   name: 'save_memory',
   description: 'Write the core memory or a note. Empty text removes it.',
@@ -145,7 +155,7 @@ const saveMemory = defineUserOperation({
     const memory = await memoryAt(context, projectId, title);
     if (isNew && memory.text)
       throw new DeskhandError('note_exists', `There is a note "${title}" already.`, { title });
-    await store(context, { ...memory, text });
+    await store(context, { ...memory, text, proposal: proposalOn(text, memory) });
   },
 });
 

@@ -40,20 +40,22 @@ function part(text: string, offset: number, limit: number): Result<never> {
   };
 }
 
-async function fetchPage(url: string, context: Context): Promise<Fetched> {
+/** `base` is the address that the page's links start from. */
+async function fetchPage(url: string, context: Context): Promise<Fetched & { base: string }> {
   const { signal, settings } = context;
   try {
     const fetched = await request(url, {}, signal);
     await assertAllowedEnd(url, fetched, context);
-    return fetched;
+    return { ...fetched, base: fetched.response.url || url };
   } catch (error) {
     const reader = settings.webReader;
     if (!reader || !hasCode(error, 'web_blocked')) throw error;
-    return request(
+    const read = await request(
       reader.includes('{url}') ? reader.replace('{url}', () => encodeURIComponent(url)) : reader + url,
       {},
       signal,
     );
+    return { ...read, base: url };
   }
 }
 
@@ -79,7 +81,7 @@ const webFetch = defineOperation({
       throw new DeskhandError('web_status', `The site answered with status ${response.status}.`, details);
     const { text, notices } = await (
       await import('./readable')
-    ).readFetched(fetched, { url, whole }, context);
+    ).readFetched(fetched, { url: fetched.base, whole }, context);
     const result = part(text, offset, context.settings.outputLimit - notices.join().length);
     return { ...result, text: withNotices(result.text, notices) };
   },

@@ -78,7 +78,7 @@ export async function startRun(
 
 export function nextDue(cron: string, after: number): number {
   try {
-    const next = new Cron(cron, { mode: '5-part' }).nextRun(new Date(after));
+    const next = new Cron(cron, { mode: '5-part', sloppyRanges: true }).nextRun(new Date(after));
     if (next) return next.getTime();
   } catch (error) {
     if (!(error instanceof Error)) throw error;

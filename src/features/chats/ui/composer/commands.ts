@@ -7,6 +7,7 @@ import { invoke } from '@/kit/engine';
 import { useArrivals } from '@/kit/folders/working-folder';
 import { showOverlay } from '@/kit/overlay';
 import { listOf, type Ranked } from '@/kit/slots';
+import { handBack, prefillNewChat } from './use-unsent';
 
 async function setMode(argument: string, { chatId, open }: CommandContext): Promise<void> {
   if (!argument) return open('mode');
@@ -25,14 +26,21 @@ async function setModel(argument: string, { chatId, open, searchModels }: Comman
   await invoke('update_chat', { chat_id: chatId, model: { providerId: provider.id, model: argument } });
 }
 
+function startNew(text: string, { navigate }: CommandContext): unknown {
+  if (location.hash.startsWith('#/chat/new')) return handBack('new', text);
+  if (text) prefillNewChat(text);
+  return navigate('/chat/new');
+}
+
 export const COMMANDS: Ranked<SlashCommand>[] = [
-  { rank: 10, name: 'new', description: 'command.new', run: (_, { navigate }) => navigate('/chat/new') },
-  { rank: 20, name: 'model', description: 'command.model', run: setModel },
+  { rank: 10, name: 'new', description: 'command.new', usesText: true, run: startNew },
+  { rank: 20, name: 'model', description: 'command.model', usesText: true, run: setModel },
   { rank: 30, name: 'mode', description: 'command.mode', choices: MODES, run: setMode },
   {
     rank: 40,
     name: 'compact',
     description: 'command.compact',
+    usesText: true,
     run: (focus, { chatId }) => invoke('compact_context', { chat_id: chatId, focus }),
   },
   {

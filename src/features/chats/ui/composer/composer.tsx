@@ -22,7 +22,7 @@ import { MessageBox } from './message-box';
 import { ModeMenu } from './mode-menu';
 import { ModelMenu } from './model-menu';
 import { UsageMeter } from './usage-meter';
-import { useUnsent } from './use-unsent';
+import { handBack, useUnsent } from './use-unsent';
 
 const ModelPicker = deferred(async () => (await import('@/kit/models/model-picker')).ModelPicker);
 
@@ -37,7 +37,8 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
   const navigate = useNavigate();
   const settings = useSettings();
   const status = useLiveQuery(async () => (await db.runs.get(chatId))?.state.status, [chatId]);
-  const unsent = useUnsent(useMatch('/chat/new') ? 'new' : chatId);
+  const field = useMatch('/chat/new') ? 'new' : chatId;
+  const unsent = useUnsent(field);
   const [popup, setPopup] = useState<Popup | null>(null);
   const queue = useRef(Promise.resolve());
   const [modelQuery, searchModels] = useState<string | null>(null);
@@ -52,7 +53,9 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
     const handle = async (): Promise<void> => {
       const parsed = (await startNamedCommand(chatId, taken.text)) ? null : parseCommand(taken.text);
       if (parsed) {
-        await parsed.command.run(parsed.argument, { chatId, navigate, open: setPopup, searchModels });
+        const { command, argument } = parsed;
+        if (argument && !command.usesText && !command.choices) handBack(field, argument);
+        await command.run(argument, { chatId, navigate, open: setPopup, searchModels });
         return;
       }
       await useArrivals.getState()[chatId];

@@ -63,7 +63,7 @@ function commandSuggestions(typed: string, ofChat: Listed): Suggestion[] {
 
 /** Completions for the text before the caret: a slash command, or a file after `@`. */
 export function useSuggestions(chatId: string, typed: string): Suggestions {
-  const query = /(?:^|[\s(（，。])@([^\s"]*)$/.exec(typed.slice(-300))?.[1];
+  const query = /(?<![\w.+@/`'"-])@([^\s"]*)$/.exec(typed.slice(-300))?.[1];
   const mentioning = query !== undefined;
   const ofChat = useChatCommands(chatId, /^\/[^\s/]*$/.test(typed));
   const [files, setFiles] = useState<{ paths: string[]; fault?: string }>();
