@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { DeskhandError } from '@/base/errors';
+import { invokerAs } from '@/core/operations/invoke';
 import { defineOperation } from '@/core/operations/operation';
 import { draftOf } from '@/core/workspace/draft/drafts';
 import { problemsIn } from '@/features/workflows/check';
@@ -12,6 +13,8 @@ import { fireSchedules } from '@/features/workflows/engine/start';
 import { fill } from '@/features/workflows/expressions';
 import { templateOf } from '@/features/workflows/templates';
 import { startEngine } from '../../support/engine';
+import { GIT_TOKEN } from '../../support/git-server';
+import { startGitHub } from '../../support/github-server';
 import { call, say } from '../../support/model-server';
 
 const WORDS = { question: 'Done?', accept: 'Accept', sendBack: 'Send back' };
@@ -302,6 +305,52 @@ test('a schedule fires once however many tabs ask and however long the gap, and 
   await user('deliver_run', { ...asked(waiting, 'deliver'), to: 'nowhere', files: [] });
   await driving;
   expect(folder.read('a.md')).toBe('mine');
+});
+
+test('scheduled upkeep is delivered as a pull request, from a maintenance branch alone', async () => {
+  const { user, model, save, runtime, control, db, drive, settled, folder, asked } = await startWorkflows({
+    files: { 'a.md': 'teh' },
+  });
+  const github = await startGitHub(folder);
+  onTestFinished(github.close);
+  await user('save_git_host', { url: github.origin, kind: 'github', token: GIT_TOKEN });
+  await user('set_up_workflow', {
+    id: await save(templateOf('upkeep', WORDS)),
+    folder_id: 'project',
+    cron: '0 9 * * *',
+  });
+  control.clockAhead = 86_400_000 * 2;
+  await fireSchedules(runtime);
+  const [{ id }] = await db.workflowRuns.toArray();
+  model.will(call('write_file', { path: 'a.md', content: 'the' }), say('Fixed a typo.'));
+  const driving = drive(id);
+  const delivery = {
+    ...asked(await settled(id), 'deliver'),
+    to: 'pull_request',
+    files: await draftOf(db, id),
+  };
+  expect(github.remote('git branch')).toBe('* main\n');
+
+  const asUser = (name: string, input: object) =>
+    invokerAs(runtime)({ kind: 'user', chatId: id }, { name, input });
+  const { value: plan } = await asUser('plan_pull_request', { title: 'Upkeep' });
+  const deliver = (branch: string) =>
+    asUser('deliver_run', {
+      ...delivery,
+      pull_request: { title: 'Upkeep', body: '', branch, base: plan.base, fingerprint: plan.fingerprint },
+    });
+  await expect(deliver('release')).rejects.toThrow('only a branch of its own');
+  await deliver('maintenance/typo');
+  await driving;
+  expect([
+    github.remote('git show maintenance/typo:a.md'),
+    folder.read('a.md'),
+    github.control.pulls.length,
+  ]).toEqual(['the', 'teh', 1]);
+  expect(await db.workflowRuns.get(id)).toMatchObject({
+    status: 'done',
+    nodes: { deliver: { output: { branch: 'maintenance/typo' } } },
+  });
 });
 
 test('a decision times out to its fallback, a node to a failure, and a run stops at its cost limit', async () => {

@@ -12,6 +12,7 @@ import {
 import { draftedNames, planCommit, stale, tidy, writeCommit } from '@/features/git/engine/commands/commit';
 import { assertNotDenied, gitError } from '@/features/git/engine/errors';
 import {
+  branchPrefixOf,
   connectToWrite,
   describePush,
   planPush,
@@ -99,7 +100,7 @@ async function plan(input: PullRequestInput, context: Context<'keys'>): Promise<
   ]);
   const last =
     pushed?.url === remote.url && (pushed.pullRequest?.state ?? 'open') === 'open' ? pushed : undefined;
-  const fresh = `deskhand/${[...(input.title.toLowerCase().match(/[a-z\d]+/g) ?? []).slice(0, 5), context.callId.slice(-4)].join('-')}`;
+  const fresh = `${(await branchPrefixOf(repository)) ?? 'deskhand/'}${[...(input.title.toLowerCase().match(/[a-z\d]+/g) ?? []).slice(0, 5), context.callId.slice(-4)].join('-')}`;
   const branch =
     input.branch ?? (drafted.length > 0 ? (last && last.branch !== current ? last.branch : fresh) : current);
   if (!branch) throw gitError('HEAD is detached. Make a branch first.');

@@ -45,6 +45,13 @@ function parentsFirst(commits: Commit[]): Commit[] {
   return ordered;
 }
 
+export async function branchPrefixOf({
+  context: { hooks, db },
+  chatId,
+}: Repository): Promise<string | undefined> {
+  return (await Promise.all(hooks.map(async (hook) => hook.branchPrefix?.(db, chatId)))).find(Boolean);
+}
+
 /** Works it out from what the repository knows of the remote, so nothing is sent before the user has seen it. */
 export async function planPush(
   repository: Repository,
@@ -55,16 +62,12 @@ export async function planPush(
   const { context, chatId } = repository;
   if (!isRefName(ref) || !/^refs\/(heads|tags)\/(?!HEAD$)/.test(ref))
     throw gitError(`'${ref}' is no name for a branch or a tag.`);
-  for (const hook of context.hooks) {
-    const prefix = await hook.branchPrefix?.(context.db, chatId);
-    if (prefix && !ref.startsWith(HEADS + prefix))
-      throw gitError(`A scheduled run may push only a branch of its own, named ${prefix}…`);
-    const own = prefix && (await context.db.pushedBranches.get(chatId))?.branch === shortRef(ref);
-    if (prefix && !own && (await repository.refs.resolve(`refs/remotes/${remote.name}/${shortRef(ref)}`)))
-      throw gitError(
-        `A scheduled run may push only a branch of its own, and ${shortRef(ref)} exists already.`,
-      );
-  }
+  const prefix = await branchPrefixOf(repository);
+  if (prefix && !ref.startsWith(HEADS + prefix))
+    throw gitError(`A scheduled run may push only a branch of its own, named ${prefix}…`);
+  const isOwn = !prefix || (await context.db.pushedBranches.get(chatId))?.branch === shortRef(ref);
+  if (!isOwn && (await repository.refs.resolve(`refs/remotes/${remote.name}/${shortRef(ref)}`)))
+    throw gitError(`A scheduled run may push only a branch of its own, and ${shortRef(ref)} exists already.`);
   const commits = await commitsIn(repository, {
     from: [await peel(repository, to)],
     not: await tipsOf(repository, `refs/remotes/${remote.name}`),
