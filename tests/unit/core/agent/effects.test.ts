@@ -41,6 +41,8 @@ test.each([
 ])('a command that %s reports what it did to git', async (how, input, report) => {
   const { model, send, decide, folder, user, chatId, run } = await startEngine();
   makeRepository(folder);
+  // The shell's first start can take longer than the shortest timeout.
+  await user('run_command', { command: 'git --version' });
   model.will(call('run_command', input), say('Seen.'));
   await send();
   await decide('approve');
