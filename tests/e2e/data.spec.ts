@@ -13,7 +13,7 @@ import { call, gate, say } from '../support/model-server';
 const TABLES = LAYOUT.copied.filter((table) => table !== 'audit');
 const recordsIn = (tab: Tab) => Promise.all(TABLES.map((table) => tab.rows(table)));
 
-test('after the profile is deleted, picking the mirror brings back every record', async ({
+test('after the profile is deleted, picking the mirror brings back every record @slow', async ({
   app,
   tab,
   model,
@@ -102,7 +102,7 @@ const storedFiles = (tab: Tab) =>
     return files;
   });
 
-test('one click restores all of a backup, and erasing leaves nothing in the browser or the mirror', async ({
+test('one click restores all of a backup, and erasing leaves nothing in the browser or the mirror @slow', async ({
   app,
   tab,
   model,
@@ -164,7 +164,7 @@ test('one click restores all of a backup, and erasing leaves nothing in the brow
 test.describe(() => {
   test.use({ offlineCopy: true });
 
-  test('offline, an imported chat is searched, opened at the hit on another branch, and exported', async ({
+  test('offline, an imported chat is searched, opened at the hit on another branch, and exported @slow', async ({
     app,
   }) => {
     const first = await app.open();

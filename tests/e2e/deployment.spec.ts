@@ -136,7 +136,11 @@ test.describe('with an offline copy', () => {
   test.use({ offlineCopy: true });
   test.beforeEach(({ tab }) => tab.untilStored());
 
-  test('screens go on working, and the first command pauses for the update', async ({ app, tab, model }) => {
+  test('screens go on working, and the first command pauses for the update @slow', async ({
+    app,
+    tab,
+    model,
+  }) => {
     // Only an engine that starts under the offline copy is sure to load from it.
     await tab.page.reload();
     app.deploy(next.root);
@@ -146,7 +150,7 @@ test.describe('with an offline copy', () => {
     await pausesThenWorks(tab, model, echo, '42');
   });
 
-  test('once another tab has updated, that tab runs the chats and this one is offered the update', async ({
+  test('once another tab has updated, that tab runs the chats and this one is offered the update @slow', async ({
     app,
     tab: old,
     model,

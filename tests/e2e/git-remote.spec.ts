@@ -3,7 +3,7 @@ import { GIT_TOKEN, startGitServer } from '../support/git-server';
 import { startGitHub } from '../support/github-server';
 import { call, say } from '../support/model-server';
 
-test('a branch, an add, a commit and a push, each a call of its own, reach git http-backend', async ({
+test('a branch, an add, a commit and a push, each a call of its own, reach git http-backend @slow', async ({
   app,
   tab,
   model,

@@ -116,7 +116,7 @@ test.describe(() => {
   // On a plain static host it is the service worker that seals the preview.
   test.use({ offlineCopy: true });
 
-  test('hostile files reach nothing through their previews', async ({ app, tab, work, witness }) => {
+  test('hostile files reach nothing through their previews @slow', async ({ app, tab, work, witness }) => {
     const out = witness.origin;
     app.folder({ 'x.txt': SECRET }, 'outside');
     await work({

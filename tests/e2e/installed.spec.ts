@@ -10,7 +10,7 @@ import { delta, gate, say } from '../support/model-server';
 test.describe(() => {
   test.use({ offlineCopy: true });
 
-  test('the app is installable, offers an update only between runs, and opens its history offline', async ({
+  test('the app is installable, offers an update only between runs, and opens its history offline @slow', async ({
     app,
     tab,
     model,

@@ -73,7 +73,7 @@ test('without scripts, markup alone opens no connection', async ({ app, tab }) =
   app.errors.splice(0, Infinity, ...app.errors.filter((error) => !error.includes(out)));
 });
 
-test('the header counts only if it closes every way out, in a browser that obeys it', async ({
+test('the header counts only if it closes every way out, in a browser that obeys it @slow', async ({
   app,
   tab,
 }) => {

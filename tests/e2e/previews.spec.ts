@@ -52,7 +52,7 @@ document.querySelector('button').onclick = () => {
 show();`,
 };
 
-test('the agent runs an Express app from the draft, finds an error in its page, and sees it gone', async ({
+test('the agent runs an Express app from the draft, finds an error in its page, and sees it gone @slow', async ({
   app,
   tab,
   model,
@@ -135,7 +135,7 @@ test('the agent runs an Express app from the draft, finds an error in its page, 
   await expect(servers).toContainText('Ended');
 });
 
-test('a Vite project shows its draft with no server, and names what is wrong at its line', async ({
+test('a Vite project shows its draft with no server, and names what is wrong at its line @slow', async ({
   app,
   tab,
   model,
@@ -197,7 +197,7 @@ createRoot(document.getElementById('root')!).render(
   expect(JSON.stringify(model.requests.at(-1).messages.at(-1))).toContain('src/main.tsx:4:8');
 });
 
-test('a server and its page reach no network and no secret, and a page that hangs is ended', async ({
+test('a server and its page reach no network and no secret, and a page that hangs is ended @slow', async ({
   tab,
   model,
   work,

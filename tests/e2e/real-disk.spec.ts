@@ -72,7 +72,7 @@ test('a directory moves with its modes and empty directories, and what cannot mo
   await expect(tab.page.getByText(/Not removed.*linked\//)).toBeVisible();
 });
 
-test('long names, links, accents, Python’s stale writes and a renamed folder', async ({
+test('long names, links, accents, Python’s stale writes and a renamed folder @slow', async ({
   tab,
   model,
   work,
@@ -110,7 +110,7 @@ test('long names, links, accents, Python’s stale writes and a renamed folder',
   expect(folder.tree()).toEqual(before);
 });
 
-test('random writes, applies and undos leave the real disk as the reference has it', async ({
+test('random writes, applies and undos leave the real disk as the reference has it @slow', async ({
   tab,
   model,
   work,

@@ -14,7 +14,7 @@ async function typeAtEnd(tab: Tab, file: string, text: string) {
   await tab.page.keyboard.type(text);
 }
 
-test('sed over 50 files and a Python script wait in the draft, apply by hunk, and undo to the same bytes', async ({
+test('sed over 50 files and a Python script wait in the draft, apply by hunk, and undo to the same bytes @slow', async ({
   tab,
   model,
   work,
@@ -112,7 +112,7 @@ test('a reviewer comments on a line, edits the draft, and settles a conflict', a
   expect(folder.read('a.ts')).toBe(`${page('new', 'mid', 'old')}// mine\r\n`);
 });
 
-test('the Files screen edits, uploads, renames, deletes and packs, and overwrites nothing', async ({
+test('the Files screen edits, uploads, renames, deletes and packs, and overwrites nothing @slow', async ({
   tab,
   work,
 }) => {

@@ -70,7 +70,7 @@ test('shell, JavaScript and Python reach no secret, no storage and no server', a
   await tab.send('Look around');
   await expect(tab.log.getByText('Nothing.')).toBeVisible(PYTHON_STARTS);
   expect(model.results()).toEqual([
-    expect.stringMatching(/may hold secrets[^]*no network/),
+    expect.stringMatching(/may hold secrets[^]*no server has it/),
     "[ 'children.js', 'keys', 'probe.js' ] false reached: []",
     expect.stringMatching(/^(ECONNREFUSED\n){2}(reached: \[\]\n){2}.*may hold secrets/),
     expect.stringMatching(/^\[\] False reached: \[\]\n[^]*may hold secrets/),

@@ -3,7 +3,7 @@ import { expect, test } from '../support/app';
 import { gitIn } from '../support/git';
 import { call, say } from '../support/model-server';
 
-test('search and git status show each outside edit, and the agent’s own, at the next call', async ({
+test('search and git status show each outside edit, and the agent’s own, at the next call @slow', async ({
   tab,
   model,
   work,

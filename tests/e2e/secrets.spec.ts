@@ -16,7 +16,7 @@ open('config.py', 'w').write(text.replace('True', 'False'))
 shutil.copy('backup.tgz', 'copy.tgz')
 `;
 
-test('Python and search get no secret from files, archives or git, and edits keep them', async ({
+test('Python and search get no secret from files, archives or git, and edits keep them @slow', async ({
   tab,
   model,
   work,

@@ -7,7 +7,7 @@ export const previews = {
     '工作文件夹中的 HTML 页面或 Vite 项目会连同草稿中的更改显示在这里。带服务器的应用请先在下方启动。',
   ],
   'preview.open': ['Open the preview', '打开预览'],
-  'preview.page': ['Page', '页面'],
+  'preview.which': ['Page', '页面'],
   'preview.back': ['Back', '后退'],
   'preview.reload': ['Reload the page', '重新加载页面'],
   'preview.address': ['Address', '地址'],

@@ -4,7 +4,7 @@ import { gatherWrites } from './io/files';
 import { kernelInput, kernelOutput, type Stream } from './io/streams';
 import { toBytes } from './io/text';
 import { BUILTINS } from './language/builtins';
-import { execute, installedAs, locate } from './language/execute';
+import { execute, placesOf } from './language/execute';
 import { runScript } from './language/interpreter';
 import { complain, newShell, type Session, type Shell } from './language/state';
 import { inSubshell } from './language/subshell';
@@ -69,8 +69,7 @@ export async function runShell({ self, kernel }: Running): Promise<Status> {
   // Whatever the PATH is, there is a shell.
   const command = /^(ba)?sh$/.test(argv[0] ?? '') ? argv.with(0, `/bin/${argv[0]}`) : argv;
   const [name = ''] = command;
-  if ((await locate(shell, name).next()).done && !(await installedAs(shell, name)))
-    return { code: 127, missing: true };
+  if ((await placesOf(shell, name).next()).done) return { code: 127, missing: true };
   const code = await inSubshell(shell, () => execute(shell, command));
   await endJobs(shell);
   if (missing && code !== 0 && self.parent === KERNEL) complain(shell, adviceOn(missing));

@@ -98,3 +98,12 @@ test('a link that git knows is named when it seemed absent', async () => {
   native('ln -s lib linked && git init -q && git add -A');
   expect((await here('node linked/real.js')).output).toMatch(/cannot follow symbolic links.*: linked]/);
 });
+
+test('code in a context finds that context as its global, as coverage counters do', async () => {
+  const { here, native } = await project({
+    'a.js': `const context = {};
+      require('vm').runInNewContext('var g = new Function("return this")(); g.counts = 1', context);
+      console.log(context.counts, globalThis.counts);`,
+  });
+  expect(await here('node a.js')).toEqual(native('node a.js'));
+});

@@ -12,7 +12,16 @@ import { recordsOf } from '../../support/records';
 const MARKER = 'regrettable-marker';
 
 /** They belong to no record, so no erasure touches them. Any other table has to come out clean. */
-const OWNERLESS = ['settings', 'providers', 'usage', 'mcpServers', 'secrets', 'pairings', 'pythonPackages'];
+const OWNERLESS = [
+  'settings',
+  'providers',
+  'usage',
+  'mcpServers',
+  'secrets',
+  'pairings',
+  'pythonPackages',
+  'gitHosts',
+];
 
 /** Filled by the store itself, or by `fill` in a way of their own. */
 const BOOKKEEPING = [

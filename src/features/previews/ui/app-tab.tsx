@@ -39,7 +39,7 @@ export function AppTab({ chatId }: { chatId: string }): ReactElement {
     return (
       <PagePreview key={keyOf(target)} chatId={chatId} target={target}>
         <Select
-          aria-label={t('preview.page')}
+          aria-label={t('preview.which')}
           className="max-w-44"
           value={keyOf(target)}
           options={[...targets.keys()]}

@@ -43,6 +43,9 @@ const constants = {
 const language = Object.getOwnPropertyDescriptors(globalThis);
 const contexts = new WeakSet<object>();
 
+/** Here it would give the process's global. Coverage counters and many libraries find their context this way. */
+const FINDS_GLOBAL = /(?<![\w$.])(?:new )?Function\((['"])return this;?\1\)\(\)/g;
+
 /** Hides the process's own globals from a context that lacks them. */
 const curtain = new Proxy({}, { has: (_, name) => name in globalThis, get: () => undefined });
 
@@ -99,7 +102,9 @@ function run(source: string, options: Options, context?: Context, referrer?: unk
   const helpers = {
     __proto__: null,
     eval: language.eval?.value as unknown,
-    __source: code + sourceUrl(filename),
+    __source:
+      (context ? code.replace(FINDS_GLOBAL, (idiom) => 'globalThis'.padEnd(idiom.length)) : code) +
+      sourceUrl(filename),
     [DYNAMIC_IMPORT]: importerOf(options, referrer),
   };
   return runWithin.call(

@@ -1,7 +1,7 @@
 import { NULL_DEVICE, pathOf, statOf } from '@/sandbox/shell/io/files';
 import { unescaped } from '@/sandbox/shell/io/format';
 import { recordsOf } from '@/sandbox/shell/io/text';
-import { locate } from '@/sandbox/shell/language/execute';
+import { placesOf } from '@/sandbox/shell/language/execute';
 import { signalNamed } from '@/sandbox/shell/language/jobs';
 import { codeOfSignal, unlessEnded, type Builtin } from '@/sandbox/shell/language/state';
 import { inputOf, parseOptions, quoted, type Program } from '@/sandbox/shell/program';
@@ -77,7 +77,7 @@ export const which: Builtin = async ({ args, stdout }, shell) => {
   let missing = operands.length === 0;
   for (const name of operands) {
     const paths: string[] = [];
-    for await (const path of locate(shell, name)) paths.push(`${path}\n`);
+    for await (const path of placesOf(shell, name)) paths.push(`${path}\n`);
     stdout(paths.slice(0, has('a') ? undefined : 1).join(''));
     missing ||= paths.length === 0;
   }

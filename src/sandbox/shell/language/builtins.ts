@@ -5,7 +5,7 @@ import { parseOptions, readOrFail } from '@/sandbox/shell/program';
 import { calculate, placeOf } from './arithmetic';
 import { test } from './conditions';
 import { declare, DECLARING } from './declare';
-import { execute, locate, runInside } from './execute';
+import { execute, placesOf, runInside } from './execute';
 import { JOB_BUILTINS } from './jobs';
 import { echo, printf } from './printing';
 import { mapfile, read } from './read';
@@ -91,7 +91,7 @@ async function meaningOf(
   if (!onlyFiles && KEYWORDS.includes(name)) return { kind: 'keyword' };
   if (!onlyFiles && shell.functions.has(name)) return { kind: 'function' };
   if (!onlyFiles && Object.hasOwn(BUILTINS, name)) return { kind: 'builtin' };
-  for await (const path of locate(shell, name)) return { kind: 'file', path };
+  for await (const path of placesOf(shell, name)) return { kind: 'file', path };
   return undefined;
 }
 

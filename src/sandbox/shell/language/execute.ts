@@ -127,7 +127,7 @@ function programAt({ session }: Shell, path: string): string | undefined {
 }
 
 /** The files that the name stands for, along `PATH`. */
-export async function* locate(shell: Shell, name: string): AsyncGenerator<string> {
+async function* locate(shell: Shell, name: string): AsyncGenerator<string> {
   const places = name.includes('/')
     ? ['']
     : (shell.variables.get('PATH') ?? '').split(':').map((place) => `${place || '.'}/`);
@@ -141,9 +141,16 @@ export async function* locate(shell: Shell, name: string): AsyncGenerator<string
 }
 
 /** The command of a Python package, which counts as being on the `PATH`. */
-export async function installedAs(shell: Shell, name: string): Promise<Builtin | undefined> {
+async function installedAs(shell: Shell, name: string): Promise<Builtin | undefined> {
   const place = { ...shell.session, directory: shell.directory, env: shell.variables.exported() };
   return name.includes('/') ? undefined : consoleScript(place, name);
+}
+
+/** As `locate`, for a command that only tells where another is. */
+export async function* placesOf(shell: Shell, name: string): AsyncGenerator<string> {
+  let isFound = false;
+  for await (const path of locate(shell, name)) yield ((isFound = true), path);
+  if (!isFound && (await installedAs(shell, name))) yield `/usr/bin/${name}`;
 }
 
 /** As `execvp` and `#!` do. Only Node and Python need a process of their own. */
@@ -178,6 +185,8 @@ export async function execute(shell: Shell, argv: string[]): Promise<number> {
     complain(shell, `bash: ${name}: it is a native program, which a tab cannot run.`);
     return 126;
   }
+  // pip writes this where the path of Python is long or has a space. After its third line, the file is Python's.
+  if (/^#!\/bin\/sh\n'''exec' /.test(start)) return execute(shell, ['python3', typed, ...args]);
   const [interpreter = '', ...words] = /^#!\s*(?:\S*\/env\s+(?:-S\s+)?)?(.*)/
     .exec(start)?.[1]
     ?.trim()
