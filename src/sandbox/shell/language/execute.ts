@@ -186,7 +186,7 @@ export async function execute(shell: Shell, argv: string[]): Promise<number> {
     return 126;
   }
   // pip writes this where the path of Python is long or has a space. After its third line, the file is Python's.
-  if (/^#!\/bin\/sh\n'''exec' /.test(start)) return execute(shell, ['python3', typed, ...args]);
+  if (start.startsWith("#!/bin/sh\n'''exec' ")) return execute(shell, ['python3', typed, ...args]);
   const [interpreter = '', ...words] = /^#!\s*(?:\S*\/env\s+(?:-S\s+)?)?(.*)/
     .exec(start)?.[1]
     ?.trim()
