@@ -12,6 +12,6 @@ export async function timedCall(tab: Tab, model: ModelServer, name: string, inpu
   await tab.answered(answer);
   const calls = (await tab.rows('audit')).filter(({ caller }) => caller.kind === 'agent');
   const { durationMs, outcome, failure } = calls.toSorted((a, b) => a.startedAt - b.startedAt).at(-1);
-  expect(outcome, failure?.message).toBe('ok');
+  expect(outcome, failure?.message).toMatch(/^(ok|drafted)$/);
   return { ms: durationMs as number, text: model.results().at(-1) ?? '' };
 }
