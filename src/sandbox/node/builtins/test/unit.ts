@@ -108,9 +108,10 @@ export class Unit {
     try {
       // What is declared before the next promise job is still the outer code's.
       let result: unknown;
-      // `() => it(…)` gives a promise of another class, and waits for nothing.
-      void Promise.resolve().then(() => result?.constructor === Promise && session.building.add(this));
+      void Promise.resolve().then(() => result instanceof Promise && session.building.add(this));
       result = this.body?.call(this.contextOf(), this.contextOf());
+      // `() => it(…)` gives a promise of another class. To wait for that would start the file's tests too early.
+      if (result?.constructor !== Promise) result = undefined;
       this.built = Promise.resolve(result)
         .catch((error: unknown) => this.fail(error))
         .finally(() => session.building.delete(this));
