@@ -15,7 +15,7 @@ interface DialogProps {
   title: string;
   wide?: boolean;
   actions?: ReactNode;
-  /** A click beside it does not close it, since that would lose what was typed. */
+  /** A click beside it does not close it, since that would interrupt the typing. */
   holdsTyping?: boolean;
   onClose: () => void;
   children: ReactNode;

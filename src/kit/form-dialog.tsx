@@ -2,6 +2,8 @@ import { useId, type ReactElement, type ReactNode } from 'react';
 import { Button } from './button';
 import { Dialog } from './dialog';
 import { t } from './i18n';
+import { ChangedMeanwhile, discardWithUndo } from './typed/notices';
+import type { Typing } from './typed/use-typed';
 import { useTask } from './use-task';
 
 interface FormDialogProps {
@@ -10,6 +12,8 @@ interface FormDialogProps {
   /** Of the button that submits. */
   label?: string;
   ready?: boolean;
+  /** Its fields, from `useTyped`. Closing the dialog keeps them, and submitting it forgets them. */
+  typed?: Typing;
   onSubmit: () => Promise<unknown>;
   onClose: () => void;
   children: ReactNode;
@@ -19,31 +23,41 @@ interface FormDialogProps {
 export function FormDialog({
   label = t('common.save'),
   ready = true,
+  typed,
   onSubmit,
   children,
   ...props
 }: FormDialogProps): ReactElement {
   const id = useId();
   const [busy, start] = useTask();
-  const submit = (
-    <Button type="submit" form={id} variant="primary" disabled={busy || !ready}>
-      {label}
-    </Button>
+  const canSubmit = ready && !typed?.changed.length;
+  const actions = (
+    <>
+      {typed?.isTyped && (
+        <Button variant="ghost" className="mr-auto" onClick={() => discardWithUndo(typed)}>
+          {t('typed.discard')}
+        </Button>
+      )}
+      <Button type="submit" form={id} variant="primary" disabled={busy || !canSubmit}>
+        {label}
+      </Button>
+    </>
   );
   return (
-    <Dialog holdsTyping actions={submit} {...props}>
+    <Dialog holdsTyping actions={actions} {...props}>
       <form
         id={id}
         className="space-y-3"
         onSubmit={(event) => {
           event.preventDefault();
-          if (ready) start(() => onSubmit().then(props.onClose));
+          if (canSubmit) start(() => (typed ? typed.save(onSubmit) : onSubmit()).then(props.onClose));
         }}
         onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
           key === 'Enter' && (ctrlKey || metaKey) && currentTarget.requestSubmit()
         }
       >
         {children}
+        {typed && <ChangedMeanwhile typed={typed} />}
       </form>
     </Dialog>
   );

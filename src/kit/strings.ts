@@ -209,6 +209,22 @@ export const kit = {
   'providers.default': ['Default', '默认'],
   'providers.makeDefault': ['Make default', '设为默认'],
 
+  'typed.changed': [
+    'This was changed elsewhere while you were editing it. It now reads:',
+    '你编辑期间，此内容已在别处被修改，现在是：',
+  ],
+  'typed.discard': ['Discard my typing', '放弃已输入的内容'],
+  'typed.discarded': ['What you typed was discarded.', '已放弃输入的内容。'],
+  'typed.empty': ['(empty)', '（空）'],
+  'typed.keepMine': ['Keep mine', '保留我的'],
+  'typed.number': ['Enter a number from {{min}} to {{max}}.', '请输入 {{min}} 到 {{max}} 之间的数。'],
+  'typed.restore': ['Bring it back', '找回'],
+  'typed.unsaved': ['Not saved yet.', '尚未保存。'],
+  'typed.useTheirs': ['Use the new one', '采用新的'],
+  'typed.wholeNumber': [
+    'Enter a whole number from {{min}} to {{max}}.',
+    '请输入 {{min}} 到 {{max}} 之间的整数。',
+  ],
   'common.cancel': ['Cancel', '取消'],
   'common.close': ['Close', '关闭'],
   'common.copied': ['Copied', '已复制'],

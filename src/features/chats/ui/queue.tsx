@@ -8,7 +8,7 @@ import { Button, IconButton } from '@/kit/button';
 import { withEncodings } from '@/kit/encodings';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
-import { handBack } from './composer/use-unsent';
+import { handBack } from './composer/hand-back';
 import { Reword } from './reword';
 
 /** The messages that wait for the agent. */

@@ -3,7 +3,7 @@ import type { PageFeature } from '@/kit/slots';
 import { watchAttention } from './attention';
 import { ChatScreen } from './chat-screen';
 import { COMMANDS } from './composer/commands';
-import { handBack, prefillNewChat } from './composer/use-unsent';
+import { handBack, prefillNewChat } from './composer/hand-back';
 import { showPanel } from './side-panel';
 
 export const chats: PageFeature = {

@@ -10,7 +10,7 @@ import { t } from '@/kit/i18n';
 import { Menu, MenuItem } from '@/kit/menu';
 import { actionOf } from '@/kit/slots';
 import { showToast } from '@/kit/toasts';
-import { handBack } from './composer/use-unsent';
+import { handBack } from './composer/hand-back';
 import { UserMessage } from './messages';
 import { Reword } from './reword';
 

@@ -1,5 +1,5 @@
 import { Pencil } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import type { CheckSetup } from '@/features/checks/contract';
 import { attempt } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
@@ -7,7 +7,7 @@ import { invoke } from '@/kit/engine';
 import { Field, Textarea } from '@/kit/field';
 import { FormDialog } from '@/kit/form-dialog';
 import { t } from '@/kit/i18n';
-import { useUnsaved } from '@/kit/use-unsaved';
+import { useReopened, useTyped } from '@/kit/typed/use-typed';
 
 export function Unrunnable({ setup: { unrunnable } }: { setup: CheckSetup }): ReactElement | null {
   if (unrunnable.length === 0) return null;
@@ -15,12 +15,12 @@ export function Unrunnable({ setup: { unrunnable } }: { setup: CheckSetup }): Re
 }
 
 export function EditChecks({ setup: { id, commands, isSaved } }: { setup: CheckSetup }): ReactElement {
-  const [isOpen, setOpen] = useState(false);
-  const [typed, type] = useUnsaved(`${id}:checks`);
-  const text = typed ?? commands.join('\n');
-  async function save(lines: string[] | null): Promise<void> {
-    await invoke('set_checks', { id, commands: lines });
-    type(null);
+  const [isOpen, setOpen] = useReopened(`${id}:checks`);
+  const typed = useTyped(`${id}:checks`, { text: commands.join('\n') });
+  const lines = typed.values.text.split('\n').filter((line) => line.trim());
+  async function takeProposed(): Promise<void> {
+    await invoke('set_checks', { id, commands: null });
+    typed.discard();
     setOpen(false);
   }
   return (
@@ -29,7 +29,8 @@ export function EditChecks({ setup: { id, commands, isSaved } }: { setup: CheckS
       {isOpen && (
         <FormDialog
           title={t('checks.edit')}
-          onSubmit={() => save(text.split('\n').filter((line) => line.trim()))}
+          typed={typed}
+          onSubmit={() => invoke('set_checks', { id, commands: lines })}
           onClose={() => setOpen(false)}
         >
           <Field label={t('checks.commands')} hint={t('checks.commandsHint')}>
@@ -38,11 +39,10 @@ export function EditChecks({ setup: { id, commands, isSaved } }: { setup: CheckS
               spellCheck={false}
               className="font-mono"
               placeholder="npm test"
-              value={text}
-              onChange={(event) => type(event.target.value)}
+              {...typed.bind('text')}
             />
           </Field>
-          {isSaved && <Button onClick={() => attempt(() => save(null))}>{t('checks.useProposed')}</Button>}
+          {isSaved && <Button onClick={() => attempt(takeProposed)}>{t('checks.useProposed')}</Button>}
         </FormDialog>
       )}
     </>

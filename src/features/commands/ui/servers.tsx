@@ -87,7 +87,7 @@ export function Servers({ chatId, onOpen }: Slots['commands.servers']): ReactEle
           ))}
         </ul>
       )}
-      <AddLine label={t('servers.start')} onAdd={start} />
+      <AddLine keep={`${chatId}:server`} label={t('servers.start')} onAdd={start} />
     </section>
   );
 }

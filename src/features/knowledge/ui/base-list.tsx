@@ -49,6 +49,7 @@ export function BaseList({
       </Rows>
       <AddLine
         autoFocus={autoFocus}
+        keep={`${projectId ?? ''}:new-base`}
         label={t('knowledge.newBase')}
         onAdd={async (name) =>
           navigate(`/knowledge/${await invoke('create_knowledge_base', { name, project_id: projectId })}`)

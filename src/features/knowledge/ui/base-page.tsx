@@ -47,6 +47,7 @@ export function BasePage({ base }: { base: KnowledgeBase }): ReactElement {
       <Page>
         <div className="flex items-start gap-2 *:last:mt-1 *:last:shrink-0">
           <EditableTitle
+            keep={`${id}:name`}
             label={t('knowledge.baseName')}
             value={name}
             onSave={(next) => invoke('update_knowledge_base', { id, name: next })}

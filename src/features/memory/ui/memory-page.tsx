@@ -15,6 +15,7 @@ import { Section } from '@/kit/page';
 import { Slot } from '@/kit/slots';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
+import { keyOfRow } from '@/kit/typed/store';
 import { ProposalCard } from './proposal-card';
 
 function NewNote({ projectId, onClose }: { projectId: string | null; onClose: () => void }): ReactElement {
@@ -54,8 +55,8 @@ export function MemoryPage({ detail }: { detail?: string }): ReactElement {
   const own = memories.filter((memory) => memory.projectId === projectId && memory.text);
   const editing = (
     title: string,
-  ): { draftKey: string; empty: string; onSave: (text: string) => Promise<void> } => ({
-    draftKey: `memory:${memoryId(projectId, title)}`,
+  ): { keep: string; empty: string; onSave: (text: string) => Promise<void> } => ({
+    keep: title ? keyOfRow('memories', memoryId(projectId, title)) : `${projectId ?? ''}:core-memory`,
     empty: t('memory.coreHint', { limit: MEMORY_LIMITS.core }),
     onSave: (text) => invoke('save_memory', { project_id: projectId, title, text }),
   });

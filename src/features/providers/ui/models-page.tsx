@@ -60,7 +60,8 @@ export function ModelsPage(): ReactElement {
           hint={t(`calls.${name}.hint`)}
           {...RANGES[name]}
           value={settings[name]}
-          onSave={(value) => act('update_model_settings', { [name]: value })}
+          keep={`settings:${name}`}
+          onSave={(value) => invoke('update_model_settings', { [name]: value })}
         />
       ))}
     </div>

@@ -1,12 +1,14 @@
-import type { FocusEvent, ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { MODES } from '@/core/chat/records';
 import { act } from '@/kit/attempt';
 import { useSettings } from '@/kit/db';
-import { Field, Select, Textarea } from '@/kit/field';
+import { invoke } from '@/kit/engine';
+import { Field, Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { NumberSetting } from '@/kit/number-setting';
 import { LANGUAGE_NAMES, LANGUAGES, THEMES, usePreferences } from '@/kit/preferences';
 import { Loading } from '@/kit/states';
+import { SavedField } from '@/kit/typed/saved-field';
 
 const NUMBERS = [
   { name: 'stepLimit', min: 1, max: 10_000 },
@@ -17,12 +19,6 @@ export function GeneralPage(): ReactElement {
   const { theme, language } = usePreferences();
   const settings = useSettings();
   if (!settings) return <Loading />;
-  const saveText = (
-    name: 'instructions' | 'secretPatterns',
-    { target }: FocusEvent<HTMLTextAreaElement>,
-  ): void => {
-    if (target.value !== settings[name]) act('update_settings', { [name]: target.value });
-  };
   return (
     <>
       <div className="grid gap-5 sm:grid-cols-2 [&_select]:w-full">
@@ -47,10 +43,11 @@ export function GeneralPage(): ReactElement {
             key={name}
             label={t(`general.${name}`)}
             hint={t(`general.${name}.hint`)}
+            keep={`settings:${name}`}
             min={min}
             max={max}
             value={settings[name]}
-            onSave={(value) => act('update_settings', { [name]: value })}
+            onSave={(value) => invoke('update_settings', { [name]: value })}
           />
         ))}
         <Field label={t('general.defaultMode')} hint={t(`mode.${settings.defaultMode}.hint`)}>
@@ -63,13 +60,15 @@ export function GeneralPage(): ReactElement {
         </Field>
       </div>
       {(['instructions', 'secretPatterns'] as const).map((name) => (
-        <Field key={name} label={t(`general.${name}`)} hint={t(`general.${name}.hint`)}>
-          <Textarea
-            key={settings[name]}
-            defaultValue={settings[name]}
-            onBlur={(event) => saveText(name, event)}
-          />
-        </Field>
+        <SavedField
+          key={name}
+          rows={5}
+          keep={`settings:${name}`}
+          label={t(`general.${name}`)}
+          hint={t(`general.${name}.hint`)}
+          value={settings[name]}
+          onSave={(text) => invoke('update_settings', { [name]: text })}
+        />
       ))}
       <p className="text-xs text-muted">{t('general.savedOnLeaving')}</p>
     </>

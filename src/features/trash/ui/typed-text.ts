@@ -1,15 +1,29 @@
-import { liveQuery } from 'dexie';
+import { liveQuery, type Subscription } from 'dexie';
 import { db } from '@/kit/db';
+import { keep, rowOfKey, useKept } from '@/kit/typed/store';
+import { idsIn } from '@/store/record-id';
 
-/** Unsent and unsaved text is kept under its record's id. It goes when the record is erased, on whichever device. */
+async function isGone(key: string): Promise<boolean> {
+  const erasures = await db.erasures.bulkGet(idsIn(key));
+  // A chat that was erased comes back if another device had added messages to it.
+  for (const row of [rowOfKey(key), ...erasures])
+    if (row && !(await db.table(row.table).get(row.id))) return true;
+  return false;
+}
+
+/** Kept typing goes when its record is erased, on whichever device. */
 export function forgetTypedText(): void {
-  liveQuery(() => db.erasures.toArray()).subscribe(async (erasures) => {
-    for (const storage of [localStorage, sessionStorage]) {
-      for (const key of Object.keys(storage)) {
-        const erasure = erasures.find(({ id }) => key.includes(id));
-        // A chat comes back if another device had added messages to it.
-        if (erasure && !(await db.table(erasure.table).get(erasure.id))) storage.removeItem(key);
-      }
-    }
-  });
+  let watched = '';
+  let watch: Subscription | undefined;
+  function follow(): void {
+    const keys = Object.keys(useKept.getState());
+    if (keys.join() === watched) return;
+    watched = keys.join();
+    watch?.unsubscribe();
+    watch = liveQuery(() => Promise.all(keys.map(isGone))).subscribe((gone) => {
+      for (const key of keys.filter((_key, index) => gone[index])) keep(key, undefined);
+    });
+  }
+  follow();
+  useKept.subscribe(follow);
 }

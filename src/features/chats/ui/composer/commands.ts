@@ -7,7 +7,7 @@ import { invoke } from '@/kit/engine';
 import { useArrivals } from '@/kit/folders/working-folder';
 import { showOverlay } from '@/kit/overlay';
 import { listOf, type Ranked } from '@/kit/slots';
-import { handBack, prefillNewChat } from './use-unsent';
+import { handBack, prefillNewChat } from './hand-back';
 
 async function setMode(argument: string, { chatId, open }: CommandContext): Promise<void> {
   if (!argument) return open('mode');

@@ -13,16 +13,17 @@ import { useArrivals } from '@/kit/folders/working-folder';
 import { t } from '@/kit/i18n';
 import type { OpenState } from '@/kit/menu';
 import { deferred, Slot } from '@/kit/slots';
+import { useUnsent } from '@/kit/typed/use-unsent';
 import { unsentImageIds, useAttaching } from './attach';
 import { unsentAttachmentIds, UnsentAttachments } from './attachments';
 import { useLendCommands } from './command-bridge';
 import { parseCommand, startNamedCommand } from './commands';
+import { handBack, messageKey } from './hand-back';
 import { AttachButton, UnsentImages } from './images';
 import { MessageBox } from './message-box';
 import { ModeMenu } from './mode-menu';
 import { ModelMenu } from './model-menu';
 import { UsageMeter } from './usage-meter';
-import { handBack, useUnsent } from './use-unsent';
 
 const ModelPicker = deferred(async () => (await import('@/kit/models/model-picker')).ModelPicker);
 
@@ -38,7 +39,8 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
   const settings = useSettings();
   const status = useLiveQuery(async () => (await db.runs.get(chatId))?.state.status, [chatId]);
   const field = useMatch('/chat/new') ? 'new' : chatId;
-  const unsent = useUnsent(field);
+  // The text moves along when a new chat gets its own address.
+  const unsent = useUnsent(messageKey(field), { moves: true });
   const [popup, setPopup] = useState<Popup | null>(null);
   const queue = useRef(Promise.resolve());
   const [modelQuery, searchModels] = useState<string | null>(null);

@@ -1,7 +1,7 @@
 import { BookOpen, Bug, PencilLine } from 'lucide-react';
 import { useRef, type ReactElement } from 'react';
 import { useMatch } from 'react-router';
-import { handBack } from '@/features/chats/ui/composer/use-unsent';
+import { handBack } from '@/features/chats/ui/composer/hand-back';
 import { focusContent } from '@/kit/focus';
 import { t } from '@/kit/i18n';
 

@@ -69,12 +69,14 @@ function Details({ idea }: { idea: Idea }): ReactElement {
     <Page>
       <div className="space-y-2">
         <EditableTitle
+          keep={`${id}:title`}
           label={t('work.title')}
           value={idea.title}
           onSave={(title) => invoke('update_idea', { id, title })}
         />
         <div className="flex flex-wrap items-center gap-2 *:h-8">
           <EditableLine
+            keep={`${id}:tags`}
             label={t('ideas.tags')}
             placeholder={t('ideas.tags')}
             maxLength={1100}
@@ -108,7 +110,7 @@ function Details({ idea }: { idea: Idea }): ReactElement {
         </div>
       </div>
       <MarkdownSection
-        draftKey={id}
+        keep={`${id}:text`}
         title={t('work.description')}
         empty={t('work.noDescription')}
         value={idea.description}

@@ -44,6 +44,7 @@ function AllIdeas(): ReactElement {
         <div className="flex-2 basis-64">
           <AddLine
             autoFocus
+            keep="new-idea"
             label={t('ideas.capture')}
             placeholder={t('ideas.captureHint')}
             onAdd={capture}

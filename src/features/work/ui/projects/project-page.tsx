@@ -36,6 +36,7 @@ function Details({ project }: { project: Project }): ReactElement {
     <Page>
       <div className="space-y-2">
         <EditableTitle
+          keep={`${id}:name`}
           label={t('projects.name')}
           value={project.name}
           onSave={(name) => invoke('update_project', { id, name })}
@@ -49,6 +50,7 @@ function Details({ project }: { project: Project }): ReactElement {
             onChange={(status) => act('update_project', { id, status })}
           />
           <EditableLine
+            keep={`${id}:group`}
             label={t('projects.group')}
             placeholder={t('projects.group')}
             maxLength={100}
@@ -69,7 +71,7 @@ function Details({ project }: { project: Project }): ReactElement {
       </div>
       <BoundFolder project={project} />
       <MarkdownSection
-        draftKey={id}
+        keep={`${id}:text`}
         title={t('work.description')}
         empty={t('work.noDescription')}
         value={project.description}
@@ -88,7 +90,7 @@ function Details({ project }: { project: Project }): ReactElement {
         }
       />
       <MarkdownSection
-        draftKey={`${id}:instructions`}
+        keep={`${id}:instructions`}
         title={t('projects.instructions')}
         empty={t('projects.noInstructions')}
         value={project.instructions}

@@ -46,7 +46,11 @@ function Tasks({ project: { id } }: Props): ReactElement {
   return (
     <Section title={t('nav.tasks')} actions={toBoard}>
       <Rows items={tasks ?? []}>{(task) => <TaskRow key={task.id} task={task} />}</Rows>
-      <AddLine label={t('tasks.add')} onAdd={(title) => invoke('create_task', { title, project_id: id })} />
+      <AddLine
+        keep={`${id}:new-task`}
+        label={t('tasks.add')}
+        onAdd={(title) => invoke('create_task', { title, project_id: id })}
+      />
     </Section>
   );
 }
@@ -100,6 +104,7 @@ function Ideas({ project: { id } }: Props): ReactElement {
         )}
       </Rows>
       <AddLine
+        keep={`${id}:new-idea`}
         label={t('ideas.capture')}
         onAdd={(line) => invoke('create_idea', { ...parseCapture(line), project_id: id })}
       />

@@ -53,6 +53,7 @@ function Overview({ projects }: { projects: Project[] | undefined }): ReactEleme
         <Section title={t('projects.new')}>
           <AddLine
             autoFocus
+            keep="new-project"
             label={t('projects.name')}
             placeholder={t('projects.nameHint')}
             onAdd={async (name) => navigate(`/projects/${(await invoke('create_project', { name })).id}`)}

@@ -43,6 +43,7 @@ function Step({ task, depth }: { task: Task; depth: number }): ReactElement {
       <EditableLine
         wraps
         required
+        keep={`${task.id}:title`}
         label={t('plan.step')}
         className={clsx(isClosed(task) && 'text-muted line-through')}
         value={title}
@@ -79,6 +80,7 @@ export function PlanTab({ chatId }: { chatId: string }): ReactElement {
       )}
       <div className="border-t p-3">
         <AddLine
+          keep={`${chatId}:new-step`}
           label={t('plan.add')}
           onAdd={(title) => invoke('task_manager', { action: 'create', title }, chatId)}
         />

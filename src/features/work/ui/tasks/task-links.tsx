@@ -100,6 +100,7 @@ export function TaskLinks({ task }: { task: Task }): ReactElement | null {
       <Section title={t('tasks.subtasks')}>
         <Rows items={subtasks}>{(subtask) => <TaskRow key={subtask.id} task={subtask} />}</Rows>
         <AddLine
+          keep={`${id}:new-task`}
           label={t('tasks.addSubtask')}
           onAdd={(title) => invoke('create_task', { title, parent_id: id })}
         />

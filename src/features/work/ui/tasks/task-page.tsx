@@ -34,6 +34,7 @@ function Criteria({ task: { id, criteria } }: { task: Task }): ReactElement {
           <li key={criterion} className="flex items-center gap-1 px-1 py-0.5">
             <EditableLine
               wraps
+              keep={`${id}:criterion:${criterion}`}
               label={t('tasks.criterion')}
               maxLength={2000}
               value={criterion}
@@ -48,6 +49,7 @@ function Criteria({ task: { id, criteria } }: { task: Task }): ReactElement {
         )}
       </Rows>
       <AddLine
+        keep={`${id}:new-criterion`}
         label={t('tasks.addCriterion')}
         maxLength={2000}
         onAdd={(text) => editCriteria(id, (stored) => [...stored, text])}
@@ -62,6 +64,7 @@ function Details({ task }: { task: Task }): ReactElement {
     <Page>
       <div className="space-y-2">
         <EditableTitle
+          keep={`${id}:title`}
           label={t('work.title')}
           value={task.title}
           onSave={(title) => invoke('update_task', { id, title })}
@@ -86,7 +89,7 @@ function Details({ task }: { task: Task }): ReactElement {
       </div>
       {task.status === 'in_review' && <Review task={task} />}
       <MarkdownSection
-        draftKey={id}
+        keep={`${id}:text`}
         title={t('work.description')}
         empty={t('work.noDescription')}
         value={task.description}

@@ -16,7 +16,7 @@ import { Section } from '@/kit/page';
 import { Slot } from '@/kit/slots';
 import { StatusDot, useChatStatus } from '@/kit/status-dot';
 import { useTask } from '@/kit/use-task';
-import { useUnsaved } from '@/kit/use-unsaved';
+import { useUnsent } from '@/kit/typed/use-unsent';
 import { linked } from '@/store/live';
 
 export function AgentControls({ task }: { task: Task }): ReactElement {
@@ -51,8 +51,7 @@ export function AgentControls({ task }: { task: Task }): ReactElement {
 /** What the user needs to decide on a task in review: the agent's report, its diff, and both ways on. */
 export function Review({ task }: { task: Task }): ReactElement | null {
   const { id, chatId } = task;
-  const [typed, setComment] = useUnsaved(`${id}:review`);
-  const comment = typed ?? '';
+  const { text: comment, setText: setComment } = useUnsent(`${id}:review`);
   const [busy, start] = useTask();
   const work = useLiveQuery(async () => {
     const [last] = await readPath(db, (await linked(db.chats, chatId))?.leafId ?? null, 1);
@@ -82,7 +81,7 @@ export function Review({ task }: { task: Task }): ReactElement | null {
         <Button
           icon={CornerUpLeft}
           disabled={busy || !comment.trim()}
-          onClick={() => start(() => invoke('reject_task', { id, comment }).then(() => setComment(null)))}
+          onClick={() => start(() => invoke('reject_task', { id, comment }).then(() => setComment('')))}
         >
           {t('tasks.sendBack')}
         </Button>

@@ -35,7 +35,7 @@ function Toolbar({ view }: { view: TaskView }): ReactElement {
   return (
     <div className={TOOLBAR}>
       <div className="flex-2 basis-48">
-        <AddLine label={t('tasks.add')} onAdd={add} />
+        <AddLine keep="new-task" label={t('tasks.add')} onAdd={add} />
       </div>
       <SearchField
         label={t('tasks.search')}

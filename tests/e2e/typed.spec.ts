@@ -1,0 +1,90 @@
+import { expect, test, type Tab } from '../support/app';
+import { operationsOf } from '../support/furnish';
+import { githubToken } from '../support/tokens';
+
+const field = (tab: Tab, name: string) => tab.page.getByLabel(name, { exact: true });
+const stored = (tab: Tab) => tab.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
+
+test.describe('what is typed', { tag: '@slow' }, () => {
+  test('outlives a reload and a wrong value, and replaces no change unasked', async ({ app }) => {
+    const tab = await app.open('/settings/general');
+    const act = await operationsOf(tab);
+    const steps = tab.page.getByRole('spinbutton').first();
+    await steps.fill('0');
+    await field(tab, 'Your instructions').fill('Be brief');
+    await expect(tab.page.getByRole('alert')).toContainText('Enter a whole number from 1 to 10000.');
+    await act('update_settings', { instructions: 'From another device' });
+    await tab.page.reload();
+    await expect(steps).toHaveValue('0');
+    await expect(tab.page.getByRole('alert').first()).toContainText('Enter a whole number');
+    await expect(field(tab, 'Your instructions')).toHaveValue('Be brief');
+    await expect(tab.page.getByRole('blockquote')).toHaveText('From another device');
+
+    const instructions = async () =>
+      (await tab.rows('settings')).find(({ key }) => key === 'instructions').value;
+    await field(tab, 'Your instructions').focus();
+    await steps.fill('7');
+    await steps.press('Enter');
+    await expect(steps).toHaveAttribute('aria-invalid', 'false');
+    expect(await instructions()).toBe('From another device');
+    await tab.button('Keep mine').click();
+    await expect.poll(instructions).toBe('Be brief');
+    await expect.poll(() => stored(tab)).not.toContain('deskhand-typed');
+  });
+
+  test('shows in every tab, and goes when its record is erased', async ({ app }) => {
+    const tab = await app.open('/tasks');
+    const act = await operationsOf(tab);
+    const { id } = await act('create_task', { title: 'Paint' });
+    await tab.go(`/tasks/${id}`);
+    await field(tab, 'Add a criterion').fill('Regrettable');
+    const other = await app.open(`/tasks/${id}`);
+    await expect(field(other, 'Add a criterion')).toHaveValue('Regrettable');
+    await act('delete_task', { id });
+    expect(await stored(tab)).toContain('Regrettable');
+    await act('purge_trash', { items: [{ kind: 'task', id }] });
+    await expect.poll(() => stored(tab)).not.toContain('Regrettable');
+  });
+
+  test('stays in memory if it holds a token or is too long, and the browser then asks', async ({ app }) => {
+    const tab = await app.open('/chat/new');
+    const asksFirst = () =>
+      tab.page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
+    await tab.message.fill('Deploy with');
+    expect(await asksFirst()).toBe(false);
+    await tab.message.fill(`Deploy with ${githubToken()}`);
+    await expect.poll(asksFirst).toBe(true);
+    expect(await stored(tab)).toContain('Deploy with');
+    expect(await stored(tab)).not.toContain(githubToken());
+    await tab.go('/trash');
+    await tab.go('/chat/new');
+    await expect(tab.message).toHaveValue(`Deploy with ${githubToken()}`);
+    await tab.message.fill('Deploy by hand');
+    await expect.poll(asksFirst).toBe(false);
+
+    const old = { fields: { text: 'o '.repeat(999_900) }, base: { text: '' }, at: Date.now() };
+    const plant = (kept: object) =>
+      tab.page.evaluate(
+        (json) => localStorage.setItem('deskhand-typed:new-idea', json),
+        JSON.stringify(kept),
+      );
+    await plant(old);
+    await tab.page.reload();
+    await tab.message.fill('word '.repeat(100));
+    expect(await asksFirst()).toBe(true);
+    await plant({ ...old, at: 0 });
+    await tab.page.reload();
+    await tab.message.fill('word '.repeat(100));
+    expect(await asksFirst()).toBe(false);
+    expect(await stored(tab)).not.toContain('new-idea');
+  });
+
+  test('into a chat of format 1 is still there', async ({ app }) => {
+    const tab = await app.open('/trash');
+    await tab.page.evaluate(() => localStorage.setItem('deskhand-unsent:new', 'Half a thought'));
+    await tab.page.reload();
+    await tab.go('/chat/new');
+    await expect(tab.message).toHaveValue('Half a thought');
+    expect(await stored(tab)).not.toContain('deskhand-unsent');
+  });
+});
