@@ -3,7 +3,8 @@ import type { Change } from './device-records';
 import { recordId, type RecordKey } from './record-id';
 
 export function changeOf(table: string, key: RecordKey, deleted = false): Change {
-  return { id: recordId(table, key), deleted: deleted ? 1 : 0, at: Date.now(), revision: Math.random() };
+  const change = { id: recordId(table, key), at: Date.now(), revision: Math.random() };
+  return deleted ? { ...change, deleted: 1 } : { ...change, deleted: 0, key };
 }
 
 /** No `await` here: Dexie follows a transaction only through its own promises. */

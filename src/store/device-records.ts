@@ -1,11 +1,14 @@
 import type { Db } from './db';
 import type { Edits } from './edits';
+import type { RecordKey } from './record-id';
 
 /** A record that was written or deleted, and is not in the mirror yet. */
 export interface Change {
   /** `recordId` of its table and key. */
   id: string;
   deleted: 0 | 1;
+  /** The row's key, which `id` may hold only as a digest. A deletion has none. */
+  key?: RecordKey;
   at: number;
   /** New with each write, so that one made while the mirror is being written is not taken for done. */
   revision: number;

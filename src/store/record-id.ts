@@ -1,13 +1,31 @@
+import { v5 as digestOf } from 'uuid';
 import type { Db } from './db';
 import type { StoredRecord } from './table';
 
 export type RecordKey = string | number | (string | number)[];
 
-/** Names one row of one table. */
-export function recordId(table: string, key: RecordKey): string {
-  return JSON.stringify([table, key]);
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
+/** An id, a hash, or what `withoutText` has made of a text. */
+const WITHOUT_TEXT = new RegExp(`^(?:${UUID.source}|[\\da-f]{64}|(?:${UUID.source})*#[\\da-f]{32})$`);
+
+/**
+ * A key can hold the user's text, such as a note's title or a file's path, and the record of a deletion outlives the
+ * row. So each such part is replaced by the ids in it and its digest. Doing that twice changes nothing more.
+ */
+export function withoutText(key: RecordKey): RecordKey {
+  const digested = (part: string | number): string | number =>
+    typeof part === 'number' || WITHOUT_TEXT.test(part)
+      ? part
+      : `${idsIn(part).join('')}#${digestOf(JSON.stringify(part), digestOf.URL).replaceAll('-', '')}`;
+  return Array.isArray(key) ? key.map(digested) : digested(key);
 }
 
+/** Names one row of one table, and holds none of its text. */
+export function recordId(table: string, key: RecordKey): string {
+  return JSON.stringify([table, withoutText(key)]);
+}
+
+/** The key comes back `withoutText`. */
 export function parseRecordId(id: string): [table: string, key: RecordKey] {
   return JSON.parse(id) as [string, RecordKey];
 }
@@ -19,5 +37,5 @@ export function keyOf(db: Db, table: string, row: StoredRecord): RecordKey {
 
 /** The UUIDs in a text. */
 export function idsIn(text: string): string[] {
-  return text.match(/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g) ?? [];
+  return text.match(UUID) ?? [];
 }

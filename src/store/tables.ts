@@ -1,7 +1,8 @@
-import type { Table } from 'dexie';
+import type { Table, Transaction } from 'dexie';
 import type { Change, Erasure, Stamp } from './device-records';
 import { idsIn, keyOf, parseRecordId, recordId } from './record-id';
 import type { Store } from './store';
+import { storedKeys } from './stored-keys';
 import { defineTable, erasureRules, type Erased } from './table';
 import type { Tally } from './tallies';
 
@@ -15,16 +16,29 @@ declare module './db' {
   }
 }
 
-/**
- * A key can hold text, such as a file's name after its chat's id. So no deletion is kept or mirrored for such a row:
- * that of its owner stands for it.
- */
+/** No deletion is kept or mirrored for a row whose key is made from its owner's id: that of the owner stands for it. */
 async function forgetKeys({ db }: Store, { ids }: Erased, log: Table<{ id: string }, string>): Promise<void> {
-  for (const id of await log.toCollection().primaryKeys()) {
-    if (!idsIn(id).some((part) => ids.has(part))) continue;
-    const [table, key] = parseRecordId(id);
-    if (idsIn(id)[0] !== key && !(await db.table(table).get(key))) await log.delete(id);
-  }
+  const owned = (await log.toCollection().primaryKeys()).filter(
+    (id) => idsIn(id).some((part) => ids.has(part)) && idsIn(id)[0] !== parseRecordId(id)[1],
+  );
+  const stored = await storedKeys(db, owned);
+  await log.bulkDelete(owned.filter((id) => !stored.has(id)));
+}
+
+/** Format 1 named a record by its key as it was, text and all. */
+async function renameRecords(transaction: Transaction, name: 'changes' | 'stamps'): Promise<void> {
+  const log = transaction.table<Change | Stamp, string>(name);
+  const today = (id: string): string => recordId(...parseRecordId(id));
+  const ids = (await log.toCollection().primaryKeys()).filter((id) => today(id) !== id);
+  const rows = (await log.bulkGet(ids)).filter((row) => row !== undefined);
+  await log.bulkDelete(ids);
+  await log.bulkPut(
+    rows.map((row) => ({
+      ...row,
+      id: today(row.id),
+      ...(row.deleted === 0 && { key: parseRecordId(row.id)[1] }),
+    })),
+  );
 }
 
 /** A stamp of a table that merges by field holds a copy of the row. */
@@ -62,6 +76,7 @@ export const storeTables = [
     erasure: { after: (store, erased) => forgetKeys(store, erased, store.db.changes) },
     copies: 'local',
     fork: 'skip',
+    migrations: { 2: { database: (transaction) => renameRecords(transaction, 'changes') } },
   }),
   defineTable('stamps', {
     indexes: 'id',
@@ -69,5 +84,6 @@ export const storeTables = [
     erasure: { after: forgetStamps },
     copies: 'local',
     fork: 'skip',
+    migrations: { 2: { database: (transaction) => renameRecords(transaction, 'stamps') } },
   }),
 ];

@@ -1,10 +1,8 @@
 import { idsIn } from '@/store/record-id';
 import type { Store } from '@/store/store';
 import { erasureRules, type Erased, type StoredRecord } from '@/store/table';
-import type { AuditRow } from './audit-records';
+import { ERASED, type AuditRow } from './audit-records';
 import { parseArguments } from './call-request';
-
-const ERASED = '"[erased]"';
 
 /** An id starts with the time at which it was made. */
 function birthOf({ id, createdAt }: StoredRecord): number {
@@ -13,7 +11,7 @@ function birthOf({ id, createdAt }: StoredRecord): number {
 }
 
 /** The rows stay, to say who ran what and when. The arguments of those that touched an erased record go. */
-export async function blankAudit({ db, now }: Store, erased: Erased): Promise<void> {
+export async function blankAudit({ db, now, onErasure }: Store, erased: Erased): Promise<void> {
   if (erased.ids.size === 0) return;
   const records = [...erased.tables.values()].flatMap((table) => {
     const { final, isWrittenBy } = erasureRules(table);
@@ -27,10 +25,11 @@ export async function blankAudit({ db, now }: Store, erased: Erased): Promise<vo
   // The call that made a record could not name its id, and is known by its time.
   const made = ({ startedAt, durationMs }: AuditRow): boolean =>
     records.some(({ birth }) => birth >= startedAt && birth <= startedAt + durationMs);
-  function wrote({ operation, input }: AuditRow): boolean {
-    const given = nameless.length > 0 ? (Object(parseArguments(input)) as StoredRecord) : {};
-    return nameless.some(({ row, isWrittenBy }) => isWrittenBy?.(row, operation, given));
-  }
+  const isWriter = (operation: string, input: unknown): boolean =>
+    nameless.some(({ row, isWrittenBy }) => isWrittenBy?.(row, operation, Object(input) as StoredRecord));
+  const wrote = ({ operation, input }: AuditRow): boolean =>
+    nameless.length > 0 && isWriter(operation, parseArguments(input));
+  onErasure?.(isWriter);
 
   const rows = await db.audit
     .filter(

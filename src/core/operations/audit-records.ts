@@ -35,3 +35,6 @@ export interface AuditRow {
   /** Set when an erasure took its input, so that no copy which still has it wins a merge. */
   updatedAt?: number;
 }
+
+/** The input of a call that touched a record which has been erased. */
+export const ERASED = '"[erased]"';

@@ -9,7 +9,7 @@ import type { Workspace } from '@/core/workspace/workspace';
 import { atomically } from '@/store/db';
 import { ApprovalNeeded, isAmong } from './approval';
 import { auditInput } from './audit';
-import type { AuditRow, Caller } from './audit-records';
+import { ERASED, type AuditRow, type Caller } from './audit-records';
 import { forbidsRerun, isLasting, leftNothing, logEffect, notRunAgain, type EffectLog } from './effects';
 import {
   NEEDS,
@@ -108,7 +108,7 @@ export async function invoke(
   const startedAt = now();
   const secrets = await KnownSecrets.open(runtime);
   // With no room to store a placeholder, the operation must still run: it may be the one that frees some.
-  const audited = await auditInput(invocation.input, secrets).catch(() => '"[hidden]"');
+  let audited = await auditInput(invocation.input, secrets).catch(() => '"[hidden]"');
   const audit = (outcome: AuditRow['outcome'], failure?: AuditRow['failure']): Promise<string> =>
     db.audit.put({
       id,
@@ -179,6 +179,9 @@ export async function invoke(
       secrets,
       callId: outer?.callId ?? id,
       confirm,
+      onErasure(wrote) {
+        if (wrote(name, invocation.input)) audited = ERASED;
+      },
       workspace:
         outer?.workspace ?? (() => (workspace ??= openWorkspace(runtime, found(caller.chatId, 'chat')))),
       invoke: invokeByName as Context['invoke'],

@@ -185,3 +185,31 @@ test('an erased project that came from an idea leaves neither its name nor its t
   await settle(a, b);
   for (const device of [a, b]) expect(await found(device, /Regrettable/)).toEqual([]);
 });
+
+test('an erased note leaves its title nowhere, also when format 1 wrote it and its deletion', async () => {
+  const [a, b] = await startPair();
+  const note = (title: string) => ({
+    id: `all:${title}`,
+    projectId: null,
+    title,
+    text: 'Text.',
+    updatedAt: 5,
+  });
+  const write = (name: string, ...lines: object[]) => {
+    const header = { format: 'deskhand-records', version: 1, count: lines.length };
+    const text = [header, ...lines].map((line) => `${JSON.stringify(line)}\n`).join('');
+    a.mirror.write({ [`deskhand-mirror-old/records/${name}.jsonl`]: text });
+  };
+  const notes = ['regrettable one', 'regrettable two', 'kept'].map(note);
+  write('1', ...notes.map((value) => ({ table: 'memories', key: value.id, at: 5, value })));
+  await a.user('save_memory', { project_id: null, title: 'Regrettable three', text: 'Text.' });
+  await settle(a, b);
+  expect(await a.db.memories.count()).toBe(4);
+
+  write('2', { table: 'memories', key: 'all:regrettable one', at: 6 });
+  for (const title of ['regrettable two', 'Regrettable three'])
+    await a.user('save_memory', { project_id: null, title, text: '' });
+  await settle(a, b);
+  expect(await a.db.memories.toArray()).toMatchObject([{ title: 'kept' }]);
+  for (const device of [a, b]) expect(await found(device, /regrettable/i)).toEqual([]);
+});

@@ -5,6 +5,7 @@ import { fromJson } from '@/store/json';
 import { decodeFile } from '@/features/backup/engine/record-file';
 import { LAYOUT, TABLES } from '@/app/tables';
 import { FORMAT_VERSION, migrate } from '@/store/migrations';
+import { recordId } from '@/store/record-id';
 import { openTestDb } from '../../support/database';
 
 const VERSIONS = Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1);
@@ -53,6 +54,26 @@ test.each(VERSIONS)('version %i opens whole, and alike as a database and as a fi
   const lines = await decodeFile(db, 'fixture', fixture(version).bytes);
   expect(lines).toHaveLength(fixture(version).lines.length);
   for (const { table, key, value } of lines) expect(await db.table(table).get(key)).toEqual(value);
+});
+
+test('format 1’s records of deletions lose their text, and what waits for the mirror still names its row', async () => {
+  const { db: old, options } = await storedAs(1);
+  const [gone, kept] = ['all:regrettable', 'all:kept'].map((key) => JSON.stringify(['memories', key]));
+  await old.stamps.put({ id: gone, at: 5, deleted: true });
+  await old.changes.clear();
+  await old.changes.bulkPut(
+    [gone, kept].map((id) => ({ id, deleted: Number(id === gone), at: 6, revision: 0 })),
+  );
+  old.close();
+  const db = openTestDb(options);
+  expect(JSON.stringify([await db.stamps.toArray(), await db.changes.toArray()])).not.toContain(
+    'regrettable',
+  );
+  expect(await db.stamps.get(recordId('memories', 'all:regrettable'))).toMatchObject({
+    at: 5,
+    deleted: true,
+  });
+  expect(await db.changes.get(recordId('memories', 'all:kept'))).toMatchObject({ key: 'all:kept' });
 });
 
 test('every migration changes something in its fixture', () => {

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { LAYOUT, TABLES } from '@/app/tables';
 import { erase, erasing } from '@/store/erase';
 import { fromJson } from '@/store/json';
+import { idsIn, keyOf } from '@/store/record-id';
 import { erasureRules } from '@/store/table';
 import { settle, startDevice, tracesOn } from '../../support/devices';
 import { recordsOf } from '../../support/records';
@@ -42,7 +43,15 @@ async function startBare(name: string) {
   return device;
 }
 
-/** Gives every table that travels the rows of today's fixture, each with the marker in it. */
+/** The marker in each part of a row's key that is free text. Those of settings and jobs are made by the app. */
+function markedKey(db, table: string, row) {
+  const isText = (part) => typeof part === 'string' && idsIn(part)[0] !== part;
+  const fields = [db.table(table).schema.primKey.keyPath].flat().filter((field) => isText(row[field]));
+  const isApps = ['settings', 'knowledgeJobs'].includes(table);
+  return isApps ? {} : Object.fromEntries(fields.map((field) => [field, `${row[field]}${MARKER}`]));
+}
+
+/** Gives every table that travels the rows of today's fixture, each with the marker in it, and in its key. */
 async function fill({ db }) {
   // A record file only names the contents of files, so each gets some that hold the marker.
   const contents = new Map();
@@ -60,7 +69,7 @@ async function fill({ db }) {
     const marked = {
       blobs: { bytes: contents.get(value.hash) },
       audit: { input: JSON.stringify({ chatId, MARKER }) },
-    }[table] ?? { MARKER };
+    }[table] ?? { MARKER, ...markedKey(db, table, value) };
     await db.table(table).put({ ...value, ...marked });
   }
   for (const name of LAYOUT.copied) expect(await db.table(name).count(), name).toBeGreaterThan(0);
@@ -118,6 +127,30 @@ test('the mirror returns every row of every table, and erasing leaves no marker 
       [],
     );
     expect(device.folder.has(`../${folderId}`)).toBe(false);
+  }
+});
+
+test('a row that is deleted goes on the other device too, and no record of that holds text of its key', async () => {
+  const [a, b] = [await startBare('a'), await startBare('b')];
+  await fill(a);
+  await Promise.all([a.connect(), b.connect()]);
+  await settle(a, b);
+  const marked = async ({ db }, name: string) =>
+    (await db.table(name).toArray())
+      .map((row) => keyOf(db, name, row))
+      .filter((key) => String(key).includes(MARKER));
+  expect(await marked(b, 'memories')).toHaveLength(1);
+
+  for (const name of LAYOUT.copied) await a.db.table(name).bulkDelete(await marked(a, name));
+  expect(JSON.stringify(await a.db.changes.toArray())).not.toContain(MARKER);
+  await settle(a, b);
+  for (const device of [a, b]) {
+    for (const name of LAYOUT.copied) expect(await marked(device, name), name).toEqual([]);
+    const deletions = (await tracesOn(device)).filter((text) =>
+      /"deleted":|\.jsonl (?!.*"value":)/.test(text),
+    );
+    expect(deletions.filter((text) => text.includes('memories'))).not.toEqual([]);
+    expect(deletions.filter((text) => text.includes(MARKER))).toEqual([]);
   }
 });
 

@@ -1,7 +1,7 @@
 import { baseName } from '@/base/paths';
 import { changeOf } from '@/store/change-log';
 import type { Db } from '@/store/db';
-import { idsIn } from '@/store/record-id';
+import { idsIn, withoutText } from '@/store/record-id';
 import { fold, linesIn } from './mirror-compact';
 import type { Writer } from './mirror-write';
 import { idOf, withoutRecords } from './record-file';
@@ -16,7 +16,8 @@ async function clearInPlace(writer: Writer, path: string): Promise<void> {
   const { db, folder } = writer;
   const file = await linesIn(writer, path);
   const outdated = await outdatedAmong(db, file?.lines ?? []);
-  if (file && outdated.size > 0)
+  const holdsText = file?.lines.some(({ key, value }) => !value && String(withoutText(key)) !== String(key));
+  if (file && (outdated.size > 0 || holdsText))
     await folder.write(path, withoutRecords(file.bytes, new Set([...outdated].map(idOf))));
 }
 

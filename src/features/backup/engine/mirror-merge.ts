@@ -5,6 +5,7 @@ import { erase, familyOf, type Roots } from '@/store/erase';
 import { toJson } from '@/store/json';
 import { keyOf, recordId } from '@/store/record-id';
 import type { Store } from '@/store/store';
+import { storedKeys } from '@/store/stored-keys';
 import { erasureRules, type StoredRecord, type TableName } from '@/store/table';
 import { copiedTables, storeArrivals, type CopiedTable } from './copied';
 import { byTable, hasErasure, idOf, type Line } from './record-file';
@@ -28,7 +29,7 @@ async function mergesOf(db: Db, table: CopiedTable, lines: Line[]): Promise<Merg
   return lines.map((line, index) => {
     const [id, value, stamp] = [idOf(line), values[index], stamps[index]];
     const theirs = theirVersion(table, line);
-    const stored = ownVersion(table, id, value, stamp, changes[index]);
+    const stored = ownVersion(table, line.key, value, stamp, changes[index]);
     // What a backup left of a row is no edit, and must not take the rest away from every other device.
     const isRemnant = value && !stamp && disarmed.get(id) === toJson(value) && theirs.at >= stored.at;
     const own = isRemnant ? { ...stored, at: 0, fields: undefined } : stored;
@@ -112,6 +113,9 @@ export async function mergeDeletions(store: Store, lines: Line[]): Promise<void>
   const latest = new Map(
     lines.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0)).map((line) => [idOf(line), line]),
   );
+  const digested = [...latest.keys()].filter((id) => id.includes('#'));
+  for (const [id, key] of await storedKeys(db, digested))
+    latest.set(id, { ...(latest.get(id) as Line), key });
   const merged = new Map<CopiedTable, Merge[]>();
   const survivors: Roots = { chats: await purgedUnseen(db, lines) };
   for (const [table, group] of await byTable(db, [...latest.values()])) {

@@ -35,10 +35,11 @@ async function stampAll(db: Db, changes: Change[]): Promise<Version[]> {
   const stamps = await db.stamps.bulkGet(changes.map(({ id }) => id));
   const versions = await Promise.all(
     changes.map(async (change, index) => {
-      const [table, key] = parseRecordId(change.id);
+      const [table, named] = parseRecordId(change.id);
+      const { key = named } = change;
       const value: StoredRecord | undefined =
         table === 'blobs' ? (change.deleted ? undefined : { hash: key }) : await db.table(table).get(key);
-      return ownVersion(tables.get(table) as CopiedTable, change.id, value, stamps[index], change);
+      return ownVersion(tables.get(table) as CopiedTable, key, value, stamps[index], change);
     }),
   );
   await db.stamps.bulkPut(versions.map(stampOf));

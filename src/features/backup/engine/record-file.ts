@@ -8,7 +8,7 @@ import type { Edits } from '@/store/edits';
 import type { Db } from '@/store/db';
 import { erasureRules, type StoredRecord } from '@/store/table';
 import { FORMAT_VERSION, migrate } from '@/store/migrations';
-import { keyOf, recordId, type RecordKey } from '@/store/record-id';
+import { keyOf, recordId, withoutText, type RecordKey } from '@/store/record-id';
 import { fromJson, toJson } from '@/store/json';
 import { copiedTables, type CopiedTable } from './copied';
 
@@ -59,9 +59,8 @@ export async function hasErasure(db: Db, lines: Line[]): Promise<boolean> {
 
 /** A blob's bytes are not in its line. They are the file `attachments/<hash>` beside it. */
 export function encodeLine(line: Line): string {
-  return toJson(
-    line.table === 'blobs' && line.value ? { ...line, value: { ...line.value, bytes: undefined } } : line,
-  );
+  if (!line.value) return toJson({ ...line, key: withoutText(line.key) });
+  return toJson(line.table === 'blobs' ? { ...line, value: { ...line.value, bytes: undefined } } : line);
 }
 
 export function encodeFile(lines: string[]): string {
@@ -117,10 +116,16 @@ export async function decodeFile(db: Db, name: string, bytes: Bytes): Promise<Li
   }
 }
 
-/** The file without these of its records. The others stay as they were written, in the file's own version. */
+/**
+ * The file without these of its records. The others stay as they were written, in the file's own version, except that
+ * a deletion loses the text that format 1 left in its key.
+ */
 export function withoutRecords(bytes: Bytes, ids: Set<string>): string {
   const [header = '', ...lines] = textLinesOf(bytes);
-  const kept = lines.filter((line) => !ids.has(idOf(JSON.parse(line) as Line)));
+  const kept = lines.flatMap((text) => {
+    const line = JSON.parse(text) as Line;
+    return ids.has(idOf(line)) ? [] : line.value ? text : encodeLine(line);
+  });
   return [JSON.stringify({ ...JSON.parse(header), count: kept.length }), ...kept, ''].join('\n');
 }
 

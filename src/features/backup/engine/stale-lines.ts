@@ -12,8 +12,8 @@ export async function erasedAmong(db: Db, lines: Line[]): Promise<Set<string>> {
 }
 
 /**
- * The records that went with their owner and left no deletion of their own, since their keys can hold text. The
- * owner's deletion stands for theirs.
+ * The records that went with their owner and left no deletion of their own, since their keys are made from its id.
+ * The owner's deletion stands for theirs.
  */
 export async function orphansAmong(db: Db, lines: Line[]): Promise<Set<string>> {
   return erasedAmong(

@@ -1,7 +1,7 @@
 import type { Change, Stamp } from '@/store/device-records';
 import { editsOfFormat1, hasSeen, joinEdits, type Edits } from '@/store/edits';
 import { toJson } from '@/store/json';
-import { parseRecordId } from '@/store/record-id';
+import type { RecordKey } from '@/store/record-id';
 import type { KeepBoth, StoredRecord } from '@/store/table';
 import type { CopiedTable } from './copied';
 import { editsOf, keepBoth } from './keep-both';
@@ -29,13 +29,12 @@ function editsSeen(value: StoredRecord | undefined, stamp: Stamp | undefined): E
 
 /** The version of a record as it is stored here. A `change` puts it, or the fields that changed, after `stamp`. */
 export function ownVersion(
-  { copies }: CopiedTable,
-  id: string,
+  { name: table, copies }: CopiedTable,
+  key: RecordKey,
   value: StoredRecord | undefined,
   stamp?: Stamp,
   change?: Change,
 ): Version {
-  const [table, key] = parseRecordId(id);
   const edits = typeof copies.merge === 'function' ? editsSeen(value, stamp) : undefined;
   if (!change) return { table, key, value, at: stamp?.at ?? 0, fields: stamp?.fields, edits };
   const isDated = typeof value?.updatedAt === 'number' && (stamp || !copies.isBlank?.(value));
