@@ -38,7 +38,7 @@ test('a source is compiled across a reload and Cancel, reviewed, used and cited'
   await expect.poll(model.openStreams).toBe(0);
   await expect(status).toHaveText(/Cancelled · 66% verified/);
   await tab.button('Retry').click();
-  await expect(status).toHaveText('100% verified');
+  await expect(status).toHaveText('3 entries · 100% verified');
   expect(model.requests).toHaveLength(7);
 
   await page.getByRole('tab', { name: 'Review' }).click();
@@ -72,7 +72,14 @@ test('a source is compiled across a reload and Cancel, reviewed, used and cited'
   const chat = page.url();
   await page.goto(base);
   await addFile('Backups are off.');
+  await tab.button('Replace').click();
   await expect(status).toHaveText('Not compiled');
+  model.will(say('A notice.'), writes());
+  await tab.button('Compile').click();
+  await expect(status).toHaveText(/^0 entries/);
+  await expect(tab.button('Compile again')).toBeVisible();
+  await tab.button('Go through them').click();
+  await expect(page.getByRole('listitem', { name: 'Storage' })).toContainText('Out of date');
   await page.goto(chat);
   await expect(tab.button('Source changed: handbook.md')).toBeVisible();
 });

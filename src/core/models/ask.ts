@@ -15,7 +15,7 @@ import {
 } from './model';
 import type { Effort, ImageRef, ModelRef, Purpose, ToolSpec } from './records';
 import type { Role } from './settings';
-import { assertWithinCaps } from './spending';
+import { assertWithinCaps, isCapped } from './spending';
 import { assertPriced, recordUsage } from './usage';
 import { inSlot, waitToRetry, type Sleep } from './waiting';
 
@@ -109,7 +109,7 @@ async function attempt(access: ModelAccess, asking: Asking): Promise<Reply> {
     messages: await withImages(access, asking),
   };
   const reply = await inSlot(access, settings.concurrentCalls, signal, async () => {
-    if (purpose !== 'test' && (settings.dayCap > 0 || (settings.chatCap > 0 && chatId))) {
+    if (purpose !== 'test' && isCapped(settings, chatId)) {
       await assertWithinCaps(access, settings, chatId);
       await assertPriced(access, model);
     }

@@ -65,7 +65,7 @@ const ENDINGS: Record<string, Ending> = {
 };
 
 /** With the user's own key at the model's maker, OpenRouter's `cost` is only its fee. */
-function billedIn({ cost, is_byok: hasOwnKey, cost_details: details }: WireUsage): number | undefined {
+export function billedIn({ cost, is_byok: hasOwnKey, cost_details: details }: WireUsage): number | undefined {
   if (typeof cost !== 'number') return undefined;
   if (!hasOwnKey) return cost;
   const parts =

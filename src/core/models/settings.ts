@@ -18,9 +18,15 @@ export interface ModelSettings {
   dayCap: number;
   /** What that day had cost when the user let it go past the cap. The cap counts from there. */
   dayCapStart: { day: number; spent: number } | null;
+  /** What the user says that a million tokens cost, by `embeddingKey`. Such a model is none of those to chat with. */
+  embeddingPrices: Record<string, number>;
   /** 0 waits for ever. */
   approvalSeconds: number;
   notify: boolean;
+}
+
+export function embeddingKey({ providerId, model }: ModelRef): string {
+  return `${providerId}/${model}`;
 }
 
 export const MODEL_DEFAULTS: ModelSettings = {
@@ -32,6 +38,7 @@ export const MODEL_DEFAULTS: ModelSettings = {
   chatCap: 0,
   dayCap: 0,
   dayCapStart: null,
+  embeddingPrices: {},
   approvalSeconds: 0,
   notify: false,
 };

@@ -75,6 +75,10 @@ export function addUsage(db: Db, row: UsageRow): Promise<void> {
   });
 }
 
+export function isCapped({ chatCap, dayCap }: Settings, chatId: string | undefined): boolean {
+  return dayCap > 0 || (chatCap > 0 && chatId !== undefined);
+}
+
 /** Checked before each call, so the call that crosses a cap is the last. */
 export async function assertWithinCaps(
   { db, now }: Store,

@@ -32,11 +32,15 @@ async function costOf(provider: Provider | undefined, model: string, usage: Usag
 }
 
 /** A cap can be kept only if each call's cost will be known, or is nothing. */
-export async function assertPriced({ db }: Store, { providerId, model }: ModelRef): Promise<void> {
+export async function assertPriced(
+  { db }: Store,
+  { providerId, model }: ModelRef,
+  { mayBill = true } = {},
+): Promise<void> {
   const provider = await db.providers.get(providerId);
   if (!provider || providerId === DEVICE_PROVIDER) return;
   const preset = (await import('./presets')).presetOf(provider);
-  if (preset?.local || (infoOf(provider, model).bills ?? preset?.quirks?.bills)) return;
+  if (preset?.local || (mayBill && (infoOf(provider, model).bills ?? preset?.quirks?.bills))) return;
   if ((await costOf(provider, model, { inputTokens: 1, outputTokens: 1 })) !== null) return;
   const message = `The price of ${model} is unknown, so the spending cap cannot be kept.`;
   throw new DeskhandError('price_unknown', message, { providerId, model });

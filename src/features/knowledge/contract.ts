@@ -30,6 +30,8 @@ export interface Source {
   ref: string;
   /** The `ref` of every version, so that an old citation still finds its source. */
   refs: string[];
+  /** Of the file that this version was read from, so that adding that file again asks nothing. */
+  fileHash?: string;
   /** The chat that it is the transcript of. */
   chatId?: string;
   updatedAt: number;
@@ -45,6 +47,8 @@ export interface Evidence {
   sourceId: string;
   sourceRef: string;
   quote: string;
+  /** A later version that lacks the quote, in spite of which the user has kept the entry. */
+  keptFor?: string;
 }
 
 export interface Wording {
@@ -70,7 +74,7 @@ export interface KnowledgeEvent {
   id: string;
   entryId: string;
   at: number;
-  kind: 'compiled' | 'edited' | 'approved' | 'rejected' | 'draft' | 'merged' | 'used';
+  kind: 'compiled' | 'edited' | 'approved' | 'rejected' | 'draft' | 'merged' | 'kept' | 'used';
   /** The source that it was compiled from, or the entry that was merged into it. */
   name?: string;
   chatId?: string;

@@ -138,7 +138,7 @@ const knowledge = defineTable('knowledge', {
 });
 
 const sources = defineTable('sources', {
-  indexes: 'id, baseId, *refs',
+  indexes: 'id, baseId, *refs, [id+ref]',
   // One that was made from a chat is the user's copy of it, and outlives the chat.
   erasedWith: { baseId: 'bases' },
   erasure: {

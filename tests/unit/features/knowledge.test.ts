@@ -14,6 +14,8 @@ import { listen } from '../../support/http';
 import { entry, FACTS, HANDBOOK, honest, writes } from '../../support/knowledge';
 import { never, say } from '../../support/model-server';
 
+const EMBEDDER = { providerId: 'e', model: 'embed' };
+
 async function start(text = HANDBOOK) {
   const engine = await startEngine();
   const { user, db, runtime, model } = engine;
@@ -41,11 +43,44 @@ async function start(text = HANDBOOK) {
   return { ...engine, baseId, sourceId, job, entries, compile, approveAll, told };
 }
 
+/** Has the base use a model that knows two meanings, and that says of each request that it took a million tokens. */
+async function addEmbeddings({ user, db, baseId }, { preset = undefined, usage = {} } = {}) {
+  const requests = [];
+  const server = await listen(async (request, response) => {
+    const { input } = (await json(request)) as { input: string[] };
+    requests.push(input);
+    const data = input.map((text, index) => ({
+      index,
+      embedding: /退款|money back/.test(text) ? [2, 0] : [0, 3],
+    }));
+    response.end(JSON.stringify({ data, usage: { prompt_tokens: 1e6, ...usage } }));
+  });
+  onTestFinished(() => server.close());
+  const provider = { id: 'e', name: 'E', format: 'chat-completions', baseUrl: server.origin, preset };
+  await db.providers.add({ ...provider, models: [], updatedAt: 0 });
+  await user('update_knowledge_base', { id: baseId, embedding_model: EMBEDDER });
+  return { requests, close: () => server.close() };
+}
+
 test.each([
   ['The limit\nis **100** MB.', 'the limit is 100 MB', true],
   ['It’s the “main” branch', 'It\'s the "main" branch', true],
   ['退款申请必须在\n14 天内提交，逾期不退。', '必须在14天内提交,逾期不退', true],
   ['Call f(a[0]) + \\_b ^ c/d now', 'f(a[0]) + _b ^ c/d now', true],
+  ['Breaking it needs a _major_ version.', 'needs a major version', true],
+  ['Breaking it needs a _major_ version.', 'a _major_ version', true],
+  ['Breaking it needs a major version.', 'needs a *major* version', true],
+  ['It needs a ***very*** __major__ *one*.', 'needs a very major one.', true],
+  ['Read [the guide](https://x.test/a_b) first.', 'Read the guide first', true],
+  ['Read [the guide](https://x.test/a_b) first.', '[the guide](https://x.test/a_b) first', true],
+  ['> Never deploy\n> on a Friday.', 'Never deploy on a Friday', true],
+  ['这是*重大*版本变更。', '这是重大版本', true],
+  ['Set max_size to 2*3 or a * b.', 'Set max_size to 2*3 or a * b', true],
+  ['Call __init__ or _private first.', 'Call __init__ or _private', true],
+  ['Set max_size to six.', 'Set maxsize to six', false],
+  ['The result is 2*3 or 2**3.', 'The result is 23', false],
+  ['The result is 2**3.', 'The result is 23', false],
+  ['The size is > 10 MB.', 'The size is 10 MB', false],
   ['The limit is 100 MB.', 'The limit is 10', false],
   ['The limit is 1.5 GB.', 'The limit is 1', false],
   ['It is unsafe to retry.', 'safe to retry', false],
@@ -165,7 +200,12 @@ test('a citation holds only for words of the source, through a merge, until the 
 
   await user('merge_knowledge', { id: first.id, into: second.id, wording: second });
   expect(await stateOf(first.ref, 'run every night')).toBe('verified');
-  await user('add_source', { base_id: baseId, name: 'handbook.md', content: 'Backups are off.' });
+  await user('add_source', {
+    base_id: baseId,
+    name: 'handbook.md',
+    content: 'Backups are off.',
+    if_taken: 'replace',
+  });
   expect(await stateOf(first.ref, 'run every night')).toBe('changed');
   await user('delete_source', { id: sourceId });
   expect(await stateOf(second.ref)).toBe('changed');
@@ -175,24 +215,7 @@ test('a citation holds only for words of the source, through a merge, until the 
 
 test('an embedding model finds a passage by meaning, and words still work when it is down', async () => {
   const { user, db, runtime, baseId, model, told, tool } = await start();
-  const server = await listen(async (request, response) => {
-    const { input } = (await json(request)) as { input: string[] };
-    const data = input.map((text, index) => ({
-      index,
-      embedding: /退款|money back/.test(text) ? [2, 0] : [0, 3],
-    }));
-    response.end(JSON.stringify({ data }));
-  });
-  onTestFinished(() => server.close());
-  await db.providers.add({
-    id: 'e',
-    name: 'E',
-    format: 'chat-completions',
-    baseUrl: server.origin,
-    models: [],
-    updatedAt: 0,
-  });
-  await user('update_knowledge_base', { id: baseId, embedding_model: { providerId: 'e', model: 'embed' } });
+  const server = await addEmbeddings({ user, db, baseId });
   await runJobs(runtime);
   model.always(say('Fine.'));
   const note = await told('Can I get my money back?');
@@ -216,4 +239,100 @@ test('knowledge from a chat is checked against what was said there', async () =>
   await user('extract_knowledge', { base_id: baseId, chat_id: chatId });
   await runJobs(runtime);
   expect(await entries()).toMatchObject([{ title: 'Deploys', status: 'draft' }]);
+});
+
+test('the longest quote is found, in a source full of marks', () => {
+  const words = Array.from({ length: 190 }, (_, index) => `w${index}`);
+  const text = `${'*_ '.repeat(50_000)}${words.map((word) => `_${word}_`).join(' ')}`;
+  expect(findQuote(text, words.join(' '))).toEqual({ start: 150_000, end: text.length });
+});
+
+test('another file of a source’s name is refused until the user chooses, and the same file is not', async () => {
+  const { user, db, baseId } = await start();
+  const add = (text: string, more = {}) =>
+    user('add_source', { base_id: baseId, name: 'a.md', content: new TextEncoder().encode(text), ...more });
+  const id = await add('First.');
+  expect(await add('First.')).toBe(id);
+  await expect(add('Second.')).rejects.toMatchObject({ code: 'source_exists' });
+  await expect(add('', { content: 'Typed.' })).rejects.toMatchObject({ code: 'source_exists' });
+  await add('Second.', { if_taken: 'keep_both' });
+  await add('Third.', { if_taken: 'keep_both' });
+  expect(await add('Fourth.', { if_taken: 'replace' })).toBe(id);
+  expect((await db.sources.toArray()).slice(1).map(({ name, text }) => `${name} ${text}`)).toEqual([
+    'a.md Fourth.',
+    'a (2).md Second.',
+    'a (3).md Third.',
+  ]);
+});
+
+test('an entry whose quote has left its source does not go to the model, until the user keeps it', async () => {
+  const { approveAll, told, tool, user, baseId } = await start();
+  const [backups] = await approveAll();
+  const replace = (content: string) =>
+    user('add_source', { base_id: baseId, name: 'handbook.md', content, if_taken: 'replace' });
+  await replace(`Backups are off. ${FACTS[1]}`);
+  expect(await told('When do backups run?')).toBe('When do backups run?');
+  expect(await tool('search_knowledge', { query: 'backups' })).toContain('Nothing');
+  expect(await tool('search_knowledge', { query: 'upload' })).toContain(FACTS[1]);
+  expect(await tool('list_knowledge', { base_id: baseId })).toMatch(
+    /Backups.*\n\[Out of date[^]*Uploads.*\nAbout/,
+  );
+  await user('keep_knowledge', { id: backups.id });
+  expect(await tool('search_knowledge', { query: 'backups' })).toContain(FACTS[0]);
+  await replace('Backups are weekly.');
+  expect(await tool('search_knowledge', { query: 'backups' })).toContain('Nothing');
+});
+
+test('a compile that gave nothing can be made again', async () => {
+  const { model, compile, entries, user, sourceId, runtime } = await start();
+  model.always(writes());
+  expect(await compile()).toMatchObject({ state: 'done' });
+  model.always(honest);
+  await user('start_knowledge_job', { source_id: sourceId, again: true });
+  await runJobs(runtime);
+  expect(await entries()).toHaveLength(3);
+});
+
+test('under a cap, an embedding model is not called until its price is known, and then counts', async () => {
+  const engine = await start(FACTS[2]);
+  const { user, db, runtime, model, told, job, sourceId, chatId, send } = engine;
+  const { requests } = await addEmbeddings(engine);
+  const [{ id: providerId }] = await db.providers.toArray();
+  await user('save_model', {
+    model: { providerId, model: 'scripted' },
+    own: { prices: { input: 0, output: 0 } },
+  });
+  await user('update_model_settings', { dayCap: 10 });
+  await runJobs(runtime);
+  expect(await job()).toMatchObject({
+    state: 'failed',
+    failure: { code: 'price_unknown', details: EMBEDDER },
+  });
+  expect(requests).toEqual([]);
+
+  await user('set_embedding_price', { model: EMBEDDER, price: 2 });
+  await user('start_knowledge_job', { source_id: sourceId, kind: 'index' });
+  await runJobs(runtime);
+  expect(await db.usage.toArray()).toMatchObject([{ cost: 2 }]);
+
+  // A chat's own cap is enough, and its searches count towards it.
+  await user('update_model_settings', { dayCap: 0, chatCap: 1 });
+  await user('set_embedding_price', { model: EMBEDDER, price: null });
+  model.always(say('Fine.'));
+  expect(await told('Can I get my money back?')).toContain('by words only');
+  expect(requests).toHaveLength(1);
+  await user('set_embedding_price', { model: EMBEDDER, price: 2 });
+  expect(await send('My money back?')).toMatchObject({ status: 'paused', reason: 'chat_cap' });
+  expect(await db.usage.toCollection().last()).toMatchObject({ rootChatId: chatId, cost: 2 });
+});
+
+test.each([
+  [{ cost: 6 }, 2, 'day_cap'],
+  [{}, 1, 'price_unknown'],
+])('a host that states costs answers %j, and gets %i requests under a cap', async (usage, count, code) => {
+  const engine = await start('Some filler text. '.repeat(2000));
+  const { requests } = await addEmbeddings(engine, { preset: 'openrouter', usage });
+  await engine.user('update_model_settings', { dayCap: 10 });
+  await runJobs(engine.runtime);
+  expect([requests.length, (await engine.job()).failure?.code]).toEqual([count, code]);
 });

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { found } from '@/base/errors';
 import { sameModel } from '@/core/models/facts';
+import { embeddingKey } from '@/core/models/settings';
 import { modelInput } from '@/core/operations/inputs';
 import { defineUserOperation, type Context } from '@/core/operations/operation';
-import { writeSettings } from '@/core/operations/settings';
+import { readSettings, writeSettings } from '@/core/operations/settings';
 import type { KnowledgeBase } from '@/features/knowledge/contract';
 import { inScope } from '@/features/work/contract';
 import { erase } from '@/store/erase';
@@ -83,4 +84,17 @@ const setBudget = defineUserOperation({
   run: ({ tokens }, { db, now }) => writeSettings(db, { knowledgeTokens: tokens }, now()),
 });
 
-export const baseOperations = [createBase, updateBase, deleteBase, setBudget] as const;
+const priceEmbeddings = defineUserOperation({
+  name: 'set_embedding_price',
+  description: 'Say what a million tokens of an embedding model cost, in US dollars. Null takes that back.',
+  input: z.object({ model: modelInput, price: z.number().min(0).max(100_000).nullable() }),
+  risk: 'record',
+  atomic: true,
+  async run({ model, price }, { db, now }) {
+    const { [embeddingKey(model)]: _old, ...others } = (await readSettings(db)).embeddingPrices;
+    const embeddingPrices = price === null ? others : { ...others, [embeddingKey(model)]: price };
+    await writeSettings(db, { embeddingPrices }, now());
+  },
+});
+
+export const baseOperations = [createBase, updateBase, deleteBase, setBudget, priceEmbeddings] as const;

@@ -3,6 +3,7 @@ import { DeskhandError, found } from '@/base/errors';
 import { defineOperation, type Context } from '@/core/operations/operation';
 import { CATEGORIES, MAX_SOURCE_LENGTH, type KnowledgeBase } from '@/features/knowledge/contract';
 import { MAX_QUOTE_LENGTH } from '@/features/knowledge/quotes';
+import { staleAmong } from '@/features/knowledge/staleness';
 import { basesFor, nameInput } from './bases';
 import { addDraft, evidenceFor, queueEntry } from './drafts';
 import { liveEntry, wordingInput } from './review';
@@ -12,6 +13,8 @@ import { noteEvent } from './timeline';
 // What an agent, ours or one over MCP, can do to knowledge. It never approves, replaces or deletes.
 
 const PAGE = 50;
+const STALE =
+  '[Out of date: its source was replaced, and no longer has what this quotes. Do not rely on it.]';
 
 async function baseFor(context: Context, id: string): Promise<KnowledgeBase> {
   return found(
@@ -55,11 +58,13 @@ const listEntries = defineOperation({
   async run({ base_id: baseId, status, offset }, context) {
     await baseFor(context, baseId);
     const all = await context.db.knowledge.where({ baseId, status }).toArray();
+    const stale = await staleAmong(context.db, all);
     const shown = all
       .slice(offset, offset + PAGE)
       .map(({ id, title, category, tags, body, evidence }) =>
         [
           `${id} ${title} (${[category, ...tags].join(', ')})`,
+          ...(stale.has(id) ? [STALE] : []),
           body,
           ...evidence.map(({ quote }) => `Quote: ${quote}`),
         ].join('\n'),
@@ -79,7 +84,7 @@ const createSource = defineOperation({
   exposed: true,
   async run({ base_id: baseId, name, text }, context) {
     await baseFor(context, baseId);
-    const { id } = await storeSource(context, { baseId, name, text }, { replaces: false });
+    const { id } = await storeSource(context, { baseId, name, text });
     return { text: `Stored source ${id}.`, value: id };
   },
 });

@@ -43,14 +43,19 @@ function resumed(job: KnowledgeJob): KnowledgeJob {
 }
 
 /** Queues a job, or the rest of one. Call it in a transaction. */
-export async function queueJob(store: Store, kind: KnowledgeJob['kind'], source: Source): Promise<void> {
+export async function queueJob(
+  store: Store,
+  kind: KnowledgeJob['kind'],
+  source: Source,
+  { again = false } = {},
+): Promise<void> {
   const { db, now, newId } = store;
   const id = `${kind}:${source.id}`;
   const queued = { state: 'queued', failure: undefined, queuedAt: now() } as const;
   const stored = await db.knowledgeJobs.get(id);
   const earlier = stored?.sourceRef === source.ref && stored;
   if (earlier && ACTIVE.includes(earlier.state)) return;
-  if (earlier) {
+  if (earlier && !again) {
     await db.knowledgeJobs.put({ ...resumed(earlier), ...queued });
     return;
   }

@@ -54,6 +54,7 @@ export async function recall(
     bases: await basesOf(runtime, chatId),
     query,
     strict: true,
+    chatId,
     signal,
   });
   const told = steps.flatMap(({ entry }) => (entry.kind === 'note' && entry.recall?.found) || []);
@@ -75,7 +76,13 @@ export async function searchForAgent(context: Context<'models'>, query: string):
   const { caller, signal, settings } = context;
   // Another agent must not spend the user's key on an embedding.
   const wordsOnly = caller.kind === 'mcp';
-  const result = await search(context, { bases: await basesFor(context), query, wordsOnly, signal });
+  const result = await search(context, {
+    bases: await basesFor(context),
+    query,
+    wordsOnly,
+    chatId: caller.chatId,
+    signal,
+  });
   // The estimate gives a token up to 3.3 characters.
   const { text, found } = fit(result, settings.outputLimit / 3.5);
   if (caller.chatId) await noteUse(context, found, caller.chatId, context.newId());

@@ -85,4 +85,20 @@ const mergeEntries = defineUserOperation({
   },
 });
 
-export const reviewOperations = [reviewEntries, editEntry, mergeEntries] as const;
+const keepEntry = defineUserOperation({
+  name: 'keep_knowledge',
+  description: 'Keep an entry in use although a new version of its source no longer has what it quotes.',
+  input: idInput,
+  risk: 'record',
+  atomic: true,
+  async run({ id }, context) {
+    const { db, now } = context;
+    const { evidence } = await liveEntry(context, id);
+    const sources = await db.sources.bulkGet(evidence.map(({ sourceId }) => sourceId));
+    const kept = evidence.map((one, index) => ({ ...one, keptFor: sources[index]?.ref }));
+    await db.knowledge.update(id, { evidence: kept, updatedAt: now() });
+    await noteEvent(context, { entryId: id, kind: 'kept' });
+  },
+});
+
+export const reviewOperations = [reviewEntries, keepEntry, editEntry, mergeEntries] as const;

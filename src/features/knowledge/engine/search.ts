@@ -4,6 +4,7 @@ import { clip } from '@/base/text';
 import type { ModelAccess } from '@/core/models/ask';
 import type { ModelRef } from '@/core/models/records';
 import type { KnowledgeBase, PassageVector, Recall, Recalled, Source } from '@/features/knowledge/contract';
+import { currentRefs, staleAmong } from '@/features/knowledge/staleness';
 import type { Db } from '@/store/db';
 import { countTerms, fuse, rankByText, termsOf, type Counted } from './ranking';
 import { passagesOf } from './spans';
@@ -46,7 +47,9 @@ function passageCandidates({ id, baseId, ref, name, text }: Source): Candidate[]
 }
 
 async function candidatesOf(db: Db, { id: baseId, embeddingModel }: KnowledgeBase): Promise<Candidate[]> {
-  const entries = await db.knowledge.where({ baseId, status: 'approved' }).toArray();
+  const approved = await db.knowledge.where({ baseId, status: 'approved' }).toArray();
+  const stale = await staleAmong(db, approved);
+  const entries = approved.filter(({ id }) => !stale.has(id));
   const sources = embeddingModel ? await db.sources.where({ baseId }).toArray() : [];
   return [
     ...entries.map(({ id, ref, title, body, tags, evidence }) => {
@@ -68,21 +71,21 @@ export interface Search {
   /** Keeps only what is clearly about the query, for a search that nobody asked for. */
   strict?: boolean;
   wordsOnly?: boolean;
+  chatId?: string;
   signal: AbortSignal;
 }
 
 async function currentVectors(db: Db, baseIds: string[], { model }: ModelRef): Promise<PassageVector[]> {
-  const refs = new Map<string, string>();
-  await db.sources
-    .where('baseId')
-    .anyOf(baseIds)
-    .each(({ id, ref }) => refs.set(id, ref));
+  const refs = await currentRefs(db);
   const rows = await db.vectors.where('baseId').anyOf(baseIds).toArray();
   return rows.filter((row) => row.model === model && row.sourceRef === refs.get(row.sourceId));
 }
 
 /** The places of the passages nearest in meaning, a list for each model. */
-async function nearest(access: ModelAccess, { bases, query, strict, signal }: Search): Promise<string[][]> {
+async function nearest(
+  access: ModelAccess,
+  { bases, query, strict, chatId, signal }: Search,
+): Promise<string[][]> {
   const lists: string[][] = [];
   for (const key of new Set(bases.map(({ embeddingModel }) => JSON.stringify(embeddingModel)))) {
     const model = JSON.parse(key) as ModelRef | null;
@@ -97,6 +100,7 @@ async function nearest(access: ModelAccess, { bases, query, strict, signal }: Se
       texts: [clip(query, MAX_EMBEDDED_LENGTH)],
       signal,
       seconds: QUERY_SECONDS,
+      chatId,
     });
     const scored = rows.map(({ sourceId, start, vector }) => ({
       place: `${sourceId}:${start}`,

@@ -21,14 +21,41 @@ async function dropWork({ db }: Store, sourceId: string): Promise<void> {
   await db.vectors.where({ sourceId }).delete();
 }
 
-/** One of the same name, or from the same chat, becomes a new version of that source. */
+/** What becomes of a text whose name, or chat, another source has. */
+const IF_TAKEN = ['refuse', 'replace', 'keep_both'] as const;
+
+function nameTaken(name: string): DeskhandError {
+  return new DeskhandError('source_exists', `There is a source named ${name} already.`, { name });
+}
+
+function namesake(
+  { db }: Store,
+  { baseId, name, chatId }: Pick<Source, 'baseId' | 'name' | 'chatId'>,
+): Promise<Source | undefined> {
+  return db.sources
+    .where({ baseId })
+    .and((other) => other.chatId === chatId && (Boolean(chatId) || other.name === name))
+    .first();
+}
+
+/** `notes (2).md` for `notes.md`, or the first such name that is free. */
+async function freeName({ db }: Store, baseId: string, name: string): Promise<string> {
+  const taken = new Set<string>();
+  await db.sources.where({ baseId }).each((source) => taken.add(source.name));
+  let free = name;
+  for (let number = 2; taken.has(free); number++)
+    free = name.replace(/(\.[a-z\d]{1,5})?$/i, ` (${number})$1`);
+  return free;
+}
+
+/** With `replace`, it becomes a new version of the source that has its name, or is from its chat. */
 export async function storeSource(
   store: Store & KeySource,
-  given: Pick<Source, 'baseId' | 'name' | 'text' | 'chatId'>,
-  { replaces = true } = {},
+  given: Pick<Source, 'baseId' | 'name' | 'text' | 'chatId' | 'fileHash'>,
+  ifTaken: (typeof IF_TAKEN)[number] = 'refuse',
 ): Promise<Source> {
   const { db, newId, now } = store;
-  const { baseId, name, chatId } = given;
+  const { baseId, name } = given;
   const covered = await (await KnownSecrets.open(store)).coverText(given.text, 'user');
   const text = covered.toWellFormed().normalize().replace(/\r\n?/g, '\n').trim();
   if (!text) throw new DeskhandError('source_empty', `${name} has no text.`, { name });
@@ -43,14 +70,11 @@ export async function storeSource(
   const ref = `S${(await hashOf(new TextEncoder().encode(text))).slice(0, 8)}`;
   return atomically(db, async () => {
     found(await db.bases.get(baseId), 'knowledge base');
-    const earlier = await db.sources
-      .where({ baseId })
-      .and((other) => other.chatId === chatId && (Boolean(chatId) || other.name === name))
-      .first();
-    if (earlier && !replaces)
-      throw new DeskhandError('source_exists', `There is a source named ${name} already.`, { name });
+    const earlier = ifTaken === 'keep_both' ? undefined : await namesake(store, given);
+    if (earlier && earlier.ref !== ref && ifTaken === 'refuse') throw nameTaken(name);
     const source = {
       ...given,
+      name: ifTaken === 'keep_both' ? await freeName(store, baseId, name) : name,
       id: earlier?.id ?? newId(),
       text,
       ref,
@@ -66,20 +90,27 @@ export async function storeSource(
 const addSource = defineUserOperation({
   name: 'add_source',
   description:
-    'Store a file or a text as a source, or as a new version of the one with that name. Only a scanned page goes to a model.',
+    'Store a file or a text as a source. One whose name is taken can replace that source, or stand beside it. Only a scanned page goes to a model.',
   input: inBase.extend({
     name: nameInput,
     content: z.union([z.string(), z.instanceof(Uint8Array)]),
     encoding: z.string().optional(),
+    if_taken: z.enum(IF_TAKEN).default('refuse'),
   }),
   risk: 'record',
   needs: ['documents', 'models'],
-  async run({ base_id: baseId, name, content, encoding }, context) {
+  async run({ base_id: baseId, name, content, encoding, if_taken: ifTaken }, context) {
+    const fileHash = typeof content === 'string' ? undefined : await hashOf(content);
+    // Before the file is read, since reading a scan costs money.
+    const earlier = fileHash && ifTaken === 'refuse' && (await namesake(context, { baseId, name }));
+    if (earlier && earlier.fileHash !== fileHash) throw nameTaken(name);
+    if (earlier) return earlier.id;
     const { text, notices } =
       typeof content === 'string'
         ? { text: content, notices: [] }
         : await readUpload({ name, bytes: content, encoding }, context);
-    return (await storeSource(context, { baseId, name, text: text && withNotices(`${text}\n`, notices) })).id;
+    const source = { baseId, name, fileHash, text: text && withNotices(`${text}\n`, notices) };
+    return (await storeSource(context, source, ifTaken)).id;
   },
 });
 
@@ -96,7 +127,11 @@ const extractKnowledge = defineUserOperation({
         ? `## ${entry.kind === 'user' ? 'User' : 'Agent'}\n\n${entry.text}`
         : [],
     );
-    const source = await storeSource(context, { baseId, name: title, text: said.join('\n\n'), chatId });
+    const source = await storeSource(
+      context,
+      { baseId, name: title, text: said.join('\n\n'), chatId },
+      'replace',
+    );
     await atomically(db, () => queueJob(context, 'compile', source));
   },
 });
@@ -112,12 +147,17 @@ const deleteSource = defineUserOperation({
 
 const startJob = defineUserOperation({
   name: 'start_knowledge_job',
-  description: 'Queue the compiling or indexing of a source, or what is left of it.',
-  input: z.object({ source_id: z.string(), kind: z.enum(['compile', 'index']).default('compile') }),
+  description:
+    'Queue the compiling or indexing of a source, or what is left of it. `again` starts from the beginning.',
+  input: z.object({
+    source_id: z.string(),
+    kind: z.enum(['compile', 'index']).default('compile'),
+    again: z.boolean().default(false),
+  }),
   risk: 'record',
   atomic: true,
-  run: async ({ source_id: id, kind }, context) =>
-    queueJob(context, kind, found(await context.db.sources.get(id), 'source')),
+  run: async ({ source_id: id, kind, again }, context) =>
+    queueJob(context, kind, found(await context.db.sources.get(id), 'source'), { again }),
 });
 
 const stopJob = defineUserOperation({

@@ -12,7 +12,7 @@ import { ListPicker } from '@/kit/picker';
 interface TextFormProps {
   baseId: string;
   source?: Source;
-  /** Names that a new text may not have, since it would replace that source. */
+  /** Names that a new text may not have, since other sources have them. */
   taken?: string[];
   onClose: () => void;
 }
@@ -26,7 +26,9 @@ export function TextForm({ baseId, source, taken = [], onClose }: TextFormProps)
       wide
       title={source?.name ?? t('knowledge.addText')}
       ready={!clash && Boolean(name.trim() && content.trim())}
-      onSubmit={() => invoke('add_source', { base_id: baseId, name, content })}
+      onSubmit={() =>
+        invoke('add_source', { base_id: baseId, name, content, if_taken: source ? 'replace' : 'refuse' })
+      }
       onClose={onClose}
     >
       {!source && (

@@ -3,6 +3,7 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
 import type { KnowledgeBase } from '@/features/knowledge/contract';
+import { staleAmong } from '@/features/knowledge/staleness';
 import { liveProjects } from '@/features/work/contract';
 import { act } from '@/kit/attempt';
 import { Badge } from '@/kit/badge';
@@ -31,7 +32,13 @@ export function BasePage({ base }: { base: KnowledgeBase }): ReactElement {
   const [params, setParams] = useSearchParams();
   const tab = TABS.find((one) => one === params.get('tab')) ?? 'sources';
   const entryId = params.get('entry');
-  const entries = useLiveQuery(() => db.knowledge.where({ baseId: id }).sortBy('id'), [id]);
+  const { entries, stale = new Set<string>() } =
+    useLiveQuery(async () => {
+      const all = await db.knowledge.where({ baseId: id }).sortBy('id');
+      const inUse = all.filter(({ status }) => status === 'approved' || status === 'draft');
+      return { entries: all, stale: await staleAmong(db, inUse) };
+    }, [id]) ?? {};
+  const withheld = entries?.filter((entry) => entry.status === 'approved' && stale.has(entry.id)).length;
   const orphaned =
     useLiveQuery(() => liveProjects(db))?.every((project) => project.id !== projectId) && projectId !== null;
   const showTab = (next: string): void => setParams({ tab: next }, { replace: true });
@@ -66,6 +73,13 @@ export function BasePage({ base }: { base: KnowledgeBase }): ReactElement {
             </Button>
           </Notice>
         )}
+        {Boolean(withheld) && (
+          <Notice tone="warn" text={t('knowledge.withheld', { count: withheld ?? 0 })}>
+            {tab !== 'approved' && (
+              <Button onClick={() => showTab('approved')}>{t('knowledge.showStale')}</Button>
+            )}
+          </Notice>
+        )}
         <Tabs.Root value={tab} onValueChange={showTab}>
           <Tabs.List className="flex flex-wrap border-b pb-2 sm:gap-1">
             {TABS.map((one) => {
@@ -84,14 +98,14 @@ export function BasePage({ base }: { base: KnowledgeBase }): ReactElement {
           </Tabs.List>
           <Tabs.Panel key={tab} value={tab} className="space-y-4 pt-4 outline-none">
             <Pane>
-              {tab === 'sources' ? (
-                <Sources base={base} />
-              ) : tab === 'retrieval' ? (
+              {tab === 'retrieval' ? (
                 <Retrieval base={base} />
-              ) : entries ? (
-                <Entries shelf={tab} all={entries} />
-              ) : (
+              ) : !entries ? (
                 <Loading />
+              ) : tab === 'sources' ? (
+                <Sources base={base} entries={entries} />
+              ) : (
+                <Entries shelf={tab} all={entries} stale={stale} />
               )}
             </Pane>
           </Tabs.Panel>

@@ -10,11 +10,17 @@ import { Rows } from '@/kit/page';
 import { hasWords, ListPicker, wordsOf, type Choice } from '@/kit/picker';
 import { EntryDialog } from './entry-dialog';
 import { EntryForm } from './entry-form';
-import { EntryContent } from './entry-parts';
+import { EntryContent, StaleNotice } from './entry-parts';
 
 export type Shelf = Exclude<KnowledgeEntry['status'], 'merged'>;
 
-function EntryCard({ entry, all }: { entry: KnowledgeEntry; all: KnowledgeEntry[] }): ReactElement {
+interface EntryCardProps {
+  entry: KnowledgeEntry;
+  all: KnowledgeEntry[];
+  isStale: boolean;
+}
+
+function EntryCard({ entry, all, isStale }: EntryCardProps): ReactElement {
   const { id, title, status } = entry;
   const [open, setOpen] = useState<'edit' | 'pick' | 'timeline' | KnowledgeEntry>();
   const close = (): void => setOpen(undefined);
@@ -34,7 +40,6 @@ function EntryCard({ entry, all }: { entry: KnowledgeEntry; all: KnowledgeEntry[
       <div className="flex flex-wrap items-center gap-1">
         <h3 className="min-w-40 flex-1 font-semibold wrap-anywhere">{title}</h3>
         <div className="flex items-center gap-1">
-          {' '}
           <IconButton icon={History} label={t('knowledge.timeline')} onClick={() => setOpen('timeline')} />
           <IconButton icon={Pencil} label={t('common.edit')} onClick={() => setOpen('edit')} />
           {status !== 'rejected' && (
@@ -52,6 +57,7 @@ function EntryCard({ entry, all }: { entry: KnowledgeEntry; all: KnowledgeEntry[
           )}
         </div>
       </div>
+      {isStale && <StaleNotice entry={entry} />}
       <EntryContent entry={entry} />
       {open === 'timeline' && <EntryDialog id={id} onClose={close} />}
       {open === 'edit' && (
@@ -79,10 +85,19 @@ function EntryCard({ entry, all }: { entry: KnowledgeEntry; all: KnowledgeEntry[
   );
 }
 
-export function Entries({ shelf, all }: { shelf: Shelf; all: KnowledgeEntry[] }): ReactElement {
+interface EntriesProps {
+  shelf: Shelf;
+  all: KnowledgeEntry[];
+  /** The ids of those that are out of date. They come first. */
+  stale: Set<string>;
+}
+
+export function Entries({ shelf, all, stale }: EntriesProps): ReactElement {
   const [filter, setFilter] = useState('');
   const [category, setCategory] = useState<(typeof CATEGORIES)[number] | ''>('');
-  const shelved = all.filter(({ status }) => status === shelf);
+  const shelved = all
+    .filter(({ status }) => status === shelf)
+    .sort((a, b) => Number(stale.has(b.id)) - Number(stale.has(a.id)));
   const shown = shelved.filter(
     (entry) =>
       (!category || entry.category === category) &&
@@ -114,7 +129,7 @@ export function Entries({ shelf, all }: { shelf: Shelf; all: KnowledgeEntry[] })
         )}
       </div>
       <Rows items={shown} empty={t('common.noMatch')}>
-        {(entry) => <EntryCard key={entry.id} entry={entry} all={all} />}
+        {(entry) => <EntryCard key={entry.id} entry={entry} all={all} isStale={stale.has(entry.id)} />}
       </Rows>
     </>
   );

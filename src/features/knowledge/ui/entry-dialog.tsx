@@ -2,12 +2,13 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
 import { Link } from 'react-router';
 import type { KnowledgeEvent } from '@/features/knowledge/contract';
+import { staleAmong } from '@/features/knowledge/staleness';
 import { db } from '@/kit/db';
 import { Dialog } from '@/kit/dialog';
 import { formatTime, t } from '@/kit/i18n';
 import { Rows, Section } from '@/kit/page';
 import { Loading } from '@/kit/states';
-import { EntryContent } from './entry-parts';
+import { EntryContent, StaleNotice } from './entry-parts';
 
 function EventLine({ kind, at, name = '', chatId }: KnowledgeEvent): ReactElement {
   const chat = useLiveQuery(() => db.chats.get(chatId ?? ''), [chatId]);
@@ -32,6 +33,10 @@ function EventLine({ kind, at, name = '', chatId }: KnowledgeEvent): ReactElemen
 export function EntryDialog({ id, onClose }: { id: string; onClose: () => void }): ReactElement {
   const entry = useLiveQuery(async () => (await db.knowledge.get(id)) ?? null, [id]);
   const events = useLiveQuery(() => db.knowledgeEvents.where({ entryId: id }).reverse().sortBy('at'), [id]);
+  const isStale = useLiveQuery(
+    async () => entry && entry.status !== 'rejected' && (await staleAmong(db, [entry])).size > 0,
+    [entry],
+  );
   if (entry?.mergedInto) return <EntryDialog id={entry.mergedInto} onClose={onClose} />;
   return (
     <Dialog wide title={entry?.title ?? t('knowledge.entry')} onClose={onClose}>
@@ -39,6 +44,7 @@ export function EntryDialog({ id, onClose }: { id: string; onClose: () => void }
       {entry === null && <p className="text-muted">{t('knowledge.entryGone')}</p>}
       {entry && (
         <>
+          {isStale && <StaleNotice entry={entry} />}
           <EntryContent entry={entry} />
           <Section title={t('knowledge.timeline')}>
             <Rows items={events ?? []}>{(event) => <EventLine key={event.id} {...event} />}</Rows>

@@ -2,9 +2,12 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
 import type { Evidence, KnowledgeEntry } from '@/features/knowledge/contract';
 import { findQuote } from '@/features/knowledge/quotes';
+import { act } from '@/kit/attempt';
 import { Badge } from '@/kit/badge';
+import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
+import { Notice } from '@/kit/notice';
 import { CheckButton } from './citation';
 
 function Quote({ sourceId, sourceRef, quote }: Evidence): ReactElement {
@@ -17,6 +20,19 @@ function Quote({ sourceId, sourceRef, quote }: Evidence): ReactElement {
     <blockquote className="border-l-2 pl-3 text-muted wrap-anywhere">
       {quote} {state && <CheckButton state={state} sourceId={sourceId} quote={quote} />}
     </blockquote>
+  );
+}
+
+export function StaleNotice({ entry: { id, status } }: { entry: KnowledgeEntry }): ReactElement {
+  return (
+    <Notice tone="warn" text={t('knowledge.stale')}>
+      {status === 'approved' && (
+        <Button onClick={() => act('review_knowledge', { ids: [id], status: 'rejected' })}>
+          {t('knowledge.reject')}
+        </Button>
+      )}
+      <Button onClick={() => act('keep_knowledge', { id })}>{t('knowledge.keep')}</Button>
+    </Notice>
   );
 }
 

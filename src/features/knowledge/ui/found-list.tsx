@@ -2,18 +2,33 @@ import { BookOpen } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { Recall, Recalled } from '@/features/knowledge/contract';
 import { Fold } from '@/kit/fold';
-import { describeFailure, t } from '@/kit/i18n';
-import { Notice } from '@/kit/notice';
+import { t } from '@/kit/i18n';
 import { LIST } from '@/kit/page';
 import { EntryDialog } from './entry-dialog';
+import { Mending } from './mending';
 import { SourceDialog } from './source-dialog';
 
-export function FoundList({ found, failure }: Recall): ReactElement {
+interface FoundListProps extends Recall {
+  /** The base that was searched, if it was only one. */
+  baseId?: string;
+  onMended?: () => void;
+}
+
+export function FoundList({ found, failure, baseId, onMended }: FoundListProps): ReactElement {
   const [open, setOpen] = useState<Recalled>();
   const close = (): void => setOpen(undefined);
   return (
     <>
-      {failure && <Notice tone="warn" text={t('knowledge.wordsOnly', { cause: describeFailure(failure) })} />}
+      {failure && (
+        <>
+          <p className="text-muted">{t('knowledge.wordsOnly')}</p>
+          <Mending
+            failure={failure}
+            embeddingAt={baseId ? `/knowledge/${baseId}?tab=retrieval` : '/knowledge'}
+            onMended={onMended}
+          />
+        </>
+      )}
       <ul className={LIST}>
         {found.map((one, index) => (
           <li key={index}>
@@ -46,7 +61,7 @@ export function RecallRow({ recall }: { recall: Recall }): ReactElement {
     </>
   );
   return (
-    <Fold summary={summary}>
+    <Fold summary={summary} defaultOpen={recall.failure?.code === 'price_unknown'}>
       <FoundList {...recall} />
     </Fold>
   );

@@ -1,14 +1,17 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { useState, type ReactElement } from 'react';
+import { Link } from 'react-router';
+import { embeddingKey } from '@/core/models/settings';
 import { DEFAULT_RECALL_TOKENS, type KnowledgeBase, type Recall } from '@/features/knowledge/contract';
 import { act } from '@/kit/attempt';
-import { Button } from '@/kit/button';
+import { Button, buttonClass } from '@/kit/button';
 import { db, useSettings } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { Field, Input, SearchField, Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Section } from '@/kit/page';
 import { useTask } from '@/kit/use-task';
+import { EmbeddingPrice } from './embedding-price';
 import { FoundList } from './found-list';
 
 const BUDGETS = ['0', '500', '1500', '4000', '10000'];
@@ -20,6 +23,8 @@ function EmbeddingForm({ base: { id, embeddingModel } }: { base: KnowledgeBase }
   const [chosen, choose] = useState(embeddingModel?.providerId);
   const [model, setModel] = useState(embeddingModel?.model ?? '');
   const providerId = (providers.find((provider) => provider.id === chosen) ?? providers[0])?.id ?? '';
+  const prices = useSettings()?.embeddingPrices;
+  const price = embeddingModel ? prices?.[embeddingKey(embeddingModel)] : undefined;
   const unchanged = providerId === embeddingModel?.providerId && model.trim() === embeddingModel.model;
   return (
     <Section
@@ -51,12 +56,23 @@ function EmbeddingForm({ base: { id, embeddingModel } }: { base: KnowledgeBase }
             </Button>
           </>
         )}
+        {!providerId && (
+          <Link to="/settings/providers" className={buttonClass()}>
+            {t('settings.providers')}
+          </Link>
+        )}
         {embeddingModel && (
           <Button onClick={() => act('update_knowledge_base', { id, embedding_model: null })}>
             {t('knowledge.turnOff')}
           </Button>
         )}
       </div>
+      {embeddingModel && prices && (
+        <>
+          <EmbeddingPrice key={embeddingKey(embeddingModel) + price} model={embeddingModel} stored={price} />
+          <p className="text-xs text-muted">{t('knowledge.priceHint')}</p>
+        </>
+      )}
     </Section>
   );
 }
@@ -67,13 +83,15 @@ export function Retrieval({ base }: { base: KnowledgeBase }): ReactElement {
   const [query, setQuery] = useState('');
   const [result, setResult] = useState<Recall>();
   const [busy, start] = useTask();
+  const search = (): void =>
+    start(() => invoke('search_knowledge_base', { id: base.id, query }).then(setResult));
   return (
     <>
       <form
         className="flex items-center gap-2"
         onSubmit={(event) => {
           event.preventDefault();
-          start(() => invoke('search_knowledge_base', { id: base.id, query }).then(setResult));
+          search();
         }}
       >
         <SearchField label={t('knowledge.query')} maxLength={2000} value={query} onChange={setQuery} />
@@ -81,7 +99,7 @@ export function Retrieval({ base }: { base: KnowledgeBase }): ReactElement {
           {t('common.search')}
         </Button>
       </form>
-      {result && <FoundList {...result} />}
+      {result && <FoundList {...result} baseId={base.id} onMended={search} />}
       {result?.found.length === 0 && <p className="text-muted">{t('common.noMatch')}</p>}
       <EmbeddingForm base={base} />
       <Field label={t('knowledge.budget')} hint={t('knowledge.budgetHint')}>

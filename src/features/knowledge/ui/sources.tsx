@@ -1,25 +1,34 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { FileText, MessagesSquare, Pencil, Type } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import type { KnowledgeBase, Source } from '@/features/knowledge/contract';
+import type { KnowledgeBase, KnowledgeEntry, Source } from '@/features/knowledge/contract';
 import { attempt } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
 import { DeleteButton } from '@/kit/confirm-dialog';
 import { db } from '@/kit/db';
-import { withEncodings } from '@/kit/encodings';
 import { invoke } from '@/kit/engine';
 import { FileButton } from '@/kit/file-button';
-import { pickedFile } from '@/kit/file-bytes';
 import { t } from '@/kit/i18n';
 import { Rows } from '@/kit/page';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
+import { useAddFiles } from './add-files';
 import { ChatPicker, TextForm } from './add-source';
 import { JobLine } from './job-line';
 import { SourceDialog } from './source-dialog';
 
-function SourceRow({ source, indexed }: { source: Source; indexed: boolean }): ReactElement {
-  const { id, baseId, name, text, chatId } = source;
+interface SourceRowProps {
+  source: Source;
+  indexed: boolean;
+  entries: KnowledgeEntry[];
+}
+
+function SourceRow({ source, indexed, entries }: SourceRowProps): ReactElement {
+  const { id, baseId, name, text, ref, chatId } = source;
+  const quoting = entries.filter(
+    ({ status, evidence }) =>
+      status !== 'merged' && evidence.some(({ sourceId, sourceRef }) => sourceId === id && sourceRef === ref),
+  );
   const [open, setOpen] = useState<'read' | 'edit'>();
   const close = (): void => setOpen(undefined);
   return (
@@ -43,38 +52,21 @@ function SourceRow({ source, indexed }: { source: Source; indexed: boolean }): R
           onConfirm={() => invoke('delete_source', { id })}
         />
       </div>
-      <JobLine sourceId={id} sourceRef={source.ref} kind="compile" />
-      {indexed && <JobLine sourceId={id} sourceRef={source.ref} kind="index" />}
+      <JobLine source={source} kind="compile" entries={quoting.length} />
+      {indexed && <JobLine source={source} kind="index" />}
       {open === 'read' && <SourceDialog id={id} onClose={close} />}
       {open === 'edit' && <TextForm baseId={baseId} source={source} onClose={close} />}
     </li>
   );
 }
 
-/** One that is refused does not keep the others out. */
-async function addFiles(baseId: string, files: File[]): Promise<void> {
-  for (const file of files) {
-    await attempt(async () => {
-      const { name, bytes: content } = await pickedFile(file);
-      await withEncodings((chosen) =>
-        invoke('add_source', { base_id: baseId, name, content, encoding: chosen[name] }),
-      );
-    });
-  }
-}
-
-function addDropped(baseId: string, { items, files }: DataTransfer): void {
-  if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory))
-    showToast({ tone: 'bad', text: t('knowledge.notFolders') });
-  else void addFiles(baseId, [...files]);
-}
-
-export function Sources({ base }: { base: KnowledgeBase }): ReactElement {
+export function Sources({ base, entries }: { base: KnowledgeBase; entries: KnowledgeEntry[] }): ReactElement {
   const baseId = base.id;
   const sources = useLiveQuery(() => db.sources.where({ baseId }).reverse().toArray(), [baseId]);
   const jobs = useLiveQuery(() => db.knowledgeJobs.where({ baseId }).toArray(), [baseId]);
   const [adding, setAdding] = useState<'text' | 'chat'>();
   const close = (): void => setAdding(undefined);
+  const { add, question } = useAddFiles(baseId);
   if (!sources || !jobs) return <Loading />;
   const fresh = sources.filter(
     ({ id, ref }) =>
@@ -85,10 +77,15 @@ export function Sources({ base }: { base: KnowledgeBase }): ReactElement {
   async function compileFresh(): Promise<void> {
     for (const { id } of fresh) await invoke('start_knowledge_job', { source_id: id, kind: 'compile' });
   }
+  function addDropped({ items, files }: DataTransfer): void {
+    if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory))
+      showToast({ tone: 'bad', text: t('knowledge.notFolders') });
+    else void add([...files]);
+  }
   return (
-    <div className="min-h-64 space-y-4" onDrop={({ dataTransfer }) => addDropped(baseId, dataTransfer)}>
+    <div className="min-h-64 space-y-4" onDrop={({ dataTransfer }) => addDropped(dataTransfer)}>
       <div className="flex flex-wrap gap-2">
-        <FileButton label={t('knowledge.addFiles')} multiple onFiles={(files) => addFiles(baseId, files)} />
+        <FileButton label={t('knowledge.addFiles')} multiple onFiles={(files) => add(files)} />
         <Button icon={Type} onClick={() => setAdding('text')}>
           {t('knowledge.addText')}
         </Button>
@@ -103,11 +100,19 @@ export function Sources({ base }: { base: KnowledgeBase }): ReactElement {
       </div>
       <p className="text-muted">{t('knowledge.sourcesHint')}</p>
       <Rows items={sources}>
-        {(source) => <SourceRow key={source.id} source={source} indexed={Boolean(base.embeddingModel)} />}
+        {(source) => (
+          <SourceRow
+            key={source.id}
+            source={source}
+            indexed={Boolean(base.embeddingModel)}
+            entries={entries}
+          />
+        )}
       </Rows>
       {adding === 'text' && (
         <TextForm baseId={baseId} taken={sources.map(({ name }) => name)} onClose={close} />
       )}
+      {question}
       {adding === 'chat' && <ChatPicker baseId={baseId} onClose={close} />}
     </div>
   );
