@@ -1,4 +1,4 @@
-import type { DBCore, DBCoreMutateRequest, DBCoreTable, Middleware } from 'dexie';
+import type { DBCore, DBCoreMutateRequest, DBCoreTable, Middleware, Transaction } from 'dexie';
 import type { Change } from './device-records';
 import { recordId, type RecordKey } from './record-id';
 
@@ -47,4 +47,10 @@ export function changeLog(tables: string[]): Middleware<DBCore> {
       table: (name) => (tables.includes(name) ? logged(core, core.table(name)) : core.table(name)),
     }),
   };
+}
+
+/** For a table that was local until now: has a mirror that is already running take in its rows. */
+export async function startCopying(transaction: Transaction, table: string): Promise<void> {
+  const keys = (await transaction.table(table).toCollection().primaryKeys()) as RecordKey[];
+  await transaction.table('changes').bulkPut(keys.map((key) => changeOf(table, key)));
 }

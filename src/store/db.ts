@@ -1,9 +1,7 @@
-import { Dexie, type DexieOptions } from 'dexie';
-import { changeLog } from './change-log';
+import { Dexie, type DBCore, type DexieOptions, type Middleware } from 'dexie';
 import type { Layout } from './layout';
 import { FORMAT_VERSION, upgrade } from './migrations';
 import type { Declarations } from './table';
-import { dropTallies } from './tallies';
 
 /** Each `tables.ts` adds its tables here. */
 export interface Db extends Dexie {
@@ -17,13 +15,26 @@ export interface Schema {
 }
 
 interface OpenOptions extends DexieOptions {
+  /** What every write passes through, from `writing.ts`. Without it the connection only reads, and needs less code. */
+  writing?: Middleware<DBCore>[];
   /** A newer version of the app has the database. This connection is closed for good. */
   onOutdated?: () => void;
 }
 
+const READ_ONLY: Middleware<DBCore> = {
+  stack: 'dbcore',
+  create: (core) => ({
+    ...core,
+    transaction(stores, mode, options) {
+      if (mode === 'readwrite') throw new Error('Only the engine writes to the database.');
+      return core.transaction(stores, mode, options);
+    },
+  }),
+};
+
 export function openDb(
   { layout, load }: Schema,
-  { onOutdated, ...options }: OpenOptions = {},
+  { onOutdated, writing = [READ_ONLY], ...options }: OpenOptions = {},
   formatVersion = FORMAT_VERSION,
 ): Db {
   // Strict durability: an accepted message or a journal row must survive a power cut.
@@ -42,7 +53,7 @@ export function openDb(
     db.version(version)
       .stores(layout.stores)
       .upgrade(async (transaction) => upgrade(transaction, await db.declarations(), version));
-  db.use(changeLog(layout.copied)).use(dropTallies(layout.outdates));
+  for (const middleware of writing) db.use(middleware);
 
   // Left alone, Dexie reopens a newer database, and old code would write old shapes into it.
   const retire = (): false => {

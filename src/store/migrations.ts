@@ -1,6 +1,4 @@
 import type { Transaction } from 'dexie';
-import { changeOf } from './change-log';
-import type { RecordKey } from './record-id';
 import type { Declaration, Declarations, StoredRecord } from './table';
 
 /** Each version needs its fixture in `tests/fixtures/`. */
@@ -31,10 +29,4 @@ export async function upgrade(
       });
   }
   for (const { migrations } of tables.values()) await migrations?.[version]?.database?.(transaction);
-}
-
-/** For a table that was local until now: has a mirror that is already running take in its rows. */
-export async function startCopying(transaction: Transaction, table: string): Promise<void> {
-  const keys = (await transaction.table(table).toCollection().primaryKeys()) as RecordKey[];
-  await transaction.table('changes').bulkPut(keys.map((key) => changeOf(table, key)));
 }

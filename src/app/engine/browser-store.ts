@@ -5,11 +5,12 @@ import { openHandleDisk } from '@/core/workspace/disk/handle-disk';
 import { withWatch } from '@/core/workspace/disk/watched-disk';
 import { skillMounts } from '@/features/skills/engine/mounts';
 import { openDb } from '@/store/db';
+import { writingFor } from '@/store/writing';
 import { releaseReserve } from './storage-reserve';
 
 export function openBrowserStore(): FileStore {
   return {
-    db: openDb(schema),
+    db: openDb(schema, { writing: writingFor(schema.layout) }),
     now: Date.now,
     newId: () => newId(),
     withLock: (name, work) => navigator.locks.request(`deskhand:${name}`, work),

@@ -8,6 +8,7 @@ export type Category = (typeof CATEGORIES)[number];
 /** How much may be added to a message, unless the user has set `knowledgeTokens`. */
 export const DEFAULT_RECALL_TOKENS = 1500;
 
+export const MAX_QUOTE_LENGTH = 1000;
 export const MAX_SOURCE_LENGTH = 2_000_000;
 
 export interface KnowledgeBase {
@@ -36,6 +37,10 @@ export interface Source {
   chatId?: string;
   updatedAt: number;
 }
+
+/** What becomes of a text whose name another source has. */
+export const IF_TAKEN = ['refuse', 'replace', 'keep_both'] as const;
+export type IfTaken = (typeof IF_TAKEN)[number];
 
 export interface Span {
   start: number;

@@ -1,7 +1,6 @@
 import escapeRegExp from 'escape-string-regexp';
-import type { Span } from './contract';
+import { MAX_QUOTE_LENGTH, type Span } from './contract';
 
-export const MAX_QUOTE_LENGTH = 1000;
 /** In Latin letters, of which a Chinese character counts as two. Anything shorter is found by chance. */
 const MIN_QUOTE_WEIGHT = 8;
 

@@ -2,7 +2,7 @@ import type { Table, Transaction } from 'dexie';
 import { z } from 'zod';
 import { sameModel } from '@/core/models/facts';
 import { modelShape } from '@/core/models/tables';
-import { startCopying } from '@/store/migrations';
+import { startCopying } from '@/store/change-log';
 import { link, text, time } from '@/store/shapes';
 import { defineTable } from '@/store/table';
 import {

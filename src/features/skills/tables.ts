@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { decodeText } from '@/base/text';
 import type { Db } from '@/store/db';
 import { editsOfFormat1 } from '@/store/edits';
-import { startCopying } from '@/store/migrations';
+import { startCopying } from '@/store/change-log';
 import { edits, text } from '@/store/shapes';
 import { defineTable } from '@/store/table';
 import { isManifest, type LoadedSkill, type StoredSkill } from './contract';

@@ -44,7 +44,7 @@ async function start(text = HANDBOOK) {
 }
 
 /** Has the base use a model that knows two meanings, and that says of each request that it took a million tokens. */
-async function addEmbeddings({ user, db, baseId }, { preset = undefined, usage = {} } = {}) {
+async function addEmbeddings({ user, db, baseId }, { preset = '', usage = {} } = {}) {
   const requests = [];
   const server = await listen(async (request, response) => {
     const { input } = (await json(request)) as { input: string[] };

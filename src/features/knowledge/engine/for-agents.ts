@@ -1,13 +1,15 @@
+import { Dexie } from 'dexie';
 import { z } from 'zod';
 import { DeskhandError, found } from '@/base/errors';
 import { defineOperation, type Context } from '@/core/operations/operation';
-import { CATEGORIES, MAX_SOURCE_LENGTH, type KnowledgeBase } from '@/features/knowledge/contract';
-import { MAX_QUOTE_LENGTH } from '@/features/knowledge/quotes';
-import { staleAmong } from '@/features/knowledge/staleness';
+import {
+  CATEGORIES,
+  MAX_QUOTE_LENGTH,
+  MAX_SOURCE_LENGTH,
+  type KnowledgeBase,
+} from '@/features/knowledge/contract';
 import { basesFor, nameInput } from './bases';
-import { addDraft, evidenceFor, queueEntry } from './drafts';
 import { liveEntry, wordingInput } from './review';
-import { storeSource } from './sources';
 import { noteEvent } from './timeline';
 
 // What an agent, ours or one over MCP, can do to knowledge. It never approves, replaces or deletes.
@@ -15,6 +17,9 @@ import { noteEvent } from './timeline';
 const PAGE = 50;
 const STALE =
   '[Out of date: its source was replaced, and no longer has what this quotes. Do not rely on it.]';
+
+/** It brings the search for quotes along. A transaction may await this. */
+const loadDrafts = (): Promise<typeof import('./drafts')> => Dexie.waitFor(import('./drafts'));
 
 async function baseFor(context: Context, id: string): Promise<KnowledgeBase> {
   return found(
@@ -58,6 +63,7 @@ const listEntries = defineOperation({
   async run({ base_id: baseId, status, offset }, context) {
     await baseFor(context, baseId);
     const all = await context.db.knowledge.where({ baseId, status }).toArray();
+    const { staleAmong } = await import('@/features/knowledge/staleness');
     const stale = await staleAmong(context.db, all);
     const shown = all
       .slice(offset, offset + PAGE)
@@ -84,6 +90,7 @@ const createSource = defineOperation({
   exposed: true,
   async run({ base_id: baseId, name, text }, context) {
     await baseFor(context, baseId);
+    const { storeSource } = await import('./store-source');
     const { id } = await storeSource(context, { baseId, name, text });
     return { text: `Stored source ${id}.`, value: id };
   },
@@ -105,6 +112,7 @@ const createEntry = defineOperation({
   reach: 'extra',
   exposed: true,
   async run({ source_id: sourceId, quotes, ...wording }, context) {
+    const { addDraft, evidenceFor } = await loadDrafts();
     const source = found(await context.db.sources.get(sourceId), 'source');
     await baseFor(context, source.baseId);
     const evidence = quotes.map((quote) => {
@@ -132,6 +140,7 @@ const updateEntry = defineOperation({
   reach: 'extra',
   exposed: true,
   async run({ id, ...changes }, context) {
+    const { queueEntry } = await loadDrafts();
     const entry = await liveEntry(context, id);
     const { baseId, evidence, status } = entry;
     await baseFor(context, baseId);

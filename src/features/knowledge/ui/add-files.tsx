@@ -1,5 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import { toFailure } from '@/base/errors';
+import type { IfTaken } from '@/features/knowledge/contract';
 import { attempt } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { Dialog } from '@/kit/dialog';
@@ -7,8 +8,6 @@ import { withEncodings } from '@/kit/encodings';
 import { invoke } from '@/kit/engine';
 import { pickedFile } from '@/kit/file-bytes';
 import { t } from '@/kit/i18n';
-
-type Answer = 'replace' | 'keep_both';
 
 interface Adding {
   add: (files: File[]) => Promise<void>;
@@ -20,7 +19,7 @@ export function useAddFiles(baseId: string): Adding {
   const [clashing, setClashing] = useState<File[]>([]);
 
   /** One that is refused does not keep the others out. */
-  async function add(files: File[], answer?: Answer): Promise<void> {
+  async function add(files: File[], answer?: IfTaken): Promise<void> {
     const taken: File[] = [];
     for (const file of files) {
       await attempt(async () => {
@@ -36,7 +35,7 @@ export function useAddFiles(baseId: string): Adding {
     setClashing((waiting) => [...waiting, ...taken]);
   }
 
-  function close(answer?: Answer): void {
+  function close(answer?: IfTaken): void {
     setClashing([]);
     if (answer) void add(clashing, answer);
   }
