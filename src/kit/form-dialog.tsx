@@ -2,7 +2,7 @@ import { useId, type ReactElement, type ReactNode } from 'react';
 import { Button } from './button';
 import { Dialog } from './dialog';
 import { t } from './i18n';
-import { ChangedMeanwhile, discardWithUndo } from './typed/notices';
+import { ChangedMeanwhile, DiscardButton } from './typed/notices';
 import type { Typing } from './typed/use-typed';
 import { useTask } from './use-task';
 
@@ -33,11 +33,7 @@ export function FormDialog({
   const canSubmit = ready && !typed?.changed.length;
   const actions = (
     <>
-      {typed?.isTyped && (
-        <Button variant="ghost" className="mr-auto" onClick={() => discardWithUndo(typed)}>
-          {t('typed.discard')}
-        </Button>
-      )}
+      {typed && <DiscardButton typed={typed} />}
       <Button type="submit" form={id} variant="primary" disabled={busy || !canSubmit}>
         {label}
       </Button>

@@ -102,6 +102,11 @@ declare module './slots' {
     'markdown.picture': FilePlace & { path: string; alt: string; fallback: ReactNode };
   }
 
+  interface Actions {
+    /** Asks for the passphrase of the stored keys. */
+    'keys.unlock': (onUnlocked: () => unknown) => void;
+  }
+
   interface Lists {
     screens: Screen;
     settingsPages: SettingsPage;

@@ -259,6 +259,9 @@ export const kit = {
   'risk.external': ['leaves this device', '会向本设备之外发送数据'],
 
   'kind.chat': ['Chat', '对话'],
+  'kind.folder': ['Folder', '文件夹'],
+  'kind.provider': ['Provider', '服务商'],
+  'kind.mcpServer': ['MCP server', 'MCP 服务器'],
   'kind.project': ['Project', '项目'],
   'kind.idea': ['Idea', '想法'],
   'kind.task': ['Task', '任务'],

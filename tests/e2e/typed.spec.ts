@@ -1,5 +1,6 @@
-import { expect, test, type Tab } from '../support/app';
+import { API_KEY, expect, test, type Tab } from '../support/app';
 import { operationsOf } from '../support/furnish';
+import { call, say } from '../support/model-server';
 import { githubToken } from '../support/tokens';
 
 const field = (tab: Tab, name: string) => tab.page.getByLabel(name, { exact: true });
@@ -77,6 +78,85 @@ test.describe('what is typed', { tag: '@slow' }, () => {
     await tab.message.fill('word '.repeat(100));
     expect(await asksFirst()).toBe(false);
     expect(await stored(tab)).not.toContain('new-idea');
+  });
+
+  test('into a skill or a dialog is there after a reload, but for keys', async ({ app }) => {
+    const tab = await app.open('/settings/providers/new');
+    await field(tab, 'Base URL').fill('http://127.0.0.1:1/v1');
+    await field(tab, 'API key').fill(API_KEY);
+    await tab.go('/settings/mcp');
+    await tab.button('Add a server').click();
+    await field(tab, 'Name').fill('farm');
+    await field(tab, 'Headers').fill('X-Pass: hunter2');
+    expect(await stored(tab)).not.toMatch(new RegExp(`hunter2|${API_KEY}`));
+    await tab.go('/settings/providers/new');
+    await expect(field(tab, 'API key')).toHaveValue(API_KEY);
+    await tab.go('/settings/skills');
+    await tab.button('New skill').click();
+    const skill = '---\nname: haiku\ndescription: Writes one.\n---\nFive, seven, five.';
+    await field(tab, 'Content').fill(skill);
+
+    await tab.page.reload();
+    await tab.button('Cancel').click();
+    await tab.button('Bring it back').click();
+    await expect(field(tab, 'Content')).toHaveValue(skill);
+    await tab.button('Save').click();
+    const row = tab.page.getByRole('listitem', { name: 'haiku' });
+    await row.getByRole('button', { name: 'Start a chat with it' }).click();
+    await expect(tab.message).toBeFocused();
+    await tab.page.keyboard.type('about snow');
+    await expect(tab.message).toHaveValue('/haiku about snow');
+
+    await tab.go('/settings/mcp');
+    await expect(field(tab, 'Name')).toHaveValue('farm');
+    await tab.page.keyboard.press('Escape');
+    await tab.page.reload();
+    await tab.button('Add a server').click();
+    await expect(field(tab, 'Name')).toHaveValue('farm');
+  });
+
+  test('into a line comment or a file outlives a click elsewhere and a reload', async ({
+    tab,
+    model,
+    work,
+  }) => {
+    const folder = await work({ 'a.txt': 'one\n', 'b.txt': '\uFEFFé\r\n' });
+    const write = (content: string) => [
+      call('write_file', { path: 'new.txt', content }),
+      say(`Wrote ${content}`),
+    ];
+    model.will(...write('red\ngreen\n'), ...write('red\nblue\n'));
+    await tab.send('/mode review');
+    await tab.send('List colours');
+    await tab.answered('Wrote red');
+    await tab.button('Comment on line 2').click();
+    await field(tab, 'Comment').fill('Prefer blue');
+    await tab.button('Comment on line 1').click();
+    await tab.page.reload();
+    await expect(field(tab, 'Comment')).toHaveValue('Prefer blue');
+    await expect(tab.page.getByText('1 comment is not added yet')).toBeVisible();
+    await tab.button('Add comment').click();
+    await tab.button('Ask for these changes').click();
+    await tab.answered('blue');
+    await tab.button('Apply all').click();
+    await tab.page.getByRole('tab', { name: 'History' }).click();
+    await expect(tab.page.getByRole('tabpanel').getByRole('listitem').first()).toContainText(
+      'List coloursAfter your comments',
+    );
+
+    await tab.go('/files?path=%2Fproject%2Fb.txt');
+    const editor = tab.page.getByRole('textbox', { name: 'project/b.txt' });
+    await editor.press('ControlOrMeta+End');
+    await tab.page.keyboard.type('mine');
+    await tab.page.reload();
+    await expect(editor).toContainText('mine');
+    await tab.button('Save').click();
+    await expect.poll(() => folder.read('b.txt')).toBe('\uFEFFé\r\nmine');
+    await editor.press('x');
+    const act = await operationsOf(tab);
+    expect(await stored(tab)).toContain('b.txt');
+    await act('forget_folder', { folder_id: (await tab.rows('folders'))[0].id });
+    await expect.poll(() => stored(tab)).not.toContain('b.txt');
   });
 
   test('into a chat of format 1 is still there', async ({ app }) => {

@@ -13,6 +13,8 @@ followPreferences();
 void attempt(watchForUpdates);
 registerFeatures(FEATURES);
 keepFocus();
+if (navigator.maxTouchPoints > 0)
+  void attempt(async () => (await import('@/kit/titles-on-touch')).showTitlesOnTouch());
 
 // A file dropped beside a drop target would otherwise replace the app in this tab.
 for (const type of ['dragenter', 'dragover', 'drop'] as const) {

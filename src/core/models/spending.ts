@@ -55,6 +55,18 @@ export async function totalsInChat(db: Db, rootChatId: string): Promise<Totals> 
   return tally ?? totalsOf(await db.usage.where({ rootChatId }).toArray());
 }
 
+/** A sub-agent's chat shows its own part of what its parent pays. */
+export async function totalsShownIn(db: Db, chatId: string): Promise<Totals> {
+  const root = await rootChatId(db, chatId);
+  if (root === chatId) return totalsInChat(db, chatId);
+  return totalsOf(
+    await db.usage
+      .where({ rootChatId: root })
+      .filter((row) => row.chatId === chatId)
+      .toArray(),
+  );
+}
+
 export async function spentInChat(db: Db, chatId: string): Promise<number> {
   return (await totalsInChat(db, chatId)).cost;
 }

@@ -24,6 +24,8 @@ export interface AuditRow {
   caller: Caller;
   /** JSON, with long strings shortened and keys left out. */
   input: string;
+  /** The name that the record had which the call deleted. */
+  subject?: string;
   risk: Risk | null;
   /** A read that only screens make, such as listing paths for `@`. The audit screen hides it at first. */
   lookup?: boolean;

@@ -5,7 +5,7 @@ const MAX_STRING_LENGTH = 500;
 /** A token that the cut would go through is recognised only whole. */
 const SCANNED_LENGTH = MAX_STRING_LENGTH + 8000;
 const MAX_ITEMS = 50;
-const SECRET_FIELD = /key$|token$|secret|passphrase|password|authorization|headers/i;
+export const SECRET_FIELD = /key$|token$|secret|passphrase|password|authorization|headers/i;
 
 function shorten(input: unknown, change: (text: string) => string): string {
   return JSON.stringify(input ?? null, (field, value: unknown) => {

@@ -1,4 +1,4 @@
-import { DeskhandError, found, hasCode, needs, toFailure } from '@/base/errors';
+import { DeskhandError, hasCode, needs, toFailure } from '@/base/errors';
 import { clip } from '@/base/text';
 import { readChatSettings } from '@/core/models/facts';
 import { coverValue } from '@/core/secrets/cover-value';
@@ -10,6 +10,7 @@ import { atomically } from '@/store/db';
 import { ApprovalNeeded, isAmong } from './approval';
 import { auditInput } from './audit';
 import { ERASED, type AuditRow, type Caller } from './audit-records';
+import { chatOf } from './caller';
 import { forbidsRerun, isLasting, leftNothing, logEffect, notRunAgain, type EffectLog } from './effects';
 import {
   NEEDS,
@@ -109,12 +110,14 @@ export async function invoke(
   const secrets = await KnownSecrets.open(runtime);
   // With no room to store a placeholder, the operation must still run: it may be the one that frees some.
   let audited = await auditInput(invocation.input, secrets).catch(() => '"[hidden]"');
+  let subject: string | undefined;
   const audit = (outcome: AuditRow['outcome'], failure?: AuditRow['failure']): Promise<string> =>
     db.audit.put({
       id,
       operation: name,
       caller,
       input: audited,
+      ...(subject && { subject }),
       risk: operation?.risk ?? null,
       lookup: (invocation.isLookup || operation?.reach === 'user') && operation?.risk === 'read',
       decidedBy: caller.kind === 'user' || invocation.approved ? 'user' : 'policy',
@@ -136,6 +139,7 @@ export async function invoke(
     const input = validate(operation, invocation.input) as Record<string, unknown>;
     for (const field of operation.covers ?? [])
       input[field] = await coverValue(secrets, input[field], 'user');
+    subject = await operation.subject?.(input, db);
     const settings = await readChatSettings(db, caller.kind === 'user' ? undefined : caller.chatId);
     const policy = caller.kind === 'user' ? 'allow' : policyOf(operation, settings);
     if (policy === 'deny') throw denied(name);
@@ -182,8 +186,7 @@ export async function invoke(
       onErasure(wrote) {
         if (wrote(name, invocation.input)) audited = ERASED;
       },
-      workspace:
-        outer?.workspace ?? (() => (workspace ??= openWorkspace(runtime, found(caller.chatId, 'chat')))),
+      workspace: outer?.workspace ?? (() => (workspace ??= openWorkspace(runtime, chatOf(caller)))),
       invoke: invokeByName as Context['invoke'],
       invokeByName,
     };

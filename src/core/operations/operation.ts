@@ -149,6 +149,8 @@ export interface Operation<
   confirms?: boolean;
   /** Fields of the input that are stored for a model to read. `run` gets them with placeholders for secrets. */
   covers?: string[];
+  /** The name of the record that it deletes, which the audit could not look up afterwards. Never for one that is erased. */
+  subject?(input: z.output<Input>, db: Db): Promise<string | undefined>;
   /** Neighbouring calls of it run at once, as reads do. */
   parallel?: boolean;
   /** With this it is allowed by default, and asks for the calls that this picks out. */
@@ -190,7 +192,7 @@ export function defineUserOperation<
 >(
   operation: Pick<
     Operation<Name, Input, unknown, Needs>,
-    'needs' | 'name' | 'description' | 'input' | 'risk' | 'atomic' | 'covers'
+    'needs' | 'name' | 'description' | 'input' | 'risk' | 'atomic' | 'covers' | 'subject'
   > & {
     run: (input: z.output<Input>, context: Context<NoInfer<Needs>>) => Promise<Value>;
   },

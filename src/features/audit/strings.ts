@@ -1,6 +1,7 @@
 export const audit = {
   'nav.audit': ['Audit', '审计'],
 
+  'audit.erased': ['erased for good', '已永久删除'],
   'audit.export': ['Export CSV', '导出 CSV'],
   'audit.search': ['Search operations and arguments', '搜索操作和参数'],
   'audit.lookups': ['Include screens’ own reads', '包含界面自身的读取'],

@@ -121,5 +121,12 @@ export const changes = {
     'The journal keeps the newest {{megabytes}} MB of changes. These are older.',
     '日志只保留最近 {{megabytes}} MB 的修改，这些修改已超出范围。',
   ],
+  'review.act.created': ['Added {{names}}', '添加了 {{names}}'],
+  'review.act.deleted': ['Deleted {{names}}', '删除了 {{names}}'],
+  'review.act.renamed': ['Renamed {{from}} to {{to}}', '将 {{from}} 重命名为 {{to}}'],
+  'review.act.saved': ['Saved {{names}}', '保存了 {{names}}'],
+  'review.begun_one': ['1 comment is not added yet', '有 {{count}} 条评论尚未添加'],
+  'review.begun_other': ['{{count}} comments are not added yet', '有 {{count}} 条评论尚未添加'],
+  'review.revised': ['After your comments', '按评论修改'],
   'review.ownEdit': ['Your edit', '你的编辑'],
 } as const;

@@ -14,8 +14,15 @@ export interface CommandContext {
   searchModels: (query: string) => void;
 }
 
+/** The names of the app's own slash commands. They come before any skill of the same name. */
+const COMMAND_NAMES = ['new', 'model', 'mode', 'compact', 'clear', 'fork', 'undo', 'export', 'help'] as const;
+
+export function isCommandName(name: string): boolean {
+  return COMMAND_NAMES.some((known) => known === name);
+}
+
 export interface SlashCommand {
-  name: string;
+  name: (typeof COMMAND_NAMES)[number];
   description: StringKey;
   /** What may follow the name. */
   choices?: readonly string[];

@@ -49,6 +49,8 @@ export const DEFAULT_RELAY_PORT = 7392;
 /** What this device offers to other agents. */
 export interface Exposure {
   relayPort: number | null;
+  /** The port that the relay had when it was last on. */
+  lastPort?: number;
   webMcp: boolean;
 }
 

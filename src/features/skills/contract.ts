@@ -74,7 +74,7 @@ declare module '@/core/operations/names' {
 
 declare module '@/base/error-codes' {
   interface FeatureErrors {
-    skills: 'bad_skill' | 'skill_exists' | 'skill_too_large' | 'unknown_skill';
+    skills: 'bad_skill' | 'skill_exists' | 'skill_name_reserved' | 'skill_too_large' | 'unknown_skill';
   }
 }
 

@@ -41,6 +41,10 @@ export const skills = {
     'You have a skill named {{name}} already. Remove or rename it first.',
     '已有名为 {{name}} 的技能，请先移除或重命名。',
   ],
+  'errors.skill_name_reserved': [
+    '/{{name}} is a command of Deskhand’s own, so it cannot start a skill. Give the skill another name.',
+    '/{{name}} 是 Deskhand 自带的命令，无法用来启动技能。请给技能换一个名称。',
+  ],
   'errors.unknown_skill': ['There is no skill "{{name}}".', '没有名为“{{name}}”的技能。'],
 
   'held.skills': ['Skill', '技能'],

@@ -22,6 +22,11 @@ export const tools = {
   'tools.inChat': ['Runs in the chat “{{title}}”', '在对话“{{title}}”中运行'],
   'tools.inNoChat': ['Runs in no chat', '不在任何对话中运行'],
   'tools.noChat': ['None', '无'],
+  'tools.needsFolder': [
+    'This tool works on the files of a chat. Drop or choose a folder, or pick a chat above.',
+    '此工具需要在某个对话的文件上运行。请拖入或选择一个文件夹，或在上方选择对话。',
+  ],
+  'tools.runInFolder': ['Run it in a folder', '在文件夹中运行'],
   'tools.useFolder': ['Use a folder', '使用文件夹'],
   'tools.useFolderHint': [
     'Or drop a folder here to get a new chat for it.',

@@ -40,7 +40,7 @@ export function Line({ line, counterpart, numbers, tokens, tabStop, onComment }:
     );
   }, [kind, text, counterpart, tokens]);
   return (
-    <div className={clsx('group/line relative flex min-w-0', look.line)}>
+    <div className={clsx('group/line relative flex min-w-0', look.line, onComment && 'pointer-coarse:pl-4')}>
       <span aria-hidden className="flex shrink-0 text-right text-muted select-none">
         {numbers.map((number, index) => (
           <span key={index} className="w-9 @max-xl:hidden">
@@ -65,7 +65,7 @@ export function Line({ line, counterpart, numbers, tokens, tabStop, onComment }:
           })}
           data-line
           tabIndex={tabStop ? 0 : -1}
-          className="absolute top-0 left-0 rounded bg-accent p-0.5 text-on-accent opacity-0 group-hover/line:opacity-100 focus-visible:opacity-100"
+          className="absolute top-0 left-0 rounded bg-accent p-0.5 text-on-accent opacity-0 group-hover/line:opacity-100 focus-visible:opacity-100 pointer-coarse:flex pointer-coarse:h-full pointer-coarse:w-16 pointer-coarse:bg-transparent pointer-coarse:text-accent pointer-coarse:opacity-100"
           onClick={() => onComment(line)}
         >
           <MessageSquarePlus />

@@ -1,5 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { create } from 'zustand';
+import { rootChatId } from '@/core/chat/family';
 import { answerForDropped } from '@/core/workspace/disk/dropped-folders';
 import { mountsOf, type Mount } from '@/core/workspace/disk/grants';
 import { attempt } from '@/kit/attempt';
@@ -15,11 +16,12 @@ export function setWorkingFolder(chatId: string, choosing: Promise<Chosen | null
     const chosen = await choosing;
     if (!chosen) return;
     const { folderId, writable } = chosen;
+    const owner = await rootChatId(db, chatId);
     await invoke('grant_folder', {
       folder_id: folderId,
       writable,
-      scope: chatId,
-      chat_id: chatId,
+      scope: owner,
+      chat_id: owner,
       working: true,
     });
   }).finally(() => useArrivals.setState({ [chatId]: undefined }));
@@ -48,7 +50,7 @@ export async function droppedFolder(dropped: DataTransfer): Promise<Chosen> {
 
 export function useWorkingMount(chatId: string): Mount | null | undefined {
   return useLiveQuery(async () => {
-    const id = (await db.chats.get(chatId))?.workingFolderId;
+    const id = (await db.chats.get(await rootChatId(db, chatId)))?.workingFolderId;
     return (await mountsOf(db, chatId)).find(({ folder }) => folder.id === id) ?? null;
   }, [chatId]);
 }

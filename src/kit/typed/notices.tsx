@@ -5,13 +5,22 @@ import { showToast } from '@/kit/toasts';
 import type { Typing } from './use-typed';
 
 /** For a Cancel button: a slip of the hand loses nothing. */
-export function discardWithUndo({ isTyped, discard }: Typing): void {
+export function discardWithUndo(
+  { isTyped, discard }: Pick<Typing, 'isTyped' | 'discard'>,
+  reopen?: () => void,
+): void {
   const restore = discard();
-  if (isTyped) showToast({ text: t('typed.discarded'), action: { label: t('typed.restore'), run: restore } });
+  function run(): void {
+    restore();
+    reopen?.();
+  }
+  if (isTyped) showToast({ text: t('typed.discarded'), action: { label: t('typed.restore'), run } });
 }
 
-const textOf = (value: unknown): string =>
-  (typeof value === 'string' ? value : JSON.stringify(value ?? '', null, 2)) || t('typed.empty');
+function textOf(value: unknown): string {
+  if (typeof value === 'object' && value !== null) return Object.values(value).map(textOf).join('\n');
+  return (typeof value === 'string' ? value : JSON.stringify(value ?? undefined)) || t('typed.empty');
+}
 
 interface ChangedProps {
   typed: Typing;
@@ -43,5 +52,44 @@ export function ChangedMeanwhile({ typed, onKeep }: ChangedProps): ReactElement 
         <Button onClick={() => discardWithUndo(typed)}>{t('typed.useTheirs')}</Button>
       </div>
     </div>
+  );
+}
+
+/** Since kept text looks like saved text, it also says that this is not saved. */
+export function DiscardButton({
+  typed,
+}: {
+  typed: Pick<Typing, 'isTyped' | 'discard'>;
+}): ReactElement | null {
+  if (!typed.isTyped) return null;
+  return (
+    <span className="mr-auto flex items-center gap-1">
+      <span className="text-xs text-warn">{t('typed.unsaved')}</span>
+      <Button variant="ghost" onClick={() => discardWithUndo(typed)}>
+        {t('typed.discard')}
+      </Button>
+    </span>
+  );
+}
+
+interface SaveRowProps {
+  typed: Typing;
+  busy: boolean;
+  /** Of the button that submits. */
+  label?: string;
+}
+
+/** The foot of a form on a page. */
+export function SaveRow({ typed, busy, label = t('common.save') }: SaveRowProps): ReactElement {
+  return (
+    <>
+      <ChangedMeanwhile typed={typed} />
+      <div className="flex flex-wrap items-center gap-2">
+        <Button type="submit" variant="primary" disabled={busy || typed.changed.length > 0}>
+          {label}
+        </Button>
+        {!busy && <DiscardButton typed={typed} />}
+      </div>
+    </>
   );
 }

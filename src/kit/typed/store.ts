@@ -6,6 +6,10 @@ const MAX_STORED = 2_000_000;
 /** When room is short, text that has not been touched for this long gives way. */
 const STALE_MS = 30 * 24 * 3600 * 1000;
 
+/** Text longer than this is stored after a pause, since a write at every key would slow the typing. */
+const LONG = 50_000;
+const PAUSE_MS = 500;
+
 export type Fields = Record<string, unknown>;
 
 /** What was typed into one field or form, and not saved yet. */
@@ -27,6 +31,7 @@ const withTokens = new Set<string>();
 /** The keys whose latest text is in this tab's memory alone. */
 const unstored = new Set<string>();
 const latest = new Map<string, string>();
+const paused = new Map<string, Kept>();
 
 function readAll(): Record<string, Kept> {
   const all: Record<string, Kept> = {};
@@ -51,7 +56,6 @@ function hasRoom(key: string, json: string): boolean {
   const others = Object.entries(useKept.getState()).filter(([other]) => other !== key);
   const sizeOf = (other: string): number => lastClean.get(other)?.length ?? 0;
   let size = others.reduce((sum, [other]) => sum + sizeOf(other), json.length);
-  if (json.length > MAX_STORED) return false;
   for (const [other, kept] of others) {
     if (size <= MAX_STORED || !kept || Date.now() - kept.at < STALE_MS) continue;
     size -= sizeOf(other);
@@ -77,6 +81,7 @@ function put(key: string, json: string): void {
 async function store(key: string, json: string): Promise<void> {
   latest.set(key, json);
   unstored.add(key);
+  if (json.length > MAX_STORED) return;
   if (!withTokens.has(key)) put(key, json);
   const text = json.replace(/\\[nt"]|"/g, (mark) => (mark.endsWith('"') ? '"' : '\n'));
   const tokens = /[!#-~]{12}/.test(text)
@@ -97,17 +102,31 @@ async function store(key: string, json: string): Promise<void> {
   else localStorage.removeItem(PREFIX + key);
 }
 
+function storeNow(key: string, kept: Kept): void {
+  paused.delete(key);
+  // Without the scanner, as when the host is gone, the text stays as it was stored.
+  store(key, JSON.stringify(kept)).catch(() => {});
+}
+
+function storePaused(): void {
+  for (const [key, kept] of paused) storeNow(key, kept);
+}
+
 /** Shows `kept` under `key`, and stores `stored` for after a reload. Undefined forgets. */
 export function keep(key: string, kept: Kept | undefined, stored: Kept | null = kept ?? null): void {
   show(key, kept);
-  // Without the scanner, as when the host is gone, the text stays as it was stored.
-  if (stored) return void store(key, JSON.stringify(stored)).catch(() => {});
-  for (const known of [lastClean, withTokens, unstored, latest]) known.delete(key);
+  if (stored && (latest.get(key)?.length ?? 0) < LONG) return storeNow(key, stored);
+  if (stored) {
+    if (paused.size === 0) setTimeout(storePaused, PAUSE_MS);
+    return void paused.set(key, stored);
+  }
+  for (const known of [lastClean, withTokens, unstored, latest, paused]) known.delete(key);
   localStorage.removeItem(PREFIX + key);
 }
 
 /** Notes that the user closed the dialog of this typing. */
 export function putAway(key: string): void {
+  storePaused();
   const kept = useKept.getState()[key];
   const stored = JSON.parse(latest.get(key) ?? lastClean.get(key) ?? 'null') as Kept | null;
   if (kept) keep(key, { ...kept, isPutAway: true }, stored && { ...stored, isPutAway: true });
@@ -124,7 +143,7 @@ export function rowOfKey(key: string): { table: string; id: string } | undefined
 
 addEventListener('storage', ({ key: name, newValue }) => {
   const key = name?.startsWith(PREFIX) && name.slice(PREFIX.length);
-  if (!key || unstored.has(key)) return;
+  if (!key || unstored.has(key) || paused.has(key)) return;
   latest.delete(key);
   if (newValue) lastClean.set(key, newValue);
   else lastClean.delete(key);
@@ -132,5 +151,6 @@ addEventListener('storage', ({ key: name, newValue }) => {
 });
 
 addEventListener('beforeunload', (event) => {
+  storePaused();
   if (unstored.size > 0) event.preventDefault();
 });

@@ -135,16 +135,26 @@ export function useTyped<Values extends object>(
   };
 }
 
-/** Whether the dialog that keeps its typing under `key` is open. One that a reload or Back cut off opens again. */
+/**
+ * Which of the forms that keep their typing under `keys` is open, if any. One that a reload or Back cut off opens
+ * again. One that the user closed does not, though it keeps its text.
+ */
+export function useReopenedOf(keys: string[]): [open: string | null, setOpen: (key: string | null) => void] {
+  const [atFirst] = useState(useKept.getState);
+  const [chosen, choose] = useState<string | null>();
+  const cutOff = keys.find((key) => atFirst[key] && !atFirst[key].isPutAway);
+  const open = chosen === undefined ? (cutOff ?? null) : chosen;
+  function setOpen(key: string | null): void {
+    if (open && open !== key) putAway(open);
+    choose(key);
+  }
+  return [open, setOpen];
+}
+
+/** The same for a single form. */
 export function useReopened(key: string): [isOpen: boolean, setOpen: (isOpen: boolean) => void] {
-  const [isOpen, setOpen] = useState(() => wasCutOff(key));
-  return [
-    isOpen,
-    (next) => {
-      if (!next) putAway(key);
-      setOpen(next);
-    },
-  ];
+  const [open, setOpen] = useReopenedOf([key]);
+  return [open === key, (isOpen) => setOpen(isOpen ? key : null)];
 }
 
 export function wasCutOff(key: string): boolean {

@@ -96,3 +96,15 @@ test('a server that registers no apps takes the user’s client, and its tokens 
   await user('save_mcp_server', { id, name: 'farm', url: other.url });
   expect(await db.secrets.count()).toBe(1);
 });
+
+test('a paused server stays paused when it is edited, and the audit names it once it is removed', async () => {
+  const { user, db, form } = await start({});
+  const id = await user('save_mcp_server', form);
+  await user('enable_mcp_server', { id, enabled: false });
+  await user('save_mcp_server', { ...form, id, name: 'ranch' });
+  expect(await db.mcpServers.get(id)).toMatchObject({ name: 'ranch', enabled: false });
+  await user('remove_mcp_server', { id });
+  expect(await db.audit.toArray()).toContainEqual(
+    expect.objectContaining({ operation: 'remove_mcp_server', subject: 'ranch' }),
+  );
+});

@@ -120,3 +120,17 @@ test.each([
 ])('%j with %j', (text, typed, filled) => {
   expect(fillArguments(parseManifest(strToU8(text), 'x'), typed)).toBe(filled);
 });
+
+test.each(['export', 'Undo', 'new'])(
+  'a skill named %s is refused, since its command is taken',
+  async (name) => {
+    const { user, db } = await startEngine();
+    const refusal = { code: 'skill_name_reserved' };
+    const files = [{ path: 'SKILL.md', bytes: strToU8(manifest(name)) }];
+    await expect(user('save_skill', { files })).rejects.toMatchObject(refusal);
+    await expect(
+      user('import_skills', { bytes: zip({ 'a/SKILL.md': manifest(name) }) }),
+    ).rejects.toMatchObject(refusal);
+    expect(await db.skills.count()).toBe(0);
+  },
+);

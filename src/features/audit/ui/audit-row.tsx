@@ -3,10 +3,12 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { AuditRow } from '@/core/operations/audit-records';
 import { Badge, type Tone } from '@/kit/badge';
+import { recordWith } from '@/kit/calls/named-records';
 import { ownerRouteOf } from '@/kit/chat-owner';
 import { db } from '@/kit/db';
 import { describeFailure, formatDate, t } from '@/kit/i18n';
 import { PlainOutput } from '@/kit/plain-output';
+import { idsIn } from '@/store/record-id';
 
 export const OUTCOMES: Record<AuditRow['outcome'], Tone> = {
   ok: 'plain',
@@ -45,9 +47,23 @@ function Who({ caller }: Pick<AuditRow, 'caller'>): ReactNode {
   );
 }
 
+const NAMED_IDS = 20;
+
+/** The arguments, with each record's name in the place of its id. */
+async function withNames({ input, subject }: AuditRow): Promise<string> {
+  let text = input;
+  for (const id of [...new Set(idsIn(input))].slice(0, NAMED_IDS)) {
+    const name =
+      subject ?? (await recordWith(db, id))?.name ?? ((await db.erasures.get(id)) && t('audit.erased'));
+    if (name) text = text.replaceAll(`"${id}"`, () => `“${name}”`);
+  }
+  return text;
+}
+
 export function Row({ row }: { row: AuditRow }): ReactElement {
   const { operation, caller, input, risk, decidedBy, outcome, failure, startedAt, durationMs } = row;
   const [open, setOpen] = useState(false);
+  const named = useLiveQuery(() => withNames(row), [input], input);
   return (
     <>
       <tr className="border-t whitespace-nowrap hover:bg-sunken">
@@ -64,7 +80,7 @@ export function Row({ row }: { row: AuditRow }): ReactElement {
             className="block w-full truncate text-left font-mono text-xs text-muted"
             onClick={() => setOpen(!open)}
           >
-            {input}
+            {named}
           </button>
         </td>
         <td>{risk && t(`riskName.${risk}`)}</td>
@@ -77,6 +93,7 @@ export function Row({ row }: { row: AuditRow }): ReactElement {
       {open && (
         <tr>
           <td colSpan={COLUMNS.length} className="space-y-2">
+            {named !== input && <p className="font-mono text-xs wrap-anywhere">{named}</p>}
             <PlainOutput text={JSON.stringify(JSON.parse(input), null, 2)} />
             {failure && <p className="text-bad wrap-anywhere">{describeFailure(failure)}</p>}
           </td>

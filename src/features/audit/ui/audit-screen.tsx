@@ -40,7 +40,7 @@ function readAudit({ query, caller, risk, outcome, lookups }: Filter, limit: num
         (!caller || row.caller.kind === caller) &&
         (!risk || row.risk === risk) &&
         (!outcome || row.outcome === outcome) &&
-        hasWords(`${row.operation} ${row.input} ${row.failure?.message ?? ''}`, words),
+        hasWords(`${row.operation} ${row.input} ${row.subject ?? ''} ${row.failure?.message ?? ''}`, words),
     )
     .limit(limit)
     .toArray();

@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { clip } from '@/base/text';
 import { chatInput } from '@/core/operations/inputs';
 import { defineUserOperation } from '@/core/operations/operation';
-
-const QUOTED_LENGTH = 200;
+import { messageOf, QUOTED_LENGTH } from '@/features/changes/comment-text';
 
 export const addComment = defineUserOperation({
   name: 'add_line_comment',
@@ -47,11 +46,7 @@ export const sendComments = defineUserOperation({
     withLock(`comments:${chatId}`, async () => {
       const comments = await db.lineComments.where({ chatId }).sortBy('id');
       if (comments.length === 0) return;
-      const parts = comments.map(
-        ({ path, side, line, quote, text }) =>
-          `${path}:${line}${side === 'old' ? ' (removed)' : ''}\n> ${quote.trim()}\n${text}`,
-      );
-      await invoke('send_message', { chat_id: chatId, text: parts.join('\n\n') });
+      await invoke('send_message', { chat_id: chatId, text: messageOf(comments) });
       await db.lineComments.bulkDelete(comments.map(({ id }) => id));
     }),
 });

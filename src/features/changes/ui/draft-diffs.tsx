@@ -11,7 +11,7 @@ import { t } from '@/kit/i18n';
 import { Notice } from '@/kit/notice';
 import { actionOf } from '@/kit/slots';
 import type { useTask } from '@/kit/use-task';
-import { Comment, CommentForm, sameSpot, spotOf, type Spot } from './line-comments';
+import { Comment, CommentForm, sameSpot, spotOf, useBegun, type Spot } from './line-comments';
 
 interface DraftDiffsProps {
   chatId: string;
@@ -37,6 +37,7 @@ export function DraftDiffs({
   task: [busy, start],
 }: DraftDiffsProps): ReactElement {
   const [commenting, setCommenting] = useState<Spot>();
+  const begun = useBegun(chatId);
   const drafted = (path?: string): DraftFile | undefined => draft.find((file) => file.path === path);
 
   /** The second half of a double click would land on whatever has moved under the pointer. */
@@ -129,15 +130,21 @@ export function DraftDiffs({
       onComment: (line) => setCommenting(spotOf(file.path, line)),
       below(line) {
         const spot = spotOf(file.path, line);
+        const isHere = (other: Spot): boolean => sameSpot(other, spot) && spot.quote.startsWith(other.quote);
+        const isChosen = commenting !== undefined && sameSpot(commenting, spot);
         return (
           <>
-            {comments
-              .filter((comment) => sameSpot(comment, spot) && spot.quote.startsWith(comment.quote))
-              .map((comment) => (
-                <Comment key={comment.id} comment={comment} />
-              ))}
-            {commenting && sameSpot(commenting, spot) && (
-              <CommentForm chatId={chatId} spot={spot} onClose={() => setCommenting(undefined)} />
+            {comments.filter(isHere).map((comment) => (
+              <Comment key={comment.id} comment={comment} />
+            ))}
+            {(isChosen || begun.some(isHere)) && (
+              <CommentForm
+                chatId={chatId}
+                spot={spot}
+                autoFocus={isChosen}
+                onFocus={() => setCommenting(spot)}
+                onClose={() => setCommenting(undefined)}
+              />
             )}
           </>
         );

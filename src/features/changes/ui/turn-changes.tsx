@@ -10,6 +10,7 @@ import { DiffList, LeavesNotice } from '@/kit/diff/file-diff';
 import { Fold } from '@/kit/fold';
 import { describeFailure, t } from '@/kit/i18n';
 import { useTask } from '@/kit/use-task';
+import { describeOwnAct } from './own-act';
 import { undoTurn } from './undo';
 
 const NAMED = 8;
@@ -22,17 +23,29 @@ const LOOKS: Record<Fate, { icon: LucideIcon; operation?: 'undo_turn' | 'redo_tu
   stays: { icon: FolderLock },
 };
 
-function FateLine({ report, action }: { report: FateReport; action?: ReactElement }): ReactElement {
+interface FateLineProps {
+  report: FateReport;
+  /** The user made the change by hand. */
+  isOwn: boolean;
+  action?: ReactElement;
+}
+
+function FateLine({ report, isOwn, action }: FateLineProps): ReactElement {
   const { fate, names, parts } = report;
   const { icon: Icon } = LOOKS[fate];
-  const values = { count: names.length, names: names.slice(0, NAMED).join(', ') };
+  const act = isOwn ? describeOwnAct(parts.flatMap(({ files }) => files)) : undefined;
+  const values = {
+    count: names.length,
+    names: (fate === 'undone' && act) || names.slice(0, NAMED).join(', '),
+  };
   // Directories are not counted as files.
   const isMixed = fate === 'standing' && names.some((name) => name.endsWith('/'));
   const summary = (
     <>
       <Icon className={clsx('shrink-0', fate === 'standing' && 'text-good')} />
       <span className="truncate">
-        {t(isMixed ? 'changes.standingItems' : `changes.fate.${fate}`, values)}
+        {(fate === 'standing' && act) ||
+          t(isMixed ? 'changes.standingItems' : `changes.fate.${fate}`, values)}
       </span>
     </>
   );
@@ -101,7 +114,12 @@ export function TurnChanges({
     <div className={clsx('rounded-lg border px-3 py-1', !journal && '*:invisible')}>
       {/* By position, so that the button keeps the focus as Undo turns into Redo. */}
       {reports.map((report, index) => (
-        <FateLine key={index} report={report} action={actionFor(report)} />
+        <FateLine
+          key={index}
+          report={report}
+          isOwn={sets.every(({ origin }) => origin === 'user')}
+          action={actionFor(report)}
+        />
       ))}
       {stands && left.length > 0 && (
         <div className="py-1">

@@ -4,7 +4,7 @@ import { postMessage } from '@/core/agent/inbox';
 import { resume, resumePaused, stop, takeOverTurn, wake, wakeIfWaiting } from '@/core/agent/runs';
 import { MAX_ATTACHMENTS } from '@/core/chat/attachment-records';
 import { saveChat } from '@/core/chat/chats';
-import { openCallsOnDraft } from '@/core/chat/family';
+import { openCallsOnDraft, rootChatId } from '@/core/chat/family';
 import { MODES } from '@/core/chat/records';
 import { subjectOf } from '@/core/chat/transcript';
 import { noModel } from '@/core/models/connect';
@@ -175,10 +175,13 @@ const updateChat = defineUserOperation({
   }),
   risk: 'record',
   atomic: true,
-  async run({ chat_id: chatId, working_folder_id: workingFolderId, ...changes }, context) {
-    await saveChat(context, chatId, { ...changes, workingFolderId, ...(changes.title && { wantsTitle: 0 }) });
+  async run({ chat_id: chatId, working_folder_id: workingFolderId, mode, ...changes }, context) {
+    await saveChat(context, chatId, { ...changes, ...(changes.title && { wantsTitle: 0 }) });
+    // A sub-agent's chat has no mode or folder of its own.
+    if (mode || workingFolderId !== undefined)
+      await saveChat(context, await rootChatId(context.db, chatId), { mode, workingFolderId });
     if (changes.model) await resumePaused(context, 'price_unknown', (id) => id === chatId);
-    if (!changes.mode) return;
+    if (!mode) return;
     // Sub-agents follow this chat's mode too.
     for (const call of await openCallsOnDraft(context.db, chatId)) await wakeIfWaiting(context, call.chatId);
     await wakeIfWaiting(context, chatId);

@@ -1,5 +1,5 @@
 import { useLiveQuery } from 'dexie-react-hooks';
-import { createElement, useState, type ReactElement } from 'react';
+import { createElement, type ReactElement } from 'react';
 import { rootChatId } from '@/core/chat/family';
 import type { Ask, Call } from '@/core/chat/records';
 import { requestOf } from '@/core/operations/call-request';
@@ -13,6 +13,7 @@ import { DiffList } from '@/kit/diff/file-diff';
 import { Input } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Slot } from '@/kit/slots';
+import { useUnsent } from '@/kit/typed/use-unsent';
 import { Arguments } from './call-arguments';
 
 function PlainAsk({ ask }: { ask: Ask }): ReactElement {
@@ -41,16 +42,19 @@ function Subject({ call }: { call: Call }): ReactElement {
 }
 
 function Approval({ call }: { call: Call }): ReactElement {
-  const [reason, setReason] = useState('');
   const { state, chatId } = call;
+  const { text: reason, setText: setReason } = useUnsent(`${chatId}:reason:${call.id}`);
   const root = useLiveQuery(async () => db.chats.get(await rootChatId(db, chatId)), [chatId]);
-  const reject = (): void => void attempt(() => decide([call], 'reject', reason));
+  const reject = (): void => void attempt(() => decide([call], 'reject', reason).then(() => setReason('')));
   return (
     <>
       <Subject call={call} />
       {isUndecided(call) ? (
         <div className="flex flex-wrap items-center gap-2">
-          <Button variant="primary" onClick={() => attempt(() => decide([call], 'approve'))}>
+          <Button
+            variant="primary"
+            onClick={() => attempt(() => decide([call], 'approve').then(() => setReason('')))}
+          >
             {t('approval.approve')}
           </Button>
           <Button onClick={reject}>{t('approval.reject')}</Button>

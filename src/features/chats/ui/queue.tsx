@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { CornerDownRight, Pencil, X } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import { useEffect, useState, type ReactElement } from 'react';
 import { hasCode } from '@/base/errors';
 import type { InboxItem, Run } from '@/core/chat/records';
 import { act } from '@/kit/attempt';
@@ -8,26 +8,46 @@ import { Button, IconButton } from '@/kit/button';
 import { withEncodings } from '@/kit/encodings';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
+import { showToast } from '@/kit/toasts';
+import { keep, useKept } from '@/kit/typed/store';
+import { useReopenedOf } from '@/kit/typed/use-typed';
+import { readUnsent } from '@/kit/typed/use-unsent';
 import { handBack } from './composer/hand-back';
 import { Reword } from './reword';
 
 /** The messages that wait for the agent. */
 export function Queue({ run, items }: { run: Run; items: InboxItem[] }): ReactElement | null {
-  // Held here, so that the field stays open if the agent takes the message meanwhile.
-  const [edited, setEdited] = useState<InboxItem | null>(null);
   const { chatId, state, turn } = run;
+  const prefix = `${chatId}:queued:`;
+  const [open, setOpen] = useReopenedOf(items.map(({ id }) => prefix + id));
+  // Held here, so that the field stays open if the agent takes the message meanwhile.
+  const [last, setLast] = useState<InboxItem>();
+  const edited = [...items, last].find((item) => item && prefix + item.id === open);
+  if (edited && edited !== last) setLast(edited);
+  const waiting = items.map(({ id }) => prefix + id).join();
+  useEffect(() => {
+    // The agent has taken a message whose new wording was left half-written. That goes to the message field.
+    for (const key of Object.keys(useKept.getState())) {
+      if (!key.startsWith(prefix) || waiting.includes(key) || key === open) continue;
+      handBack(chatId, readUnsent(key));
+      keep(key, undefined);
+      showToast({ text: t('errors.already_taken') });
+    }
+  }, [chatId, prefix, waiting, open]);
   // Between turns the oldest is on its way into the chat, and would only flash here.
   const held = state.status === 'running' && !turn ? items.slice(1) : items;
-  const reword = (id: string, text: string): Promise<void> =>
-    withEncodings((encodings) => invoke('update_queued_message', { id, text, encodings })).catch(
-      (error: unknown) => {
-        if (hasCode(error, 'already_taken')) {
-          handBack(chatId, text);
-          setEdited(null);
-        }
-        throw error;
-      },
-    );
+  async function reword(id: string, text: string): Promise<void> {
+    try {
+      await withEncodings((encodings) => invoke('update_queued_message', { id, text, encodings }));
+    } catch (error) {
+      if (hasCode(error, 'already_taken')) {
+        handBack(chatId, text);
+        keep(prefix + id, undefined);
+        setOpen(null);
+      }
+      throw error;
+    }
+  }
   return (
     <>
       {held.length > 0 && (
@@ -60,12 +80,15 @@ export function Queue({ run, items }: { run: Run; items: InboxItem[] }): ReactEl
                   />
                 )}
                 {!command && (
-                  <IconButton icon={Pencil} label={t('common.edit')} onClick={() => setEdited(item)} />
+                  <IconButton icon={Pencil} label={t('common.edit')} onClick={() => setOpen(prefix + id)} />
                 )}
                 <IconButton
                   icon={X}
                   label={t('common.remove')}
-                  onClick={() => act('remove_queued_message', { id })}
+                  onClick={() => {
+                    keep(prefix + id, undefined);
+                    act('remove_queued_message', { id });
+                  }}
                 />
               </li>
             );
@@ -75,10 +98,11 @@ export function Queue({ run, items }: { run: Run; items: InboxItem[] }): ReactEl
       {edited && (
         <Reword
           key={edited.id}
+          keep={prefix + edited.id}
           text={edited.text}
           action={t('queue.update')}
           onSubmit={(text) => reword(edited.id, text)}
-          onClose={() => setEdited(null)}
+          onClose={() => setOpen(null)}
         />
       )}
     </>

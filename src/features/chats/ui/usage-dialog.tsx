@@ -3,7 +3,7 @@ import { ArrowLeft, Download } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { SentRequest } from '@/core/models/records';
 import { readSentBody } from '@/core/models/sent-requests';
-import { totalsInChat, totalsOf } from '@/core/models/spending';
+import { totalsShownIn, totalsOf } from '@/core/models/spending';
 import { Button, IconButton } from '@/kit/button';
 import { CopyButton } from '@/kit/copy-button';
 import { db } from '@/kit/db';
@@ -88,7 +88,7 @@ export function UsageDialog({
       .reverse()
       .limit(count + 1)
       .toArray();
-    const totals = await totalsInChat(db, chatId);
+    const totals = await totalsShownIn(db, chatId);
     return { requests, totals, usage: await db.usage.bulkGet(requests.map(({ id }) => id)) };
   }, [chatId, count]);
   return (

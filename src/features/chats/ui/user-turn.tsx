@@ -1,5 +1,5 @@
 import { History, Pencil } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { hasCode } from '@/base/errors';
 import type { EntryOf } from '@/core/chat/records';
 import { attempt } from '@/kit/attempt';
@@ -10,6 +10,7 @@ import { t } from '@/kit/i18n';
 import { Menu, MenuItem } from '@/kit/menu';
 import { actionOf } from '@/kit/slots';
 import { showToast } from '@/kit/toasts';
+import { useReopened } from '@/kit/typed/use-typed';
 import { handBack } from './composer/hand-back';
 import { UserMessage } from './messages';
 import { Reword } from './reword';
@@ -38,7 +39,8 @@ async function rewind(
 
 /** The user's message, with the ways back to it. */
 export function UserTurn({ entry }: { entry: EntryOf<'user'> }): ReactElement {
-  const [editing, setEditing] = useState(false);
+  const key = `${entry.chatId}:wording:${entry.id}`;
+  const [editing, setEditing] = useReopened(key);
   if (editing) {
     const resend = (text: string): Promise<void> =>
       withEncodings((encodings) =>
@@ -53,6 +55,7 @@ export function UserTurn({ entry }: { entry: EntryOf<'user'> }): ReactElement {
       );
     return (
       <Reword
+        keep={key}
         text={entry.text}
         action={t('branch.askAgain')}
         onSubmit={resend}

@@ -11,6 +11,7 @@ import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { Fold } from '@/kit/fold';
 import { describeFailure, t } from '@/kit/i18n';
+import { MendButton } from '@/kit/load-failure';
 import { PlainOutput } from '@/kit/plain-output';
 import { Slot } from '@/kit/slots';
 import { useFromDisk, useRevision } from '@/kit/use-files';
@@ -89,14 +90,15 @@ export function DraftChecks({ chatId }: { chatId: string }): ReactElement | null
   const stored = useLiveQuery(() => readStored(chatId), [chatId]);
   const files = useRevision(chatId);
   const revision = stored && files && stored.key + files;
-  const { value, failure } = useFromDisk(revision, async () => ({
+  const { value, failure, reload } = useFromDisk(revision, async () => ({
     revision,
     report: await invoke('read_checks', {}, chatId),
   }));
   if (failure && stored?.isDraft)
     return (
       <p className="border-b px-3 py-2 text-muted">
-        {t('checks.unknown', { cause: describeFailure(failure) })}
+        {t('checks.unknown', { cause: describeFailure(failure) })}{' '}
+        <MendButton failure={failure} again={reload} />
       </p>
     );
   if (!value && stored?.isDraft)

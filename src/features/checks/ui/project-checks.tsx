@@ -4,6 +4,7 @@ import type { Project } from '@/features/work/contract';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { describeFailure, t } from '@/kit/i18n';
+import { MendButton } from '@/kit/load-failure';
 import { Rows, Section } from '@/kit/page';
 import { useFromDisk } from '@/kit/use-files';
 import { EditChecks, Unrunnable } from './edit-checks';
@@ -13,7 +14,11 @@ export function ProjectChecks({ project: { id, folderId } }: { project: Project 
     async () => JSON.stringify([id, folderId, await db.checkLists.bulkGet([id, folderId ?? id])]),
     [id, folderId],
   );
-  const { value: setup, failure } = useFromDisk(revision, () => invoke('read_project_checks', { id }));
+  const {
+    value: setup,
+    failure,
+    reload,
+  } = useFromDisk(revision, () => invoke('read_project_checks', { id }));
   if (!setup && !failure) return null;
   return (
     <Section
@@ -21,7 +26,11 @@ export function ProjectChecks({ project: { id, folderId } }: { project: Project 
       hint={setup?.commands.length && !setup.isSaved ? t('checks.proposed') : undefined}
       actions={setup && <EditChecks setup={setup} />}
     >
-      {failure && <p className="text-muted">{describeFailure(failure)}</p>}
+      {failure && (
+        <p className="text-muted">
+          {describeFailure(failure)} <MendButton failure={failure} again={reload} />
+        </p>
+      )}
       {setup && (
         <>
           <Rows items={setup.commands} empty={setup.unrunnable.length > 0 ? undefined : t('checks.noneHint')}>

@@ -1,6 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Trash2 } from 'lucide-react';
-import { useState, type ReactElement, type SyntheticEvent } from 'react';
+import type { ReactElement, SyntheticEvent } from 'react';
 import type { Settings } from '@/core/operations/settings';
 import { PACKAGE_SOURCES } from '@/features/commands/contract';
 import { act } from '@/kit/attempt';
@@ -11,37 +11,42 @@ import { Field, Input } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Loading, Spinner } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
+import { SaveRow } from '@/kit/typed/notices';
+import { useTyped } from '@/kit/typed/use-typed';
+import { useUnsent } from '@/kit/typed/use-unsent';
 import { useTask } from '@/kit/use-task';
 
 function Sources({ settings }: { settings: Settings }): ReactElement {
-  const [index, setIndex] = useState(settings.pythonIndexUrl ?? PACKAGE_SOURCES.pythonIndexUrl);
-  const [pyodide, setPyodide] = useState(settings.pyodidePackagesUrl ?? PACKAGE_SOURCES.pyodidePackagesUrl);
+  const typed = useTyped('settings:packages', {
+    index: settings.pythonIndexUrl ?? PACKAGE_SOURCES.pythonIndexUrl,
+    pyodide: settings.pyodidePackagesUrl ?? PACKAGE_SOURCES.pyodidePackagesUrl,
+  });
+  const { index, pyodide } = typed.values;
   const [busy, start] = useTask();
   function save(event: SyntheticEvent): void {
     event.preventDefault();
     start(async () => {
-      await invoke('set_package_sources', { index_url: index.trim(), pyodide_url: pyodide.trim() });
-      showToast({ text: t('sandbox.sourcesSaved') });
+      const input = { index_url: index.trim(), pyodide_url: pyodide.trim() };
+      if (await typed.save(() => invoke('set_package_sources', input)))
+        showToast({ text: t('sandbox.sourcesSaved') });
     });
   }
   return (
     <form className="space-y-4" onSubmit={save}>
       <Field label={t('sandbox.index')} hint={t('sandbox.indexHint')}>
-        <Input type="url" required value={index} onChange={({ target }) => setIndex(target.value)} />
+        <Input type="url" required {...typed.bind('index')} />
       </Field>
       <Field label={t('sandbox.pyodide')} hint={t('sandbox.pyodideHint')}>
-        <Input type="url" value={pyodide} onChange={({ target }) => setPyodide(target.value)} />
+        <Input type="url" {...typed.bind('pyodide')} />
       </Field>
-      <Button type="submit" disabled={busy}>
-        {t('sandbox.saveSources')}
-      </Button>
+      <SaveRow typed={typed} busy={busy} label={t('sandbox.saveSources')} />
     </form>
   );
 }
 
 function Packages(): ReactElement {
   const packages = useLiveQuery(() => db.pythonPackages.toArray());
-  const [wanted, setWanted] = useState('');
+  const { text: wanted, setText: setWanted } = useUnsent('new-packages');
   const [busy, start] = useTask();
   function install(event: SyntheticEvent): void {
     event.preventDefault();

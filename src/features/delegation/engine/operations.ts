@@ -7,6 +7,7 @@ import { resume } from '@/core/agent/runs';
 import { saveChat } from '@/core/chat/chats';
 import type { RunState } from '@/core/chat/records';
 import { readPath } from '@/core/chat/transcript';
+import { chatOf } from '@/core/operations/caller';
 import { defineOperation, type Context } from '@/core/operations/operation';
 import { atomically } from '@/store/db';
 
@@ -19,8 +20,7 @@ const ROLE =
 async function startChild(context: Context, task: string): Promise<void> {
   const { db, caller, invocationId: chatId } = context;
   if (await db.chats.get(chatId)) return;
-  if (!caller.chatId) throw new DeskhandError('needs_chat', 'This works only within a chat.');
-  const parent = found(await db.chats.get(caller.chatId), 'chat');
+  const parent = found(await db.chats.get(chatOf(caller)), 'chat');
   if (parent.parentId)
     throw new DeskhandError('nested_delegate', 'A sub-agent cannot delegate. Do the work yourself.');
   // The draft, the grants, the mode and the budget are looked up through `parentId`.

@@ -1,10 +1,12 @@
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { HUB } from '@/core/models/device/files';
 import { act } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { invoke } from '@/kit/engine';
 import { Checkbox, Field, Input } from '@/kit/field';
 import { t } from '@/kit/i18n';
+import { SavedField } from '@/kit/typed/saved-field';
+import { useUnsent } from '@/kit/typed/use-unsent';
 import type { DeviceValues } from '@/store/device-records';
 import { keepStorage } from './model-row';
 
@@ -16,7 +18,7 @@ interface DeviceOptionsProps {
 }
 
 export function DeviceOptions({ options, hasCard, reporting }: DeviceOptionsProps): ReactElement {
-  const [link, setLink] = useState('');
+  const { text: link, setText: setLink } = useUnsent('new-device-model');
   const { source = '', processorOnly } = options;
   return (
     <div className="space-y-4">
@@ -41,19 +43,14 @@ export function DeviceOptions({ options, hasCard, reporting }: DeviceOptionsProp
           {t('device.add')}
         </Button>
       </form>
-      <Field label={t('device.source')} hint={t('device.sourceHint')}>
-        <Input
-          key={source}
-          inputMode="url"
-          placeholder={HUB}
-          defaultValue={source}
-          onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
-          onBlur={({ target }) => {
-            if (target.value !== source)
-              void reporting(invoke('update_device_options', { source: target.value }));
-          }}
-        />
-      </Field>
+      <SavedField
+        keep="settings:modelSource"
+        label={t('device.source')}
+        hint={t('device.sourceHint')}
+        placeholder={HUB}
+        value={source}
+        onSave={(text) => invoke('update_device_options', { source: text })}
+      />
       {hasCard && (
         <Checkbox
           label={t('device.useCard')}

@@ -11,9 +11,9 @@ import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { download } from '@/kit/download';
 import { invoke } from '@/kit/engine';
-import { describeFailure, t } from '@/kit/i18n';
+import { t } from '@/kit/i18n';
+import { FailureNotice } from '@/kit/load-failure';
 import { DocumentView } from '@/kit/markdown/document-view';
-import { Notice } from '@/kit/notice';
 import { Loading } from '@/kit/states';
 import { DocumentPreview } from './document-preview';
 import { usePreview } from './preview';
@@ -66,7 +66,7 @@ export function PreviewTab(): ReactElement {
         {bytes?.length && formatOf(name) === 'pdf' ? (
           <DocumentPreview key={JSON.stringify(target)} name={name} bytes={bytes} text={text} />
         ) : failure ? (
-          <Notice tone="bad" text={describeFailure(failure)} />
+          <FailureNotice failure={failure} again={() => usePreview.setState({ target: { ...target } })} />
         ) : (
           <DocumentView text={markdownOf(name, text ?? '')} />
         )}

@@ -46,7 +46,7 @@ export function DraftEditorDialog({ file }: { file: DraftFile }): ReactElement {
 
   function onChange(text: string): void {
     const original = edit?.original ?? opened?.bytes;
-    if (original) keepEdit({ chatId, path, original, encoding, text });
+    if (original) keepEdit({ ...edit, chatId, path, original, encoding, text });
     setLeaving(false);
   }
   function saveAndClose(over?: Version): void {
@@ -96,6 +96,7 @@ export function DraftEditorDialog({ file }: { file: DraftFile }): ReactElement {
           {readOnly && <Notice tone="warn" text={t('files.notUtf8')} />}
           <div className="flex h-[55dvh] overflow-hidden rounded-lg border">
             <CodeEditor
+              key={edit?.arrival}
               autoFocus
               path={path}
               initial={text}

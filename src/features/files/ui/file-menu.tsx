@@ -16,8 +16,10 @@ import { Menu, MenuItem } from '@/kit/menu';
 import { pathList } from '@/kit/path-list';
 import { actionOf } from '@/kit/slots';
 import { showToast } from '@/kit/toasts';
+import { useTyped } from '@/kit/typed/use-typed';
 import { MoveWarning, type Warning } from './move-warning';
 import { trueBytes } from './true-bytes';
+import { folderIdOf } from './unsaved';
 
 function offerUndo(text: string, turnId: string): void {
   const run = (): void =>
@@ -61,22 +63,26 @@ export async function downloadFile(chatId: string, path: string): Promise<void> 
 interface NameDialogProps {
   title: string;
   initial: string;
+  /** The key that its typing is kept under. */
+  keep: string;
   onName: (name: string) => Promise<void>;
   onClose: () => void;
 }
 
-function NameDialog({ title, initial, onName, onClose }: NameDialogProps): ReactElement {
-  const [name, setName] = useState(initial);
+function NameDialog({ title, initial, keep, onName, onClose }: NameDialogProps): ReactElement {
+  const typed = useTyped(keep, { name: initial });
+  const { name } = typed.values;
   return (
     <FormDialog
       title={title}
       label={title}
+      typed={typed}
       ready={Boolean(name.trim()) && name !== initial}
       onSubmit={() => onName(name.trim())}
       onClose={onClose}
     >
       <Field label={t('files.name')}>
-        <Input value={name} onChange={({ target }) => setName(target.value)} />
+        <Input {...typed.bind('name')} />
       </Field>
     </FormDialog>
   );
@@ -159,6 +165,7 @@ export function FileMenu({ chatId, path, isDirectory, drafted, onOpen }: FileMen
         <NameDialog
           title={t(`files.${naming}`)}
           initial={naming === 'rename' ? name : ''}
+          keep={`${chatId}:${folderIdOf(path)}:${naming}:${path}`}
           onName={onName}
           onClose={() => setNaming(null)}
         />

@@ -15,7 +15,7 @@ import { LoadFailure } from '@/kit/load-failure';
 import { Loading } from '@/kit/states';
 import { useFromDisk, useRevision } from '@/kit/use-files';
 import { FileMenu } from './file-menu';
-import { useEdit, useUnsaved } from './unsaved';
+import { useEdit, useEditedPaths } from './unsaved';
 
 const ENTRIES_AT_ONCE = 200;
 
@@ -125,12 +125,12 @@ function Entry({
 
 /** The way back to each edit, since its file may no longer be in the tree. */
 function UnsavedList({ chatId, selected, onOpen }: TreeProps): ReactElement | null {
-  const edits = useUnsaved((state) => state.edits).filter((edit) => edit.chatId === chatId);
-  if (edits.length === 0) return null;
+  const paths = useEditedPaths(chatId);
+  if (paths.length === 0) return null;
   return (
     <section aria-label={t('files.unsaved')} className="max-h-40 shrink-0 overflow-y-auto border-t p-2">
       <h3 className="px-1.5 pb-1 text-xs text-muted">{t('files.unsaved')}</h3>
-      {edits.map(({ path }) => (
+      {paths.map((path) => (
         <button
           key={path}
           type="button"

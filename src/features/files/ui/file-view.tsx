@@ -71,9 +71,11 @@ export function FileView({ chatId, path, line, onOpen, children }: FileViewProps
   const [busy, start] = useTask();
 
   // The editor starts afresh only for text that it does not hold already, so that saving keeps the cursor.
-  const [editor, setEditor] = useState({ round: 0, text: edit?.text });
+  const [editor, setEditor] = useState({ round: 0, text: edit?.text, arrival: edit?.arrival });
   if (file && !edit && !busy && editor.text !== file.text)
-    setEditor({ round: editor.round + 1, text: file.text });
+    setEditor({ round: editor.round + 1, text: file.text, arrival: undefined });
+  if (edit?.arrival && edit.arrival !== editor.arrival)
+    setEditor({ round: editor.round + 1, text: edit.text, arrival: edit.arrival });
 
   function onChange(text: string): void {
     setEditor({ ...editor, text });

@@ -4,7 +4,8 @@ import type { ValueOf } from '@/core/operations/names';
 import { versionOf } from '@/core/workspace/blobs';
 import { OWN_FILES, type Version } from '@/core/workspace/records';
 import { invoke } from '@/kit/engine';
-import { dropEdit, type Edit } from './unsaved';
+import { discardWithUndo } from '@/kit/typed/notices';
+import { dropEdit, keepEdit, type Edit } from './unsaved';
 
 export type Obstacle = NonNullable<ValueOf<'edit_draft'>>;
 
@@ -44,7 +45,13 @@ export function useSave(): Saver {
     },
     drop(edit) {
       setObstacle(null);
-      dropEdit(edit);
+      discardWithUndo({
+        isTyped: true,
+        discard() {
+          dropEdit(edit);
+          return () => keepEdit({ ...edit, arrival: Date.now() });
+        },
+      });
     },
   };
 }

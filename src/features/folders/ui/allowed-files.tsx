@@ -1,11 +1,12 @@
 import { useLiveQuery } from 'dexie-react-hooks';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { act, attempt } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { Input } from '@/kit/field';
 import { t } from '@/kit/i18n';
+import { useUnsent } from '@/kit/typed/use-unsent';
 
 /** The hidden files of one folder that the agent may use all the same. */
 export function AllowedFiles({ folderId }: { folderId: string }): ReactElement {
@@ -13,7 +14,7 @@ export function AllowedFiles({ folderId }: { folderId: string }): ReactElement {
     () => db.allowedFiles.filter((file) => file.folderId === folderId).toArray(),
     [folderId],
   );
-  const [typed, setTyped] = useState('');
+  const { text: typed, setText: setTyped } = useUnsent(`${folderId}:allow`);
   async function allow(): Promise<void> {
     await invoke('allow_file', { folder_id: folderId, path: typed });
     setTyped('');

@@ -6,6 +6,17 @@ import { FolderRequest } from './folder-request';
 export const later: Additions = {
   slots: { 'call.needsFolder': FolderRequest },
   lists: {
+    recordKinds: [
+      {
+        label: 'kind.folder',
+        nameOf: async (db, id) => (await db.folders.get(id))?.name,
+        finder: {
+          icon: Folder,
+          fills: (_operation, field) => field === 'folder_id',
+          list: async (db) => (await db.folders.toArray()).map(({ id, name }) => ({ id, title: name })),
+        },
+      },
+    ],
     settingsPages: [
       {
         rank: 40,

@@ -9,10 +9,11 @@ import { invoke } from '@/kit/engine';
 import { Field, Textarea } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { showToast } from '@/kit/toasts';
+import { DiscardButton } from '@/kit/typed/notices';
 import { useFromDisk, useRevision } from '@/kit/use-files';
 import { useTask } from '@/kit/use-task';
 import { PlanView } from './plan-view';
-import { useProposed } from './proposed';
+import { useChatTitle, useProposed } from './proposed';
 
 interface ApplyDialogProps {
   chatId: string;
@@ -22,7 +23,8 @@ interface ApplyDialogProps {
 
 /** Applies the draft and commits its files. The diff is against HEAD, so it shows all that the commit would hold. */
 export function ApplyDialog({ chatId, branch, onClose }: ApplyDialogProps): ReactElement {
-  const [message, setMessage, forget] = useProposed(chatId, 'message');
+  const typed = useProposed(`${chatId}:commit`, { message: useChatTitle(chatId) });
+  const { message } = typed.values;
   const [busy, start] = useTask();
   const [isWriting, startWriting] = useTask();
   const {
@@ -38,31 +40,32 @@ export function ApplyDialog({ chatId, branch, onClose }: ApplyDialogProps): Reac
     const said = await invoke('apply_and_commit', request, chatId).catch((error: unknown) =>
       reload().then(() => Promise.reject(error)),
     );
-    forget();
+    typed.discard();
     showToast({ text: t('git.appliedAndCommitted', { commit: said.split('\n')[0] ?? '' }) });
     onClose();
   }
   const actions = (
-    <Button variant="primary" disabled={busy || !plan || !message.trim()} onClick={() => start(commit)}>
-      {t('git.applyAndCommit')}
-    </Button>
+    <>
+      <DiscardButton typed={typed} />
+      <Button variant="primary" disabled={busy || !plan || !message.trim()} onClick={() => start(commit)}>
+        {t('git.applyAndCommit')}
+      </Button>
+    </>
   );
   return (
     <Dialog wide title={t('git.applyAndCommit')} actions={actions} onClose={onClose}>
       <p className="text-muted">{t('git.applyHint', { branch })}</p>
       <Field label={t('git.description')}>
-        <Textarea
-          autoFocus
-          rows={3}
-          readOnly={isWriting}
-          value={message}
-          onChange={({ target }) => setMessage(target.value)}
-        />
+        <Textarea autoFocus rows={3} readOnly={isWriting} {...typed.bind('message')} />
       </Field>
       <Button
         icon={Sparkles}
         disabled={isWriting || !plan}
-        onClick={() => startWriting(() => invoke('propose_commit_message', {}, chatId).then(setMessage))}
+        onClick={() =>
+          startWriting(() =>
+            invoke('propose_commit_message', {}, chatId).then((text) => typed.set({ message: text })),
+          )
+        }
       >
         {t(isWriting ? 'git.writing' : 'git.propose')}
       </Button>

@@ -7,10 +7,11 @@ import { invoke } from '@/kit/engine';
 import { Field, Input, Textarea } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { showToast } from '@/kit/toasts';
+import { DiscardButton } from '@/kit/typed/notices';
 import { useFromDisk, useRevision } from '@/kit/use-files';
 import { useTask } from '@/kit/use-task';
 import { PlanView } from './plan-view';
-import { useProposed } from './proposed';
+import { useChatTitle, useProposed } from './proposed';
 
 /** Commits the draft to a new branch. The diff is against HEAD, so it shows all that the commit would hold. */
 export function BranchDialog({
@@ -21,8 +22,9 @@ export function BranchDialog({
   ...given
 }: BranchDialogProps): ReactElement {
   const [suggested] = useState(() => `${prefix}-${Date.now().toString(36)}`);
-  const [branch, setBranch] = useState(suggested);
-  const [message, setMessage, forget] = useProposed(chatId, 'message', given.message);
+  const title = useChatTitle(chatId);
+  const typed = useProposed(`${chatId}:commit`, { branch: suggested, message: given.message ?? title });
+  const { branch, message } = typed.values;
   const [busy, start] = useTask();
   const {
     value: plan,
@@ -33,27 +35,30 @@ export function BranchDialog({
     await onCommit({ branch, message, fingerprint: plan?.fingerprint ?? '' }).catch((error: unknown) =>
       reload().then(() => Promise.reject(error)),
     );
-    forget();
+    typed.discard();
     showToast({ text: t('git.committed', { branch }) });
     onClose();
   }
   const actions = (
-    <Button
-      variant="primary"
-      disabled={busy || !plan || !message.trim() || !branch.trim()}
-      onClick={() => start(commit)}
-    >
-      {t('git.commit')}
-    </Button>
+    <>
+      <DiscardButton typed={typed} />
+      <Button
+        variant="primary"
+        disabled={busy || !plan || !message.trim() || !branch.trim()}
+        onClick={() => start(commit)}
+      >
+        {t('git.commit')}
+      </Button>
+    </>
   );
   return (
     <Dialog wide title={t('git.toBranch')} actions={actions} onClose={onClose}>
       <p className="text-muted">{t('git.toBranchHint')}</p>
       <Field label={t('git.branch')}>
-        <Input value={branch} onChange={({ target }) => setBranch(target.value)} />
+        <Input {...typed.bind('branch')} />
       </Field>
       <Field label={t('git.description')}>
-        <Textarea autoFocus rows={3} value={message} onChange={({ target }) => setMessage(target.value)} />
+        <Textarea autoFocus rows={3} {...typed.bind('message')} />
       </Field>
       <PlanView failure={failure} reload={reload}>
         {plan && <DiffList changes={plan.changes} />}

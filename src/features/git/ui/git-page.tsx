@@ -1,6 +1,5 @@
-import { useState, type ReactElement, type SyntheticEvent } from 'react';
+import type { ReactElement, SyntheticEvent } from 'react';
 import type { Settings } from '@/core/operations/settings';
-import { Button } from '@/kit/button';
 import { useSettings } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { Field, Input } from '@/kit/field';
@@ -8,29 +7,28 @@ import { t } from '@/kit/i18n';
 import { Section } from '@/kit/page';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
+import { SaveRow } from '@/kit/typed/notices';
+import { useTyped } from '@/kit/typed/use-typed';
 import { useTask } from '@/kit/use-task';
 import { Hosts } from './hosts';
 
 function Identity({ settings, onSaved }: { settings: Settings; onSaved: () => unknown }): ReactElement {
-  const [name, setName] = useState(settings.gitName ?? '');
-  const [email, setEmail] = useState(settings.gitEmail ?? '');
+  const typed = useTyped('settings:git', { name: settings.gitName ?? '', email: settings.gitEmail ?? '' });
   const [busy, start] = useTask();
   function save(event: SyntheticEvent): void {
     event.preventDefault();
-    start(() => invoke('set_git_identity', { name, email }).then(onSaved));
+    start(async () => (await typed.save(() => invoke('set_git_identity', typed.values))) && onSaved());
   }
   return (
     <form className="space-y-4" onSubmit={save}>
       <p className="text-muted">{t('git.identityHint')}</p>
       <Field label={t('git.name')}>
-        <Input value={name} onChange={({ target }) => setName(target.value)} />
+        <Input {...typed.bind('name')} />
       </Field>
       <Field label={t('git.email')}>
-        <Input inputMode="email" value={email} onChange={({ target }) => setEmail(target.value)} />
+        <Input inputMode="email" {...typed.bind('email')} />
       </Field>
-      <Button type="submit" disabled={busy}>
-        {t('files.save')}
-      </Button>
+      <SaveRow typed={typed} busy={busy} />
     </form>
   );
 }

@@ -1,22 +1,32 @@
 import { useLiveQuery } from 'dexie-react-hooks';
-import { useState } from 'react';
 import { db } from '@/kit/db';
+import { useTyped, type Typed } from '@/kit/typed/use-typed';
 
-/** What the user has typed into each dialog, so that closing it loses nothing. */
-const typed = new Map<string, string>();
+/** The chat's title, which a commit's message and a pull request's title start from. */
+export function useChatTitle(chatId: string): string {
+  return useLiveQuery(async () => (await db.chats.get(chatId))?.title, [chatId]) ?? '';
+}
 
-/** A text that starts as `given`, or else as the chat's title. The last function forgets it, once it is used. */
-export function useProposed(
-  chatId: string,
-  field: string,
-  given?: string,
-): [string, (text: string) => void, () => void] {
-  const key = `${chatId} ${field}`;
-  const title = useLiveQuery(async () => (await db.chats.get(chatId))?.title, [chatId]);
-  const [own, setOwn] = useState(typed.get(key));
-  function set(text: string): void {
-    typed.set(key, text);
-    setOwn(text);
-  }
-  return [own ?? given ?? title ?? '', set, () => void typed.delete(key)];
+/** A form whose fields start from proposals. A proposal is nobody's saved work, so a new one is no conflict. */
+export function useProposed<Name extends string>(
+  key: string,
+  proposed: Record<Name, string>,
+): Pick<Typed<Record<Name, string>>, 'values' | 'set' | 'bind' | 'discard' | 'isTyped'> {
+  const none = Object.fromEntries(Object.keys(proposed).map((name) => [name, null]));
+  const {
+    values: own,
+    set,
+    discard,
+    isTyped,
+  } = useTyped<Record<string, string | null | undefined>>(key, none);
+  const values = Object.fromEntries(
+    Object.entries<string>(proposed).map(([name, text]) => [name, own[name] ?? text]),
+  ) as Record<Name, string>;
+  return {
+    values,
+    set,
+    discard,
+    isTyped,
+    bind: (name) => ({ value: values[name], onChange: ({ target }) => set({ [name]: target.value }) }),
+  };
 }

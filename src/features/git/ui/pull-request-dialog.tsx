@@ -6,11 +6,12 @@ import { DiffList } from '@/kit/diff/file-diff';
 import { invoke } from '@/kit/engine';
 import { Field, Input, Textarea } from '@/kit/field';
 import { t } from '@/kit/i18n';
+import { DiscardButton } from '@/kit/typed/notices';
 import { useFromDisk, useRevision } from '@/kit/use-files';
 import { useTask } from '@/kit/use-task';
 import { FACTS, PushFacts } from './effect';
 import { PlanView } from './plan-view';
-import { useProposed } from './proposed';
+import { useChatTitle, useProposed } from './proposed';
 
 /** Shows all that would leave the machine: the draft's diff, and each earlier commit that the remote lacks. */
 export function PullRequestDialog({
@@ -21,32 +22,40 @@ export function PullRequestDialog({
   onClose,
 }: PullRequestDialogProps): ReactElement {
   const [subject, ...rest] = message?.split('\n') ?? [];
-  const [title, setTitle, forgetTitle] = useProposed(chatId, 'title', subject);
-  const [body, setBody, forgetBody] = useProposed(chatId, 'body', rest.join('\n').trim());
+  const chatTitle = useChatTitle(chatId);
   const [suggested] = useState(() => `${prefix}-${Date.now().toString(36)}`);
-  const [names, setNames] = useState<{ branch?: string; base?: string }>({});
   const [busy, start] = useTask();
   const {
     value: plan,
     failure,
     reload,
   } = useFromDisk(useRevision(chatId), () => invoke('plan_pull_request', { title: prefix }, chatId));
-  const { branch = plan?.isBranchFree ? suggested : (plan?.branch ?? ''), base = plan?.base ?? '' } = names;
+  const typed = useProposed(`${chatId}:pull-request`, {
+    title: subject ?? chatTitle,
+    body: rest.join('\n').trim(),
+    branch: suggested,
+    base: plan?.base ?? '',
+  });
+  const { title, body, base } = typed.values;
+  const branch = plan?.isBranchFree ? typed.values.branch : (plan?.branch ?? '');
   async function open(): Promise<void> {
     await onOpen({ title, body, branch, base, fingerprint: plan?.fingerprint ?? '' }).catch(
       (error: unknown) => reload().then(() => Promise.reject(error)),
     );
-    [forgetTitle, forgetBody].forEach((forget) => forget());
+    typed.discard();
     onClose();
   }
   const actions = (
-    <Button
-      variant="primary"
-      disabled={busy || !plan || [title, branch, base].some((text) => !text.trim())}
-      onClick={() => start(open)}
-    >
-      {t(busy ? 'git.pushing' : plan?.open ? 'git.push' : 'git.pushAndOpen')}
-    </Button>
+    <>
+      <DiscardButton typed={typed} />
+      <Button
+        variant="primary"
+        disabled={busy || !plan || [title, branch, base].some((text) => !text.trim())}
+        onClick={() => start(open)}
+      >
+        {t(busy ? 'git.pushing' : plan?.open ? 'git.push' : 'git.pushAndOpen')}
+      </Button>
+    </>
   );
   return (
     <Dialog
@@ -59,31 +68,23 @@ export function PullRequestDialog({
         {plan && (
           <>
             <Field label={t(plan.open ? 'git.description' : 'git.title')}>
-              <Input
-                autoFocus
-                maxLength={250}
-                value={title}
-                onChange={({ target }) => setTitle(target.value)}
-              />
+              <Input autoFocus maxLength={250} {...typed.bind('title')} />
             </Field>
             {!plan.open && (
               <>
                 <Field label={t('git.body')}>
-                  <Textarea rows={3} value={body} onChange={({ target }) => setBody(target.value)} />
+                  <Textarea rows={3} {...typed.bind('body')} />
                 </Field>
                 <div className="grid gap-4 sm:grid-cols-2">
                   <Field label={t('git.branch')}>
                     <Input
                       readOnly={!plan.isBranchFree}
                       value={branch}
-                      onChange={({ target }) => setNames({ ...names, branch: target.value })}
+                      onChange={({ target }) => typed.set({ branch: target.value })}
                     />
                   </Field>
                   <Field label={t('git.base')}>
-                    <Input
-                      value={base}
-                      onChange={({ target }) => setNames({ ...names, base: target.value })}
-                    />
+                    <Input {...typed.bind('base')} />
                   </Field>
                 </div>
               </>

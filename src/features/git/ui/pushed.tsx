@@ -10,6 +10,7 @@ import { Button, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { describeFailure, t } from '@/kit/i18n';
+import { MendButton } from '@/kit/load-failure';
 import { useFromDisk } from '@/kit/use-files';
 import { useTask } from '@/kit/use-task';
 import { PullRequestDialog } from './commit-draft';
@@ -116,7 +117,10 @@ function Status({ pushed, isOutdated, isChat }: Shown): ReactElement {
           ))}
         </ul>
         {failure && (
-          <p className="text-xs text-bad">{t('git.ci.unknown', { cause: describeFailure(failure) })}</p>
+          <p className="text-xs text-bad">
+            {t('git.ci.unknown', { cause: describeFailure(failure) })}{' '}
+            <MendButton failure={failure} again={reload} />
+          </p>
         )}
       </div>
       {isPushing && <PullRequestDialog chatId={chatId} onClose={() => setPushing(false)} />}

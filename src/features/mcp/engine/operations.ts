@@ -13,8 +13,11 @@ const setExposure = defineUserOperation({
   input: z.object({ relay_port: z.int().min(1024).max(65_535).nullable(), web_mcp: z.boolean() }),
   risk: 'record',
   atomic: true,
-  run: ({ relay_port: relayPort, web_mcp: webMcp }, { db }) =>
-    writeDevice(db, 'exposure', { relayPort, webMcp }),
+  async run({ relay_port: relayPort, web_mcp: webMcp }, { db }) {
+    const earlier = await readDevice(db, 'exposure');
+    const lastPort = relayPort ?? earlier?.relayPort ?? earlier?.lastPort;
+    await writeDevice(db, 'exposure', { relayPort, lastPort, webMcp });
+  },
 });
 
 const decidePairing = defineUserOperation({

@@ -54,7 +54,7 @@ const serverInput = z.object({
     .describe('"Name: value" lines. Leave it out to keep the stored ones'),
 });
 
-/** The server that a form describes. At the same address it keeps its tools and its sign-in. */
+/** The server that a form describes. A paused one stays paused, and at the same address it keeps its tools and its sign-in. */
 async function serverFrom(
   { db, newId, now }: Context,
   { id = newId(), name, url }: z.output<typeof serverInput>,
@@ -63,7 +63,8 @@ async function serverFrom(
   if (all.some((other) => other.name === name && other.id !== id))
     throw new DeskhandError('mcp_name_taken', `There is already a server named "${name}".`, { name });
   const { tools = [], oauth } = all.find((other) => other.id === id && other.url === url) ?? {};
-  return { id, name, url, enabled: true, tools, ...(oauth && { oauth }), updatedAt: now() };
+  const enabled = all.find((other) => other.id === id)?.enabled ?? true;
+  return { id, name, url, enabled, tools, ...(oauth && { oauth }), updatedAt: now() };
 }
 
 function store(context: Context<'keys'>, server: McpServer, headers: string | undefined): Promise<void> {
@@ -167,6 +168,7 @@ const removeMcpServer = defineUserOperation({
   description: 'Remove an MCP server, with its headers and tokens.',
   input: idInput,
   risk: 'destructive',
+  subject: async ({ id }, db) => (await db.mcpServers.get(id))?.name,
   async run({ id }, context) {
     const { url } = found(await context.db.mcpServers.get(id), 'server');
     await atomically(context.db, () => replace(context, id, null));

@@ -1,7 +1,7 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Pencil, Plus, RefreshCw } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
-import { type McpServer } from '@/features/mcp/contract';
+import type { ReactElement } from 'react';
+import type { McpServer } from '@/features/mcp/contract';
 import { act } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
 import { DeleteButton } from '@/kit/confirm-dialog';
@@ -13,9 +13,10 @@ import { t } from '@/kit/i18n';
 import { Rows, Section } from '@/kit/page';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
+import { useReopenedOf } from '@/kit/typed/use-typed';
 import { useTask } from '@/kit/use-task';
 import { OtherAgents } from './other-agents';
-import { ServerForm } from './server-form';
+import { formKeyOf, ServerForm } from './server-form';
 import { FinishSignIn, SignInButtons } from './sign-in-controls';
 
 function ServerRow({ server, onEdit }: { server: McpServer; onEdit: () => void }): ReactElement {
@@ -61,8 +62,9 @@ function ServerRow({ server, onEdit }: { server: McpServer; onEdit: () => void }
 
 export function McpPage(): ReactElement {
   const servers = useLiveQuery(() => db.mcpServers.toArray());
-  const [editing, setEditing] = useState<{ server?: McpServer } | null>(null);
+  const [open, setOpen] = useReopenedOf([undefined, ...(servers ?? [])].map(formKeyOf));
   if (!servers) return <Loading />;
+  const edited = servers.find((server) => formKeyOf(server) === open);
   return (
     <>
       <FinishSignIn />
@@ -70,17 +72,19 @@ export function McpPage(): ReactElement {
         title={t('mcp.servers')}
         hint={t('mcp.servers.hint')}
         actions={
-          <Button icon={Plus} onClick={() => setEditing({})}>
+          <Button icon={Plus} onClick={() => setOpen(formKeyOf())}>
             {t('mcp.add')}
           </Button>
         }
       >
         <Rows items={servers}>
-          {(server) => <ServerRow key={server.id} server={server} onEdit={() => setEditing({ server })} />}
+          {(server) => (
+            <ServerRow key={server.id} server={server} onEdit={() => setOpen(formKeyOf(server))} />
+          )}
         </Rows>
       </Section>
       <OtherAgents />
-      {editing && <ServerForm {...editing} onClose={() => setEditing(null)} />}
+      {open === formKeyOf(edited) && <ServerForm server={edited} onClose={() => setOpen(null)} />}
     </>
   );
 }

@@ -1,24 +1,34 @@
 import { useLiveQuery } from 'dexie-react-hooks';
-import { useState, type ReactElement } from 'react';
-import { DEFAULT_RELAY_PORT, pairingCode } from '@/features/mcp/contract';
-import { act } from '@/kit/attempt';
+import { useRef, type ReactElement } from 'react';
+import { DEFAULT_RELAY_PORT, pairingCode, type Exposure } from '@/features/mcp/contract';
+import { act, attempt } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
+import { invoke } from '@/kit/engine';
 import { Checkbox, Input } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { CodeBlock } from '@/kit/markdown/code-block';
 import { Rows, Section } from '@/kit/page';
+import { ChangedMeanwhile } from '@/kit/typed/notices';
+import { useTyped } from '@/kit/typed/use-typed';
 import { useDevice } from '@/kit/use-device';
 import { hasWebMcp } from './exposure';
 
 export function OtherAgents(): ReactElement | null {
   const exposure = useDevice('exposure');
+  return exposure === undefined ? null : <Ways {...(exposure ?? { relayPort: null, webMcp: false })} />;
+}
+
+function Ways({ relayPort, lastPort = DEFAULT_RELAY_PORT, webMcp }: Exposure): ReactElement {
   const pairings = useLiveQuery(() => db.pairings.where({ confirmed: 1 }).toArray());
-  const [port, setPort] = useState(DEFAULT_RELAY_PORT);
-  if (exposure === undefined) return null;
-  const { relayPort = null, webMcp = false } = exposure ?? {};
-  const set = (changes: object): void =>
-    act('set_exposure', { relay_port: relayPort, web_mcp: webMcp, ...changes });
+  const typed = useTyped('settings:relayPort', { port: String(relayPort ?? lastPort) });
+  const portField = useRef<HTMLInputElement>(null);
+  const set = (changes: object): Promise<void> =>
+    invoke('set_exposure', { relay_port: relayPort, web_mcp: webMcp, ...changes });
+  function turnRelay(isOn: boolean): void {
+    if (!isOn || portField.current?.reportValidity())
+      void attempt(() => typed.save(() => set({ relay_port: isOn ? Number(typed.values.port) : null })));
+  }
   const command = `deskhand mcp --print-config --origin ${location.origin}${relayPort === DEFAULT_RELAY_PORT ? '' : ` --port ${relayPort}`}`;
   return (
     <Section title={t('mcp.others')} hint={t('mcp.others.hint')}>
@@ -26,7 +36,7 @@ export function OtherAgents(): ReactElement | null {
         <Checkbox
           label={t('mcp.relay')}
           checked={relayPort !== null}
-          onChange={({ target }) => set({ relay_port: target.checked ? port : null })}
+          onChange={({ target }) => turnRelay(target.checked)}
         />
         <label className="flex items-center gap-2 whitespace-nowrap text-muted">
           {t('mcp.port')}
@@ -36,11 +46,13 @@ export function OtherAgents(): ReactElement | null {
             max={65_535}
             className="max-w-24 text-ink"
             disabled={relayPort !== null}
-            value={relayPort ?? port}
-            onChange={({ target }) => setPort(target.valueAsNumber || 0)}
+            ref={portField}
+            required
+            {...typed.bind('port')}
           />
         </label>
       </div>
+      <ChangedMeanwhile typed={typed} />
       {relayPort !== null && (
         <>
           <p className="text-muted">{t('mcp.relay.hint')}</p>
@@ -65,7 +77,7 @@ export function OtherAgents(): ReactElement | null {
         label={t(hasWebMcp ? 'mcp.webMcp' : 'mcp.noWebMcp')}
         disabled={!hasWebMcp}
         checked={webMcp}
-        onChange={({ target }) => set({ web_mcp: target.checked })}
+        onChange={({ target }) => attempt(() => set({ web_mcp: target.checked }))}
       />
     </Section>
   );

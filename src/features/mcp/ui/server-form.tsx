@@ -1,24 +1,40 @@
 import { useState, type ReactElement } from 'react';
+import { flushSync } from 'react-dom';
 import { toFailure, type Failure } from '@/base/errors';
 import type { McpServer } from '@/features/mcp/contract';
-import { Button } from '@/kit/button';
 import { Dialog } from '@/kit/dialog';
 import { invoke } from '@/kit/engine';
 import { Field, Input, Textarea } from '@/kit/field';
-import { describeFailure, t } from '@/kit/i18n';
+import { t } from '@/kit/i18n';
+import { FailureNotice } from '@/kit/load-failure';
 import { Notice } from '@/kit/notice';
+import { SaveRow } from '@/kit/typed/notices';
+import { keyOfRow } from '@/kit/typed/store';
+import { useTyped } from '@/kit/typed/use-typed';
 import { useTask } from '@/kit/use-task';
 import { redirectUrl } from './sign-in';
 import { startSignIn } from './sign-in-controls';
+
+/** The key under which the form of a server, or of a new one, keeps its typing. */
+export function formKeyOf(server?: McpServer): string {
+  return server ? keyOfRow('mcpServers', server.id) : 'new-mcp-server';
+}
 
 export function ServerForm({ server, onClose }: { server?: McpServer; onClose: () => void }): ReactElement {
   const [busy, start] = useTask();
   const [failure, setFailure] = useState<Failure>();
   /** Set once the server has asked for a sign-in. */
   const [signIn, setSignIn] = useState<{ needsClient: boolean }>();
-  async function save(form: FormData): Promise<void> {
-    const field = (name: string): string | undefined =>
-      (form.get(name) as string | null)?.trim() || undefined;
+  const saved = {
+    name: server?.name ?? '',
+    url: server?.url ?? '',
+    headers: '',
+    clientId: '',
+    clientSecret: '',
+  };
+  const typed = useTyped(formKeyOf(server), saved, { secret: ['headers', 'clientSecret'] });
+  async function save(): Promise<void> {
+    const field = (name: keyof typeof saved): string | undefined => typed.values[name].trim() || undefined;
     const input = {
       id: server?.id,
       name: field('name')?.replace(/ +/g, '-') ?? '',
@@ -27,9 +43,11 @@ export function ServerForm({ server, onClose }: { server?: McpServer; onClose: (
     };
     setFailure(undefined);
     try {
-      if (signIn)
-        await startSignIn({ ...input, client_id: field('clientId'), client_secret: field('clientSecret') });
-      else await invoke('save_mcp_server', input).then(onClose);
+      if (signIn) {
+        const client = { client_id: field('clientId'), client_secret: field('clientSecret') };
+        // At once, or the browser would ask about the typed secrets as the page leaves.
+        await startSignIn({ ...input, ...client }, () => flushSync(typed.discard));
+      } else if (await typed.save(() => invoke('save_mcp_server', input))) onClose();
     } catch (error) {
       const { code } = toFailure(error);
       if (code === 'mcp_sign_in' || code === 'mcp_needs_client')
@@ -43,39 +61,36 @@ export function ServerForm({ server, onClose }: { server?: McpServer; onClose: (
         className="space-y-4"
         onSubmit={(event) => {
           event.preventDefault();
-          const form = new FormData(event.currentTarget);
-          start(() => save(form));
+          start(save);
         }}
       >
         <Field label={t('mcp.name')} hint={t('mcp.name.hint')}>
           <Input
-            name="name"
             required
             autoFocus
             pattern="[A-Za-z0-9\- ]{1,24}"
             title={t('mcp.name.hint')}
-            defaultValue={server?.name}
+            {...typed.bind('name')}
           />
         </Field>
         <Field label={t('mcp.url')}>
           <Input
-            name="url"
             type="url"
             required
             placeholder="https://example.com/mcp"
-            defaultValue={server?.url}
-            onChange={() => setSignIn(undefined)}
+            {...typed.bind('url')}
+            onInput={() => setSignIn(undefined)}
           />
         </Field>
         <Field label={t('mcp.headers')} hint={t(server ? 'mcp.headers.kept' : 'mcp.headers.hint')}>
           <Textarea
-            name="headers"
             rows={2}
             spellCheck={false}
             autoComplete="off"
             placeholder="Authorization: Bearer …"
             className="font-mono text-xs"
-            onChange={() => setSignIn(undefined)}
+            {...typed.bind('headers')}
+            onInput={() => setSignIn(undefined)}
           />
         </Field>
         {signIn && (
@@ -87,17 +102,19 @@ export function ServerForm({ server, onClose }: { server?: McpServer; onClose: (
         {signIn?.needsClient && (
           <div className="grid grid-cols-2 gap-3">
             <Field label={t('mcp.client.id')}>
-              <Input name="clientId" required autoComplete="off" />
+              <Input {...typed.bind('clientId')} required autoComplete="off" />
             </Field>
             <Field label={t('mcp.client.secret')}>
-              <Input name="clientSecret" type="password" autoComplete="off" />
+              <Input {...typed.bind('clientSecret')} type="password" autoComplete="off" />
             </Field>
           </div>
         )}
-        {failure && <Notice tone="bad" text={describeFailure(failure)} />}
-        <Button type="submit" variant="primary" disabled={busy}>
-          {t(busy ? 'mcp.connecting' : signIn ? 'mcp.signIn' : 'mcp.connect')}
-        </Button>
+        {failure && <FailureNotice failure={failure} again={() => start(save)} />}
+        <SaveRow
+          typed={typed}
+          busy={busy}
+          label={t(busy ? 'mcp.connecting' : signIn ? 'mcp.signIn' : 'mcp.connect')}
+        />
       </form>
     </Dialog>
   );

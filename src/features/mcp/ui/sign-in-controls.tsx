@@ -12,10 +12,14 @@ import { Slot } from '@/kit/slots';
 import { useTask } from '@/kit/use-task';
 import { keepSignIn, pendingSignIn, redirectUrl } from './sign-in';
 
-/** Leaves for the server's consent page. */
-export async function startSignIn(server: Omit<InputOf<'begin_mcp_sign_in'>, 'redirect_url'>): Promise<void> {
+/** Leaves for the server's consent page. `onStored` runs just before that. */
+export async function startSignIn(
+  server: Omit<InputOf<'begin_mcp_sign_in'>, 'redirect_url'>,
+  onStored?: () => void,
+): Promise<void> {
   const { id, state, url } = await invoke('begin_mcp_sign_in', { ...server, redirect_url: redirectUrl() });
   keepSignIn({ id, state });
+  onStored?.();
   location.assign(url);
 }
 

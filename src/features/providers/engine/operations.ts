@@ -48,6 +48,7 @@ const deleteProvider = defineUserOperation({
   input: z.object({ id: z.string() }),
   risk: 'destructive',
   atomic: true,
+  subject: async ({ id }, db) => (await db.providers.get(id))?.name,
   async run({ id }, { db, now }) {
     if (!(await db.providers.get(id))) return;
     await db.providers.delete(id);

@@ -4,6 +4,17 @@ import { Loading } from '@/kit/states';
 
 export const later: Additions = {
   lists: {
+    recordKinds: [
+      {
+        label: 'kind.provider',
+        nameOf: async (db, id) => (await db.providers.get(id))?.name,
+        finder: {
+          icon: Cpu,
+          fills: (operation, field) => field === 'id' && /_provider$|^list_models$/.test(operation),
+          list: async (db) => (await db.providers.toArray()).map(({ id, name }) => ({ id, title: name })),
+        },
+      },
+    ],
     settingsPages: [
       {
         rank: 20,

@@ -1,14 +1,17 @@
 import { Check, Gauge, X } from 'lucide-react';
-import { useId, useState, type ReactElement } from 'react';
+import { useId, type ReactElement } from 'react';
 import { DeskhandError } from '@/base/errors';
 import { factsOf } from '@/core/models/facts';
-import type { ModelFacts, ModelInfo, Profile } from '@/core/models/records';
+import type { ModelFacts, ModelInfo, ModelRef, Profile } from '@/core/models/records';
 import { Button } from '@/kit/button';
 import { Dialog } from '@/kit/dialog';
 import { invoke } from '@/kit/engine';
 import { Field, Input, Select } from '@/kit/field';
 import { formatTime, t } from '@/kit/i18n';
 import { Spinner } from '@/kit/states';
+import { ChangedMeanwhile, DiscardButton } from '@/kit/typed/notices';
+import { keyOfRow } from '@/kit/typed/store';
+import { useTyped } from '@/kit/typed/use-typed';
 import { useTask } from '@/kit/use-task';
 
 const ABILITIES = ['streaming', 'tools', 'parallelTools', 'vision'] as const;
@@ -19,8 +22,14 @@ function sightOf(vision: boolean | undefined): Sight {
   return vision === undefined ? 'auto' : vision ? 'yes' : 'no';
 }
 
-function ownFacts(form: FormData, sight: Sight): ModelFacts {
-  const number = (name: string): number | undefined => (form.get(name) ? Number(form.get(name)) : undefined);
+type NumberName = 'contextWindow' | 'maxOutput' | 'input' | 'output' | 'cacheRead';
+
+function numberIn(facts: ModelFacts, name: NumberName): number | undefined {
+  return name === 'contextWindow' || name === 'maxOutput' ? facts[name] : facts.prices?.[name];
+}
+
+function ownFacts({ sight, ...texts }: Record<NumberName, string> & { sight: Sight }): ModelFacts {
+  const number = (name: NumberName): number | undefined => (texts[name] ? Number(texts[name]) : undefined);
   const [input, output, cacheRead] = [number('input'), number('output'), number('cacheRead')];
   const priced = input !== undefined && output !== undefined;
   if (!priced && (input ?? output ?? cacheRead) !== undefined)
@@ -51,6 +60,11 @@ function ProbeResult({ profile }: { profile: Profile }): ReactElement {
   );
 }
 
+/** The key under which a model's dialog keeps its typing. */
+export function factsKeyOf({ providerId, model }: ModelRef): string {
+  return `${keyOfRow('providers', providerId)}:${encodeURIComponent(model)}`;
+}
+
 /** What is known of one model, and where the user can overrule it. */
 export function ModelDialog({
   providerId,
@@ -64,44 +78,49 @@ export function ModelDialog({
   const formId = useId();
   const [probing, startProbe] = useTask();
   const [saving, startSave] = useTask();
-  const [sight, setSight] = useState(sightOf(info.own?.vision));
   const model = { providerId, model: info.id };
   const { own = {}, profile } = info;
   const known = factsOf({ ...info, own: undefined });
-  const field = (
-    name: 'contextWindow' | 'maxOutput' | 'input' | 'output' | 'cacheRead',
-    min: number,
-  ): ReactElement => {
-    const read = (facts: ModelFacts): number | undefined =>
-      name === 'contextWindow' || name === 'maxOutput' ? facts[name] : facts.prices?.[name];
-    return (
-      <Field label={t(`facts.field.${name}`)}>
-        <Input
-          name={name}
-          type="number"
-          min={min}
-          step={min ? 1 : 'any'}
-          defaultValue={read(own)}
-          placeholder={String(read(known) ?? t('facts.unknown'))}
-        />
-      </Field>
-    );
-  };
+  const textOf = (name: NumberName): string => String(numberIn(own, name) ?? '');
+  const typed = useTyped(factsKeyOf(model), {
+    contextWindow: textOf('contextWindow'),
+    maxOutput: textOf('maxOutput'),
+    input: textOf('input'),
+    output: textOf('output'),
+    cacheRead: textOf('cacheRead'),
+    sight: sightOf(own.vision),
+  });
+  const field = (name: NumberName, min: number): ReactElement => (
+    <Field label={t(`facts.field.${name}`)}>
+      <Input
+        type="number"
+        min={min}
+        step={min ? 1 : 'any'}
+        placeholder={String(numberIn(known, name) ?? t('facts.unknown'))}
+        {...typed.bind(name)}
+      />
+    </Field>
+  );
   const actions = (
-    <Button type="submit" form={formId} variant="primary" disabled={saving}>
-      {t('common.save')}
-    </Button>
+    <>
+      <DiscardButton typed={typed} />
+      <Button type="submit" form={formId} variant="primary" disabled={saving}>
+        {t('common.save')}
+      </Button>
+    </>
   );
   return (
-    <Dialog title={info.id} actions={actions} onClose={onClose}>
+    <Dialog holdsTyping={typed.isTyped} title={info.id} actions={actions} onClose={onClose}>
       <p className="text-muted">{t('facts.hint')}</p>
       <form
         id={formId}
         className="grid grid-cols-2 gap-3 [&_select]:w-full"
         onSubmit={(event) => {
           event.preventDefault();
-          const form = new FormData(event.currentTarget);
-          startSave(async () => invoke('save_model', { model, own: ownFacts(form, sight) }).then(onClose));
+          startSave(async () => {
+            if (await typed.save(() => invoke('save_model', { model, own: ownFacts(typed.values) })))
+              onClose();
+          });
         }}
       >
         {field('contextWindow', 1000)}
@@ -111,17 +130,18 @@ export function ModelDialog({
         {field('cacheRead', 0)}
         <Field label={t('facts.field.vision')}>
           <Select
-            value={sight}
+            value={typed.values.sight}
             options={SIGHT}
             labelOf={(option) =>
               option === 'auto'
                 ? t('facts.asFound', { value: t(`facts.sight.${sightOf(known.vision)}`) })
                 : t(`facts.sight.${option}`)
             }
-            onChange={setSight}
+            onChange={(sight) => typed.set({ sight })}
           />
         </Field>
       </form>
+      <ChangedMeanwhile typed={typed} />
       <div className="space-y-2 border-t pt-3">
         <div className="flex items-center gap-3">
           <p className="flex-1 text-muted">{t('probe.hint')}</p>

@@ -14,6 +14,9 @@ import { describeModelFailure } from '@/kit/models/model-failure';
 import { ModelSearch } from '@/kit/models/model-search';
 import { Notice } from '@/kit/notice';
 import { Spinner } from '@/kit/states';
+import { ChangedMeanwhile, discardWithUndo } from '@/kit/typed/notices';
+import { keyOfRow } from '@/kit/typed/store';
+import { useTyped } from '@/kit/typed/use-typed';
 import { useTask } from '@/kit/use-task';
 import { PresetNotice, PresetSelect } from './provider-preset';
 import { UnlockNotice } from './unlock';
@@ -53,13 +56,16 @@ export function ProviderForm({ provider, preset, isFirst }: ProviderFormProps): 
   const [calling, startCall] = useTask();
   const [outcome, setOutcome] = useState<Failure | 'works'>();
   const [listed, setListed] = useState<ModelInfo[]>();
-  const [fields, setFields] = useState({
+  const key = provider ? keyOfRow('providers', provider.id) : `new-provider:${preset?.id ?? ''}`;
+  const saved = {
     baseUrl: provider?.baseUrl ?? preset?.baseUrl ?? '',
     apiKey: '',
     models: provider?.models.map(({ id }) => id).join(', ') ?? '',
     name: provider?.name ?? '',
     format: provider?.format ?? preset?.format ?? FORMATS[0],
-  });
+  };
+  const typed = useTyped(key, saved, { secret: ['apiKey'] });
+  const fields = typed.values;
   const models = fields.models
     .split(/[,，]/)
     .map((model) => model.trim())
@@ -75,7 +81,7 @@ export function ProviderForm({ provider, preset, isFirst }: ProviderFormProps): 
   };
 
   function change(changes: Partial<typeof fields>): void {
-    setFields((current) => ({ ...current, ...changes }));
+    typed.set(changes);
     setOutcome(undefined);
   }
   const bind = (field: Exclude<keyof typeof fields, 'format'>): object => ({
@@ -89,11 +95,14 @@ export function ProviderForm({ provider, preset, isFirst }: ProviderFormProps): 
 
   const save = reporting(async () => {
     const formAddress = location.hash;
-    const id = await invoke('save_provider', { ...input, models });
-    // For the models' limits and prices. A custom endpoint gets no call that the user did not ask for.
-    if (listed || (preset && preset.id !== 'azure' && !provider?.list))
-      act('list_models', { id, base_url: baseUrl });
-    if (location.hash === formAddress) await navigate(isFirst ? '/chat/new' : '/settings/providers');
+    const isSaved = await typed.save(async () => {
+      const id = await invoke('save_provider', { ...input, models });
+      // For the models' limits and prices. A custom endpoint gets no call that the user did not ask for.
+      if (listed || (preset && preset.id !== 'azure' && !provider?.list))
+        act('list_models', { id, base_url: baseUrl });
+    });
+    if (isSaved && location.hash === formAddress)
+      await navigate(isFirst ? '/chat/new' : '/settings/providers');
   });
   const test = reporting(() =>
     invoke('test_provider', { ...input, model: models[0] ?? '' }).then(() => setOutcome('works')),
@@ -103,6 +112,11 @@ export function ProviderForm({ provider, preset, isFirst }: ProviderFormProps): 
     change({
       models: (models.includes(id) ? models.filter((model) => model !== id) : [...models, id]).join(', '),
     });
+
+  function cancel(): void {
+    const formAddress = location.hash;
+    discardWithUndo(typed, () => location.assign(formAddress));
+  }
 
   const failure = outcome === 'works' ? undefined : outcome;
   const { format: rightFormat, baseUrl: rightUrl } = failure?.details ?? {};
@@ -178,6 +192,7 @@ export function ProviderForm({ provider, preset, isFirst }: ProviderFormProps): 
           />
         </Field>
       </div>
+      <ChangedMeanwhile typed={typed} />
       {outcome === 'works' && (
         <Notice tone="accent" text={t('providers.works', { model: models[0] ?? '' })} />
       )}
@@ -201,7 +216,11 @@ export function ProviderForm({ provider, preset, isFirst }: ProviderFormProps): 
         >
           {t('providers.test')}
         </Button>
-        <Link to={isFirst && preset ? '/chat/new' : '/settings/providers'} className={buttonClass()}>
+        <Link
+          to={isFirst && preset ? '/chat/new' : '/settings/providers'}
+          className={buttonClass()}
+          onClick={cancel}
+        >
           {t('common.cancel')}
         </Link>
         {calling && <Spinner />}

@@ -1,6 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Cpu, Laptop, Plus } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { Link } from 'react-router';
 import { factsOf, infoOf } from '@/core/models/facts';
 import { PRESETS } from '@/core/models/presets';
@@ -12,9 +12,11 @@ import { db, useSettings } from '@/kit/db';
 import { t } from '@/kit/i18n';
 import { factsLine } from '@/kit/models/figures';
 import { providerName } from '@/kit/models/provider-name';
+import { Notice } from '@/kit/notice';
 import { Slot } from '@/kit/slots';
 import { EmptyState, Loading } from '@/kit/states';
-import { ModelDialog } from './model-dialog';
+import { useReopenedOf } from '@/kit/typed/use-typed';
+import { factsKeyOf, ModelDialog } from './model-dialog';
 import { ProviderForm } from './provider-form';
 import { ProviderKeys } from './provider-keys';
 import { FinishSignIn } from './provider-sign-in';
@@ -22,7 +24,10 @@ import { FinishSignIn } from './provider-sign-in';
 export function ProvidersPage({ detail }: { detail?: string }): ReactElement {
   const providers = useLiveQuery(() => db.providers.toArray());
   const settings = useSettings();
-  const [opened, setOpened] = useState<ModelRef | null>(null);
+  const refs =
+    providers?.flatMap(({ id, models }) => models.map((info) => ({ providerId: id, model: info.id }))) ?? [];
+  const [open, setOpen] = useReopenedOf(refs.map(factsKeyOf));
+  const opened = refs.find((ref) => factsKeyOf(ref) === open);
   if (detail === 'sign-in') return <FinishSignIn />;
   if (detail === DEVICE_PROVIDER) {
     return (
@@ -65,6 +70,7 @@ export function ProvidersPage({ detail }: { detail?: string }): ReactElement {
     );
   return (
     <>
+      {detail && <Notice tone="warn" text={t('errors.missing_record')} />}
       {providers
         .map((provider) => ({ ...provider, name: providerName(provider) }))
         .map(({ id: providerId, name, baseUrl, models, unconfirmed }) => (
@@ -97,7 +103,7 @@ export function ProvidersPage({ detail }: { detail?: string }): ReactElement {
                     {t('providers.makeDefault')}
                   </Button>
                 )}
-                <Button variant="ghost" onClick={() => setOpened({ providerId, model })}>
+                <Button variant="ghost" onClick={() => setOpen(factsKeyOf({ providerId, model }))}>
                   {t('providers.details')}
                 </Button>
               </div>
@@ -107,11 +113,7 @@ export function ProvidersPage({ detail }: { detail?: string }): ReactElement {
       {add}
       <ProviderKeys />
       {opened && (
-        <ModelDialog
-          providerId={opened.providerId}
-          info={infoAbout(opened)}
-          onClose={() => setOpened(null)}
-        />
+        <ModelDialog providerId={opened.providerId} info={infoAbout(opened)} onClose={() => setOpen(null)} />
       )}
     </>
   );

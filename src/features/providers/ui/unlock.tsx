@@ -1,5 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import { Button } from '@/kit/button';
+import { Dialog } from '@/kit/dialog';
 import { invoke } from '@/kit/engine';
 import { Input } from '@/kit/field';
 import { t } from '@/kit/i18n';
@@ -30,5 +31,19 @@ export function UnlockNotice({ onUnlocked }: { onUnlocked?: () => void }): React
         {t('keys.unlock')}
       </Button>
     </Notice>
+  );
+}
+
+export function UnlockDialog({
+  onUnlocked,
+  onClose,
+}: {
+  onUnlocked: () => unknown;
+  onClose: () => void;
+}): ReactElement {
+  return (
+    <Dialog holdsTyping title={t('keys.unlock')} onClose={onClose}>
+      <UnlockNotice onUnlocked={() => (onClose(), onUnlocked())} />
+    </Dialog>
   );
 }

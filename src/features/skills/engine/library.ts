@@ -3,6 +3,7 @@ import { DeskhandError } from '@/base/errors';
 import { rootChatId } from '@/core/chat/family';
 import { readSettings } from '@/core/operations/settings';
 import type { FileStore } from '@/core/workspace/disk/disk';
+import { isCommandName } from '@/features/chats/contract';
 import {
   commandNameOf,
   isManifest,
@@ -148,6 +149,13 @@ export function storeSkills(store: Store, skills: NewSkill[]): Promise<string[]>
   });
   return atomically(db, async () => {
     for (const { name, description, files, replaces = '' } of parsed) {
+      if (isCommandName(name)) {
+        throw new DeskhandError(
+          'skill_name_reserved',
+          `/${name} is a command of Deskhand's own. Give the skill another name.`,
+          { name },
+        );
+      }
       if (name !== replaces && (await db.skills.get({ name }))) {
         throw new DeskhandError(
           'skill_exists',

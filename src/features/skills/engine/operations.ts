@@ -4,6 +4,7 @@ import { clip } from '@/base/text';
 import { postNote } from '@/core/agent/inbox';
 import { saveChat } from '@/core/chat/chats';
 import { readChatSettings } from '@/core/models/facts';
+import { chatOf } from '@/core/operations/caller';
 import { chatInput } from '@/core/operations/inputs';
 import { defineOperation, defineUserOperation, type FeatureHooks } from '@/core/operations/operation';
 import { writeSettings } from '@/core/operations/settings';
@@ -29,7 +30,7 @@ const loadSkill = defineOperation({
   repeatable: true,
   reach: 'core',
   run: async ({ name }, context) => ({
-    text: await (await library()).loadSkill(context, found(context.caller.chatId, 'chat'), name),
+    text: await (await library()).loadSkill(context, chatOf(context.caller), name),
   }),
 });
 

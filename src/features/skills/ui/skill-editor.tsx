@@ -1,47 +1,91 @@
 import { Plus, Trash } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import { useEffect, useMemo, useState, type ReactElement } from 'react';
 import { decodeText, isBinary } from '@/base/text';
-import { SKILL_FILE, type SkillFile } from '@/features/skills/contract';
+import { SKILL_FILE, type SkillFile, type SkillSummary } from '@/features/skills/contract';
+import { attempt } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
 import { invoke } from '@/kit/engine';
 import { Input, Textarea } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Section } from '@/kit/page';
+import { Loading } from '@/kit/states';
+import { ChangedMeanwhile, discardWithUndo } from '@/kit/typed/notices';
+import { useTyped } from '@/kit/typed/use-typed';
 import { useTask } from '@/kit/use-task';
 
-export interface Editing {
-  files: SkillFile[];
-  /** Absent for a new skill, or the copy of a built-in one. */
-  replaces?: string;
+/** A file as it is edited. `from` is the path that it was read under, and a binary file has no `text`. */
+interface TypedFile {
+  path: string;
+  from?: string;
+  text?: string;
 }
 
 interface EditorProps {
-  editing: Editing;
-  /** Null closes the editor. */
-  onChange: (editing: Editing | null) => void;
+  /** The key that its typing is kept under. */
+  keep: string;
+  /** The skill that it starts from. Absent for a new one. */
+  skill?: SkillSummary;
+  onOpen: () => void;
+  onClose: () => void;
 }
 
-export function newSkill(): Editing {
-  return { files: [{ path: SKILL_FILE, bytes: new TextEncoder().encode(t('skills.template')) }] };
+function typedFileOf({ path, bytes }: SkillFile): TypedFile {
+  const text = decodeText(bytes);
+  return { path, from: path, text: isBinary(text) ? undefined : text };
 }
 
-export function SkillEditor({ editing, onChange }: EditorProps): ReactElement {
-  const { files } = editing;
-  const [at, show] = useState(() =>
+/** A file whose text was not touched keeps its bytes. */
+function skillFileOf({ path, from, text }: TypedFile, saved: SkillFile[]): SkillFile {
+  const bytes = saved.find((file) => file.path === from)?.bytes;
+  const isUntouched = bytes && (text === undefined || text === decodeText(bytes));
+  return { path, bytes: isUntouched ? bytes : new TextEncoder().encode(text) };
+}
+
+export function SkillEditor(props: EditorProps): ReactElement {
+  const { skill } = props;
+  const [saved, setSaved] = useState<SkillFile[] | undefined>(() =>
+    skill ? undefined : [{ path: SKILL_FILE, bytes: new TextEncoder().encode(t('skills.template')) }],
+  );
+  // Each new `skill` is a change to what is stored.
+  useEffect(() => {
+    if (skill)
+      void attempt(() => invoke('read_skill', { name: skill.name, origin: skill.origin }).then(setSaved));
+  }, [skill]);
+  return saved ? <SkillForm {...props} saved={saved} /> : <Loading />;
+}
+
+function SkillForm({
+  keep,
+  skill,
+  saved,
+  onOpen,
+  onClose,
+}: EditorProps & { saved: SkillFile[] }): ReactElement {
+  const typed = useTyped(
+    keep,
+    useMemo(() => ({ files: saved.map(typedFileOf) }), [saved]),
+  );
+  const { files } = typed.values;
+  const replaces = skill?.origin === 'own' ? skill.name : undefined;
+  const [chosen, show] = useState(() =>
     Math.max(
       0,
       files.findIndex(({ path }) => path === SKILL_FILE),
     ),
   );
   const [busy, start] = useTask();
-  const file = files[at] as SkillFile;
-  const text = decodeText(file.bytes);
-  const setFiles = (next: SkillFile[], shown = at): void => {
-    onChange({ ...editing, files: next });
+  const at = Math.min(chosen, files.length - 1);
+  const file = files[at] as TypedFile;
+  async function save(): Promise<void> {
+    const input = { files: files.map((one) => skillFileOf(one, saved)), replaces };
+    if (await typed.save(() => invoke('save_skill', input))) onClose();
+  }
+  const setFiles = (next: TypedFile[], shown = at): void => {
+    typed.set({ files: next });
     show(shown);
   };
   return (
-    <Section title={editing.replaces ?? t('skills.new')}>
+    <Section title={replaces ?? t('skills.new')}>
       <div className="flex flex-wrap gap-1">
         {files.map(({ path }, index) => (
           <Button
@@ -57,10 +101,7 @@ export function SkillEditor({ editing, onChange }: EditorProps): ReactElement {
           icon={Plus}
           label={t('skills.addFile')}
           onClick={() =>
-            setFiles(
-              [...files, { path: `scripts/script${files.length}.py`, bytes: new Uint8Array() }],
-              files.length,
-            )
+            setFiles([...files, { path: `scripts/script${files.length}.py`, text: '' }], files.length)
           }
         />
       </div>
@@ -77,7 +118,7 @@ export function SkillEditor({ editing, onChange }: EditorProps): ReactElement {
           onClick={() => setFiles(files.toSpliced(at, 1), 0)}
         />
       </div>
-      {isBinary(text) ? (
+      {file.text === undefined ? (
         <p className="text-muted">{t('skills.binary')}</p>
       ) : (
         <Textarea
@@ -85,21 +126,16 @@ export function SkillEditor({ editing, onChange }: EditorProps): ReactElement {
           rows={18}
           spellCheck={false}
           className="font-mono text-xs"
-          value={text}
-          onChange={(event) =>
-            setFiles(files.with(at, { ...file, bytes: new TextEncoder().encode(event.target.value) }))
-          }
+          value={file.text}
+          onChange={(event) => setFiles(files.with(at, { ...file, text: event.target.value }))}
         />
       )}
+      <ChangedMeanwhile typed={typed} />
       <div className="flex gap-2">
-        <Button
-          variant="primary"
-          disabled={busy}
-          onClick={() => start(() => invoke('save_skill', editing).then(() => onChange(null)))}
-        >
+        <Button variant="primary" disabled={busy || typed.changed.length > 0} onClick={() => start(save)}>
           {t('common.save')}
         </Button>
-        <Button onClick={() => onChange(null)}>{t('common.cancel')}</Button>
+        <Button onClick={() => (discardWithUndo(typed, onOpen), onClose())}>{t('common.cancel')}</Button>
       </div>
     </Section>
   );

@@ -2,7 +2,7 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { Copy, MessageSquarePlus, Pencil, Plus, Trash } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-router';
-import { create } from 'zustand';
+import { isCommandName } from '@/features/chats/contract';
 import type { SkillSummary } from '@/features/skills/contract';
 import { act, attempt } from '@/kit/attempt';
 import { Badge } from '@/kit/badge';
@@ -16,20 +16,16 @@ import { LIST } from '@/kit/page';
 import { actionOf } from '@/kit/slots';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
-import { newSkill, SkillEditor, type Editing } from './skill-editor';
+import { useReopenedOf } from '@/kit/typed/use-typed';
+import { SkillEditor } from './skill-editor';
 import { describeSkill } from './slash';
 
-/** Outside the page, so that a look at another screen loses no typing. */
-const useEditing = create<{ editing: Editing | null }>(() => ({ editing: null }));
-const edit = (editing: Editing | null): void => useEditing.setState({ editing });
+const NEW = 'new-skill';
 
-function SkillRow({ skill }: { skill: SkillSummary }): ReactElement {
+function SkillRow({ skill, onEdit }: { skill: SkillSummary; onEdit: () => void }): ReactElement {
   const { name, origin, enabled } = skill;
   const navigate = useNavigate();
   const own = origin === 'own';
-  async function open(): Promise<void> {
-    edit({ files: await invoke('read_skill', { name, origin }), replaces: own ? name : undefined });
-  }
   async function remove(): Promise<void> {
     const files = await invoke('read_skill', { name, origin });
     await invoke('remove_skill', { name });
@@ -60,6 +56,7 @@ function SkillRow({ skill }: { skill: SkillSummary }): ReactElement {
           {!own && <Badge>{t('skills.builtIn')}</Badge>}
         </p>
         <p className="line-clamp-2 text-muted wrap-anywhere">{describeSkill(skill)}</p>
+        {isCommandName(name) && <p className="text-warn">{t('errors.skill_name_reserved', { name })}</p>}
       </div>
       {own && (
         <IconButton icon={Trash} label={t('library.remove', { name })} onClick={() => attempt(remove)} />
@@ -67,12 +64,12 @@ function SkillRow({ skill }: { skill: SkillSummary }): ReactElement {
       <IconButton
         icon={own ? Pencil : Copy}
         label={t(own ? 'common.edit' : 'skills.copy')}
-        onClick={() => attempt(open)}
+        onClick={onEdit}
       />
       <IconButton
         icon={MessageSquarePlus}
         label={t('skills.startChat')}
-        disabled={!enabled}
+        disabled={!enabled || isCommandName(name)}
         onClick={startChat}
       />
     </li>
@@ -85,19 +82,31 @@ async function importZip(file: File): Promise<void> {
 }
 
 export function SkillsPage(): ReactElement {
-  const editing = useEditing((state) => state.editing);
   const [skills, setSkills] = useState<SkillSummary[]>();
   const stored = useLiveQuery(() => db.skills.toArray());
   const settings = useSettings();
   useEffect(() => {
     if (stored && settings) void attempt(() => invoke('list_skills', {}).then(setSkills));
   }, [stored, settings]);
-  if (editing) return <SkillEditor editing={editing} onChange={edit} />;
+  const keyOf = ({ name, origin }: SkillSummary): string =>
+    origin === 'own' ? `${stored?.find((row) => row.name === name)?.id}:skill` : `skill-copy:${name}`;
+  const [open, setOpen] = useReopenedOf([NEW, ...(skills ?? []).map(keyOf)]);
+  const edited = skills?.find((skill) => keyOf(skill) === open);
+  if (open && (edited || open === NEW))
+    return (
+      <SkillEditor
+        key={open}
+        keep={open}
+        skill={edited}
+        onOpen={() => setOpen(open)}
+        onClose={() => setOpen(null)}
+      />
+    );
   return (
     <>
       <p className="text-muted">{t('skills.intro')}</p>
       <div className="flex gap-2">
-        <Button icon={Plus} onClick={() => edit(newSkill())}>
+        <Button icon={Plus} onClick={() => setOpen(NEW)}>
           {t('skills.new')}
         </Button>
         <FileButton label={t('skills.import')} accept=".zip,.skill" onFiles={([file]) => importZip(file)} />
@@ -105,7 +114,11 @@ export function SkillsPage(): ReactElement {
       {skills ? (
         <ul className={LIST}>
           {skills.map((skill) => (
-            <SkillRow key={`${skill.origin}:${skill.name}`} skill={skill} />
+            <SkillRow
+              key={`${skill.origin}:${skill.name}`}
+              skill={skill}
+              onEdit={() => setOpen(keyOf(skill))}
+            />
           ))}
         </ul>
       ) : (

@@ -4,7 +4,8 @@ import { useState, type ReactElement } from 'react';
 import { Link } from 'react-router';
 import { v7 as newId } from 'uuid';
 import { create } from 'zustand';
-import { hasCode, toFailure } from '@/base/errors';
+import { toFailure, type Failure } from '@/base/errors';
+import { SECRET_FIELD } from '@/core/operations/audit';
 import type { OperationForm } from '@/features/tools/contract';
 import { Button, buttonClass } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -12,12 +13,13 @@ import { invoke, invokeByName } from '@/kit/engine';
 import { Field, Select } from '@/kit/field';
 import { Fold } from '@/kit/fold';
 import { FolderChoice, type NamedChoice } from '@/kit/folders/folder-choice';
-import { describeFailure, t } from '@/kit/i18n';
-import { Notice } from '@/kit/notice';
+import { t } from '@/kit/i18n';
+import { FailureNotice } from '@/kit/load-failure';
 import { Page, Section } from '@/kit/page';
 import { PlainOutput } from '@/kit/plain-output';
 import { Slot } from '@/kit/slots';
 import { Spinner } from '@/kit/states';
+import { useTyped } from '@/kit/typed/use-typed';
 import { useTask } from '@/kit/use-task';
 import { isLive } from '@/store/live';
 import { FieldControl } from './field-control';
@@ -29,7 +31,7 @@ const MAX_VALUE_LENGTH = 30_000;
 const useToolChat = create<{ chatId: string }>(() => ({ chatId: '' }));
 
 /** A chat needs a model only to be talked to, so this works without one. */
-async function startChatIn({ folderId, name, writable }: NamedChoice): Promise<void> {
+async function startChatIn({ folderId, name, writable }: NamedChoice): Promise<string> {
   const chatId = newId();
   await invoke('update_chat', {
     chat_id: chatId,
@@ -44,6 +46,7 @@ async function startChatIn({ folderId, name, writable }: NamedChoice): Promise<v
     working: true,
   });
   useToolChat.setState({ chatId });
+  return chatId;
 }
 
 /** A guess, which decides only whether the choice of chat is unfolded. */
@@ -79,8 +82,9 @@ function Draft({ chatId, title }: { chatId: string; title: string }): ReactEleme
 
 export function ToolForm({ operation }: { operation: OperationForm }): ReactElement {
   const { name, description, risk, schema } = operation;
-  const [typed, setTyped] = useState<Record<string, string>>({});
-  const [outcome, setOutcome] = useState<{ ok: boolean; text: string } | null>(null);
+  // What was run stays in the form, for the next run, but is no longer kept for after a reload.
+  const [ran, setRan] = useState<Record<string, string | null | undefined>>({});
+  const [outcome, setOutcome] = useState<{ text: string } | Failure | null>(null);
   const [busy, start] = useTask();
   const chats = useLiveQuery(async () =>
     (await db.chats.orderBy('activeAt').reverse().toArray()).filter(
@@ -90,21 +94,41 @@ export function ToolForm({ operation }: { operation: OperationForm }): ReactElem
   const titles = new Map(chats?.map(({ id, title }) => [id, title]));
   const chatId = useToolChat((chosen) => (titles.has(chosen.chatId) ? chosen.chatId : ''));
   const fields = fieldsOf(schema);
-  const values = { chat_id: chatId, ...typed } as Record<string, string>;
+  const names = fields.map((field) => field.name);
+  const blank = Object.fromEntries(names.map((field) => [field, null]));
+  const typed = useTyped<Record<string, string | null | undefined>>(`tool:${name}`, blank, {
+    secret: names.filter((field) => SECRET_FIELD.test(field)),
+  });
+  const valuesIn = (chat: string): Record<string, string> =>
+    Object.fromEntries(
+      names.map((field) => [field, typed.values[field] ?? ran[field] ?? (field === 'chat_id' ? chat : '')]),
+    );
+  const values = valuesIn(chatId);
 
-  async function run(): Promise<void> {
+  async function run(inChat = chatId): Promise<void> {
     setOutcome(null);
     try {
-      const { text, value } = await invokeByName(name, inputOf(fields, values), chatId || undefined);
-      setOutcome({
-        ok: true,
-        text: text || JSON.stringify(value, null, 2)?.slice(0, MAX_VALUE_LENGTH) || t('tools.done'),
+      await typed.save(async () => {
+        const { text, value } = await invokeByName(
+          name,
+          inputOf(fields, valuesIn(inChat)),
+          inChat || undefined,
+        );
+        setRan({
+          ...ran,
+          ...Object.fromEntries(Object.entries(typed.values).filter(([, text]) => text !== null)),
+        });
+        setOutcome({
+          text: text || JSON.stringify(value, null, 2)?.slice(0, MAX_VALUE_LENGTH) || t('tools.done'),
+        });
       });
     } catch (error) {
-      // Its toast offers to reconnect the folder, and then runs this again.
-      if (hasCode(error, 'lapsed_grant')) throw error;
-      setOutcome({ ok: false, text: describeFailure(toFailure(error)) });
+      setOutcome(toFailure(error));
     }
+  }
+  async function runInFolder(folder: NamedChoice): Promise<void> {
+    const started = await startChatIn(folder);
+    start(() => run(started));
   }
 
   return (
@@ -146,7 +170,7 @@ export function ToolForm({ operation }: { operation: OperationForm }): ReactElem
             operation={name}
             field={field}
             value={values[field.name] ?? ''}
-            onChange={(text) => setTyped({ ...typed, [field.name]: text })}
+            onChange={(text) => typed.set({ [field.name]: text })}
           />
         ))}
         <div className="flex items-center gap-2">
@@ -164,7 +188,17 @@ export function ToolForm({ operation }: { operation: OperationForm }): ReactElem
       {outcome && (
         <div ref={reveal}>
           <Section title={t('tools.result')}>
-            {outcome.ok ? <PlainOutput text={outcome.text} /> : <Notice tone="bad" text={outcome.text} />}
+            {'text' in outcome ? (
+              <PlainOutput text={outcome.text} />
+            ) : outcome.code === 'needs_chat' ? (
+              <FolderChoice
+                label={t('tools.runInFolder')}
+                hint={t('tools.needsFolder')}
+                onChoose={runInFolder}
+              />
+            ) : (
+              <FailureNotice failure={outcome} again={() => start(run)} />
+            )}
           </Section>
         </div>
       )}

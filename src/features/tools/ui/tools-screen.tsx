@@ -6,6 +6,7 @@ import { DockedGroup, DockedLink, DockedLinks } from '@/kit/docked';
 import { SearchField } from '@/kit/field';
 import { isStringKey, t } from '@/kit/i18n';
 import { DockedList, ScreenHeader } from '@/kit/layout';
+import { Notice } from '@/kit/notice';
 import { LinkRow, LIST, MAIN, Page, Section } from '@/kit/page';
 import { hasWords, wordsOf } from '@/kit/picker';
 import { Loading } from '@/kit/states';
@@ -34,6 +35,7 @@ export function ToolsScreen(): ReactElement {
       <main className={MAIN}>
         <ScreenHeader title={t('nav.tools')} />
         <Page>
+          {operations && chosen && <Notice tone="warn" text={t('errors.unknown_tool', { name: chosen })} />}
           <p className="text-muted">{t('tools.pickHint')}</p>
           {search}
           {operations ? noMatch : <Loading />}

@@ -1,12 +1,13 @@
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { SEARCH_KINDS, type WebSettings } from '@/features/web/contract';
-import { Button } from '@/kit/button';
 import { useSettings } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { Field, Input, Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
+import { SaveRow } from '@/kit/typed/notices';
+import { useTyped } from '@/kit/typed/use-typed';
 import { useTask } from '@/kit/use-task';
 
 const SERVICES = {
@@ -15,14 +16,17 @@ const SERVICES = {
 };
 
 function WebForm({ webSearch = null, webReader = '' }: WebSettings): ReactElement {
-  const [search, setSearch] = useState(webSearch);
-  const [key, setKey] = useState('');
-  const [reader, setReader] = useState(webReader);
+  const typed = useTyped(
+    'settings:web',
+    { search: webSearch, key: '', reader: webReader },
+    { secret: ['key'] },
+  );
+  const { search, key, reader } = typed.values;
+  const setSearch = (next: typeof search): void => typed.set({ search: next });
   const [busy, start] = useTask();
   async function save(): Promise<void> {
-    await invoke('set_web_services', { search, api_key: key || undefined, reader: reader.trim() });
-    setKey('');
-    showToast({ text: t('web.saved') });
+    const input = { search, api_key: key || undefined, reader: reader.trim() };
+    if (await typed.save(() => invoke('set_web_services', input))) showToast({ text: t('web.saved') });
   }
   return (
     <form
@@ -52,21 +56,14 @@ function WebForm({ webSearch = null, webReader = '' }: WebSettings): ReactElemen
             />
           </Field>
           <Field label={t('providers.apiKey')} hint={t('providers.apiKeyKept')}>
-            <Input type="password" value={key} onChange={({ target }) => setKey(target.value)} />
+            <Input type="password" {...typed.bind('key')} />
           </Field>
         </>
       )}
       <Field label={t('web.reader')} hint={t('web.reader.hint')}>
-        <Input
-          type="url"
-          placeholder="https://proxy.example/?url={url}"
-          value={reader}
-          onChange={({ target }) => setReader(target.value)}
-        />
+        <Input type="url" placeholder="https://proxy.example/?url={url}" {...typed.bind('reader')} />
       </Field>
-      <Button type="submit" variant="primary" disabled={busy}>
-        {t('common.save')}
-      </Button>
+      <SaveRow typed={typed} busy={busy} />
     </form>
   );
 }

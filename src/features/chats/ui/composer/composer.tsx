@@ -2,6 +2,7 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { ArrowUp, Square } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
 import { useMatch, useNavigate } from 'react-router';
+import { rootChatId } from '@/core/chat/family';
 import type { Chat } from '@/core/chat/records';
 import type { Popup } from '@/features/chats/contract';
 import { act, attempt } from '@/kit/attempt';
@@ -46,6 +47,10 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
   const [modelQuery, searchModels] = useState<string | null>(null);
   const imageIds = useLiveQuery(() => unsentImageIds(chatId), [chatId]) ?? [];
   const fileIds = useLiveQuery(() => unsentAttachmentIds(chatId), [chatId]) ?? [];
+  const parent = useLiveQuery(
+    async () => (chat?.parentId ? db.chats.get(await rootChatId(db, chatId)) : undefined),
+    [chatId, chat?.parentId],
+  );
   const model = chat?.model ?? settings?.defaultModel ?? null;
   const isEmpty = !unsent.text.trim() && imageIds.length + fileIds.length === 0;
   useLendCommands({ chatId, navigate, open: setPopup, searchModels });
@@ -98,7 +103,11 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
         <div className="flex min-w-0 flex-1 gap-0.5">
           <Slot of="chat.composerMenus" chatId={chatId} />
           {settings && (
-            <ModeMenu chatId={chatId} mode={chat?.mode ?? settings.defaultMode} {...stateOf('mode')} />
+            <ModeMenu
+              chatId={chatId}
+              mode={(parent ?? chat)?.mode ?? settings.defaultMode}
+              {...stateOf('mode')}
+            />
           )}
           {settings && (
             <ModelMenu

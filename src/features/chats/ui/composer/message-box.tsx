@@ -1,4 +1,4 @@
-import { useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
+import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
 import { t } from '@/kit/i18n';
 import { attachFiles } from './attach';
@@ -31,6 +31,8 @@ export function MessageBox({ chatId, text, onChange, onSubmit }: MessageBoxProps
   const { index, dismissed } = cursor.typed === typed ? cursor : { index: 0, dismissed: false };
   const { items, note } = useSuggestions(chatId, dismissed ? '' : typed);
   const chosen = items[index];
+  // A browser starts a field's cursor before the text that the field opens with.
+  useEffect(() => field.current?.setSelectionRange(field.current.textLength, field.current.textLength), []);
 
   function complete({ completed }: Suggestion): void {
     const end = completed.length + 1;

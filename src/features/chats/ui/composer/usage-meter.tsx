@@ -3,7 +3,7 @@ import { useState, type ReactElement } from 'react';
 import { readPath } from '@/core/chat/transcript';
 import { readFacts } from '@/core/models/facts';
 import type { ModelRef } from '@/core/models/records';
-import { totalsInChat, totalsOf } from '@/core/models/spending';
+import { totalsShownIn, totalsOf } from '@/core/models/spending';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
@@ -35,7 +35,7 @@ export function UsageMeter({ chatId, model }: { chatId: string; model: ModelRef 
     async () => (await readFacts(db, model)).contextWindow,
     [model?.providerId, model?.model],
   );
-  const totals = useLiveQuery(() => totalsInChat(db, chatId), [chatId]);
+  const totals = useLiveQuery(() => totalsShownIn(db, chatId), [chatId]);
   const percent = window ? Math.min(100, Math.round((100 * used) / window)) : null;
   const context = contextLine(used, window);
   return (

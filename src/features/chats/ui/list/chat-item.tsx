@@ -1,41 +1,23 @@
 import { clsx } from 'clsx';
 import { Archive, ArchiveRestore, Ellipsis, Pencil, Pin, PinOff, Trash } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { Link, useMatch, useNavigate } from 'react-router';
 import type { Chat } from '@/core/chat/records';
 import { act, attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';
 import { invoke } from '@/kit/engine';
-import { Input } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Menu, MenuItem, MenuSeparator } from '@/kit/menu';
+import { deferred } from '@/kit/slots';
 import { StatusDot } from '@/kit/status-dot';
 import { showToast } from '@/kit/toasts';
+import { useReopened } from '@/kit/typed/use-typed';
 
-function TitleInput({ chat, onDone }: { chat: Chat; onDone: () => void }): ReactElement {
-  return (
-    <Input
-      aria-label={t('chats.title')}
-      defaultValue={chat.title}
-      maxLength={200}
-      autoFocus
-      onFocus={(event) => event.target.select()}
-      onKeyDown={({ key, currentTarget: input, nativeEvent }) => {
-        if (nativeEvent.isComposing) return;
-        if (key === 'Escape') input.value = chat.title;
-        if (key === 'Escape' || key === 'Enter') input.blur();
-      }}
-      onBlur={({ target: { value: title } }) => {
-        if (title.trim() && title !== chat.title) act('update_chat', { chat_id: chat.id, title });
-        onDone();
-      }}
-    />
-  );
-}
+const TitleInput = deferred(async () => (await import('./title-input')).TitleInput);
 
 export function ChatItem({ chat }: { chat: Chat }): ReactElement {
   const { id, title, pinned, archived } = chat;
-  const [renaming, setRenaming] = useState(false);
+  const [renaming, setRenaming] = useReopened(`${id}:title`);
   const active = useMatch(`/chat/${id}`) !== null;
   const navigate = useNavigate();
 
