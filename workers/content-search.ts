@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { SEARCHABLES } from '@/app/engine/searchables';
+import { SEARCHABLES } from '@/app/searchables';
 import schema from 'virtual:schema';
 import { budgetOf } from '@/base/search-memory';
 import { createContentSearch } from '@/features/search/engine/search';

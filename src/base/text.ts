@@ -69,3 +69,9 @@ export function linesOf(text: string): string[] {
 export function clip(text: string, length: number): string {
   return text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '');
 }
+
+/** The texts anywhere in a value, such as a call's arguments, without the names of its fields. */
+export function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}

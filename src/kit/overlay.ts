@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-export type Overlay = 'palette' | 'shortcuts';
+export type Overlay = 'palette' | 'hit' | 'shortcuts';
 
 /** The dialog that any screen can open. */
 export const useOverlay = create<{ open: Overlay | null }>(() => ({ open: null }));

@@ -39,3 +39,8 @@ export function keyOf(db: Db, table: string, row: StoredRecord): RecordKey {
 export function idsIn(text: string): string[] {
   return text.match(UUID) ?? [];
 }
+
+/** When an id was made, which is what it starts with. NaN for a key that is no id. */
+export function timeOfId(id: string): number {
+  return idsIn(id)[0] === id ? parseInt(id.replace('-', '').slice(0, 12), 16) : NaN;
+}

@@ -204,6 +204,9 @@ test.describe(() => {
     await tab.page.getByRole('option', { name: '数据库' }).click();
     await expect(tab.log.getByText('先检查数据库连接。')).toBeInViewport();
 
+    await tab.button('Switch to this branch').click();
+    await expect(tab.button('Switch to this branch')).toBeHidden();
+
     expect(String(await downloaded(tab, () => tab.send('/export html')))).toContain('<p>Filler 259</p>');
     await tab.button('Export this chat').click();
     const docx = await downloaded(tab, () =>

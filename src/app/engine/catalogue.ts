@@ -25,7 +25,6 @@ import { trash } from '@/features/trash/engine/register';
 import { web } from '@/features/web/engine/register';
 import { work } from '@/features/work/engine/register';
 import { workflows } from '@/features/workflows/engine/register';
-import { SEARCHABLES } from './searchables';
 
 /** Core tools reach the model in this order, and so do the topics of its situation. */
 const FEATURES = [
@@ -51,7 +50,10 @@ const FEATURES = [
   trash,
   backup,
   interchange,
-  search(SEARCHABLES),
+  search({
+    kinds: ['chat', 'task', 'idea', 'knowledge'],
+    load: async () => (await import('@/app/searchables')).HISTORY,
+  }),
   workflows,
   web,
   mcp,

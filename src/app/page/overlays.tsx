@@ -9,6 +9,7 @@ import { useModule } from '@/kit/use-module';
 
 const LOADERS: Record<Overlay, () => Promise<ComponentType<{ onClose: () => void }>>> = {
   palette: async () => (await withLaterAdditions(import('./palette/palette'))).Palette,
+  hit: async () => (await withLaterAdditions(import('./palette/hit-dialog'))).HitDialog,
   shortcuts: async () => (await withLaterAdditions(import('./shortcuts-dialog'))).ShortcutsDialog,
 };
 

@@ -7,7 +7,7 @@ export const shell = {
     '为避免以旧格式写入数据，此标签页已停止工作。内容没有丢失。',
   ],
 
-  'search.inContent': ['In the text', '正文匹配'],
+  'search.inContent': ['{{kind}}: in the text', '{{kind}}：正文匹配'],
   'search.searching': ['Searching…', '搜索中…'],
   'search.kind': ['Kind', '类型'],
   'search.kind.all': ['Everything', '全部'],

@@ -1,5 +1,6 @@
 import type { Cause } from '@/core/workspace/records';
 import type { Db } from '@/store/db';
+import type { Chat } from './records';
 import type { Call } from './records';
 import { openCalls } from './transcript';
 
@@ -26,4 +27,11 @@ export async function currentCause(db: Db, chatId: string, now: number): Promise
   const chat = await db.chats.get(await rootChatId(db, chatId));
   const leaf = chat?.leafId ? await db.entries.get(chat.leafId) : undefined;
   return { turnId: leaf?.turnId ?? null, askedAt: chat?.askedAt ?? leaf?.createdAt ?? now };
+}
+
+/** The chat, unless it is gone or in the trash, by itself or with the chat that delegated to it. */
+export async function liveChat(db: Db, chatId: string): Promise<Chat | undefined> {
+  const chat = await db.chats.get(chatId);
+  const root = chat?.parentId ? await db.chats.get(chat.parentId) : chat;
+  return root?.deletedAt === null ? chat : undefined;
 }

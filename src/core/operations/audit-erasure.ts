@@ -1,13 +1,11 @@
-import { idsIn } from '@/store/record-id';
+import { idsIn, timeOfId } from '@/store/record-id';
 import type { Store } from '@/store/store';
 import { erasureRules, type Erased, type StoredRecord } from '@/store/table';
 import { ERASED, type AuditRow } from './audit-records';
 import { parseArguments } from './call-request';
 
-/** An id starts with the time at which it was made. */
 function birthOf({ id, createdAt }: StoredRecord): number {
-  if (typeof createdAt === 'number') return createdAt;
-  return idsIn(String(id))[0] === id ? parseInt(String(id).replace('-', '').slice(0, 12), 16) : NaN;
+  return typeof createdAt === 'number' ? createdAt : timeOfId(String(id));
 }
 
 /** The rows stay, to say who ran what and when. The arguments of those that touched an erased record go. */

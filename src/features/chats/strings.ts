@@ -1,5 +1,12 @@
 export const chats = {
   'welcome.title': ['Welcome to Deskhand', '欢迎使用 Deskhand'],
+  'search.kind.call': ['Tool calls', '工具调用'],
+  'branch.viewing': [
+    'This is another branch. The chat goes on where it was, unless you switch.',
+    '这是另一个分支。除非切换，对话仍从原来的位置继续。',
+  ],
+  'branch.switch': ['Switch to this branch', '切换到此分支'],
+  'branch.back': ['Back to the branch in use', '回到当前分支'],
   'search.kind.chat': ['Chats', '对话'],
   'first.tagline': [
     'An agent for your own folders. You see each change before it reaches the disk.',

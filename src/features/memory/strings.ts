@@ -6,6 +6,10 @@ export const memory = {
     '智能体在每个对话中都知道的内容。它可以提议修改，但只有你能批准。',
   ],
   'memory.toReview': ['{{count}} to review', '{{count}} 条待审'],
+  'memory.projectGone': [
+    'That project is in the trash or erased. Restoring it brings its memory back.',
+    '该项目已在回收站中或已被清除。恢复项目即可找回它的记忆。',
+  ],
   'memory.core': ['Core', '核心记忆'],
   'memory.coreHint': [
     'Nothing yet. Up to {{limit}} characters, which are always in the prompt.',

@@ -14,6 +14,8 @@ export interface SearchQuery {
 
 export interface Hit {
   kind: string;
+  table: string;
+  /** The row's key. */
   id: string;
   title: string;
   time: number;
@@ -23,15 +25,27 @@ export interface Hit {
   snippet: string[];
 }
 
-/** A table whose text can be searched. Its key is `id`, and rises with time. */
-export interface Searchable<Row = { id: string }> {
-  /** As `search_history` names it. */
+/** A table whose text can be searched. Its key is a string, and the highest is searched first. */
+export interface Searchable<Row = object> {
+  /** What the user or `search_history` can narrow a search to. Several tables can share one. */
   kind: string;
   table: string;
   textOf(row: Row): string;
+  /** The part of that text which the hit's screen shows, if not all. A match elsewhere is shown in a dialog over it. */
+  shownOf?(row: Row): string;
   timeOf(row: Row): number;
+  /** A row can be megabytes, so few are read at a time, and less of the text stays in memory. */
+  isLarge?: true;
   /** Null for a record that is in the trash. */
   describe(db: Db, row: Row): Promise<Pick<Hit, 'title' | 'route'> | null>;
+  /** A closer route than that of `describe`, which takes too long to work out for every hit. */
+  locate?(db: Db, row: Row): Promise<string | undefined>;
+}
+
+/** What `search_history` covers. The tables' rules load on first use. */
+export interface History {
+  kinds: string[];
+  load: () => Promise<Searchable[]>;
 }
 
 /** Calls `onHits` as hits are found, newest first within each kind. A later search ends an earlier one. */
@@ -50,8 +64,8 @@ declare module '@/kit/slots' {
       kind: string;
       label: StringKey;
       icon: LucideIcon;
-      /** Runs before the hit's route is opened. */
-      reveal?: (id: string) => Promise<void>;
+      /** Selects the part of the hit's screen in which its word is looked for. Without it, that is `main`. */
+      within?: string;
     };
   }
 }

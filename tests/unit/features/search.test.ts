@@ -1,7 +1,12 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { SEARCHABLES } from '@/app/engine/searchables';
+import { SEARCHABLES } from '@/app/searchables';
+import { LAYOUT } from '@/app/tables';
+import { bestMatch, termsOf } from '@/base/search-terms';
 import type { Hit } from '@/features/search/contract';
 import { createContentSearch } from '@/features/search/engine/search';
+import { fromJson } from '@/store/json';
+import { openTestDb } from '../../support/database';
 import { startEngine } from '../../support/engine';
 import { call, say } from '../../support/model-server';
 
@@ -47,4 +52,66 @@ test('the agent searches history only once the user allows it', async () => {
   expect(await send('Look it up')).toEqual({ status: 'waiting' });
   await decide('approve');
   expect(model.results()).toEqual([expect.stringMatching(/^chat ".*", [\d-]+: The port is 7391\.$/)]);
+});
+
+/** Why each table that holds the user's records, and is not searched, need not be. A new table has to be one or the other. */
+const UNSEARCHED = {
+  'found by name in the palette': ['chats'],
+  'found through the message or the call that they belong to': ['images', 'loadedSkills'],
+  'files, which the search of files covers': [
+    'blobs',
+    'changeSets',
+    'discards',
+    'drafts',
+    'folderCopies',
+    'trails',
+  ],
+  'no text of their own': ['knowledgeEvents', 'knowledgeJobs', 'seen', 'seenTasks', 'usage', 'vectors'],
+  'a log of calls, with its own search': ['audit'],
+};
+
+test('every table of records is searched, or is known not to need it', () => {
+  const covered = [...SEARCHABLES.map(({ table }) => table), ...Object.values(UNSEARCHED).flat()];
+  expect(LAYOUT.copied.filter((table) => !covered.includes(table))).toEqual([]);
+});
+
+test('a row of each searched table is found by its last word, and no longer once it is gone', async () => {
+  const db = openTestDb();
+  const lines = fs
+    .readFileSync('tests/fixtures/format-2.jsonl', 'utf8')
+    .trim()
+    .split('\n')
+    .slice(1)
+    .map(fromJson);
+  for (const { table, value } of lines) await db.table(table).put(value);
+  await db.folders.put({ id: 'folder', name: 'orchard', updatedAt: 1 });
+  await db.inbox.toCollection().modify({ kind: 'user' });
+  const search = createContentSearch(db, SEARCHABLES, { inUse: 1e6, idle: 0 });
+  for (const source of SEARCHABLES) {
+    const { table } = source;
+    const text = (await db.table(table).toArray())
+      .map((row) => source.textOf(row))
+      .findLast((one) => one.trim());
+    const hits: Hit[] = [];
+    const find = () =>
+      search({ text: text.trim().split(/\s/).at(-1), limit: 50 }, (found) => hits.push(...found));
+    await find();
+    expect(hits.splice(0), table).toContainEqual(
+      expect.objectContaining({ table, route: expect.stringMatching(/^\/\w/) }),
+    );
+    const rows = await db.table(table).toArray();
+    await db.table(table).clear();
+    await find();
+    expect(hits.filter((hit) => hit.table === table)).toEqual([]);
+    await db.table(table).bulkPut(rows);
+  }
+});
+
+test.each([
+  ['the parser', 'The end of THE\nparser', 'THE\nparser'],
+  ['a parser', 'a b c parser', 'parser'],
+  ['"(v2" is', 'It is (v2)', '(v2'],
+])('of the query %j in %j, the match that is shown is %j', (query, text, shown) => {
+  const { start, end } = bestMatch(text, termsOf(query));
+  expect(text.slice(start, end)).toBe(shown);
 });

@@ -26,15 +26,14 @@ export function Palette({ onClose }: { onClose: () => void }): ReactElement {
 
   function search(query: string): ChoiceGroup[] {
     const typed = query.trim();
-    const inText = { heading: t('search.inContent'), choices: content.choices };
-    if (typed && content.narrowed) return [inText];
+    if (typed && content.narrowed) return content.groups;
     const found = (groups ?? []).map(({ heading, choices, needsQuery }) => ({
       heading: t(heading),
       choices: needsQuery && !typed ? [] : bestChoices(choices, typed, CHOICES_A_GROUP),
     }));
     if (!typed) return found;
     const creations = listOf('paletteCreations').flatMap(({ choices }) => choices(typed, place));
-    return [...found, inText, { heading: t('palette.create'), choices: creations }];
+    return [...found, ...content.groups, { heading: t('palette.create'), choices: creations }];
   }
 
   return (

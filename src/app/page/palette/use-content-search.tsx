@@ -7,9 +7,10 @@ import type { ContentSearch, Hit, SearchQuery } from '@/features/search/contract
 import { attempt } from '@/kit/attempt';
 import { Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
-import type { Choice } from '@/kit/picker';
+import type { ChoiceGroup } from '@/kit/picker';
 import { listOf } from '@/kit/slots';
 import { Spinner } from '@/kit/states';
+import { openHit } from './open-hit';
 
 const HITS_A_KIND = 40;
 const DAYS = { any: Infinity, day: 1, week: 7, month: 31 };
@@ -47,7 +48,7 @@ function queryOf({ text, kind, age }: Asked): SearchQuery {
 
 interface ShownSearch {
   onText: (text: string) => void;
-  choices: Choice[];
+  groups: ChoiceGroup[];
   filters: ReactElement;
   /** Whether the user has narrowed it, and so wants nothing else. */
   narrowed: boolean;
@@ -69,16 +70,15 @@ export function useContentSearch(): ShownSearch {
     if (next.text) void attempt(() => search(queryOf(next), show).finally(() => show([], true)));
   }
 
-  const choices = hits.map((hit) => ({
-    key: `hit:${hit.id}`,
-    icon: kinds.get(hit.kind)?.icon ?? Search,
-    label: hit.title,
-    snippet: hit.snippet,
-    run: async () => {
-      await kinds.get(hit.kind)?.reveal?.(hit.id);
-      await navigate(hit.route);
-    },
-  }));
+  const groups = [...Map.groupBy(hits, (hit) => hit.kind)].map(([name, found]) => {
+    const { label = 'search.kind.all', icon = Search } = kinds.get(name) ?? {};
+    const choices = found.map((hit) => {
+      const title = hit.title || t(label);
+      const run = (): Promise<void> => openHit({ ...hit, title }, asked.text, navigate);
+      return { key: `hit:${hit.table}:${hit.id}`, icon, label: title, snippet: hit.snippet, run };
+    });
+    return { heading: t('search.inContent', { kind: t(label) }), choices };
+  });
   const filters = (
     <div className="mt-2 flex items-center gap-2 text-xs *:h-7">
       <Select
@@ -105,7 +105,7 @@ export function useContentSearch(): ShownSearch {
   );
   return {
     onText: (text) => ask({ text: text.trim() }),
-    choices,
+    groups,
     filters,
     narrowed: kind !== 'all' || age !== 'any',
   };

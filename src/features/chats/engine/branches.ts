@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { DeskhandError, found } from '@/base/errors';
 import { postNote } from '@/core/agent/inbox';
 import { wake } from '@/core/agent/runs';
+import { endBelow } from '@/core/chat/branch-end';
 import { saveChat } from '@/core/chat/chats';
 import type { Entry } from '@/core/chat/records';
 import { openCalls } from '@/core/chat/transcript';
@@ -84,16 +85,7 @@ const switchBranch = defineUserOperation({
   atomic: true,
   async run({ chat_id: chatId, entry_id: entryId }, context) {
     const start = await entryOf(context, chatId, entryId);
-    let newest = start;
-    const below = new Set([entryId]);
-    await context.db.entries
-      .where('[chatId+depth]')
-      .between([chatId, newest.depth + 1], [chatId, Infinity])
-      .each((entry) => {
-        if (!below.has(entry.parentId ?? '')) return;
-        below.add(entry.id);
-        if (entry.id > newest.id || entry.parentId === newest.id) newest = entry;
-      });
+    const newest = await endBelow(context.db, start);
     await moveLeaf(context, chatId, newest, newest.createdAt);
     // The record of what was read does not say on which branch, so all since they parted has to be read again.
     const partedAt = (await context.db.entries.get(start.parentId ?? ''))?.createdAt ?? 0;

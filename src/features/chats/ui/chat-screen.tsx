@@ -1,7 +1,7 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { MessageSquareOff } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
-import { Navigate, useNavigate, useParams, useSearchParams } from 'react-router';
+import { Navigate, useLocation, useNavigate, useParams, useSearchParams } from 'react-router';
 import { act } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { ownerRouteOf } from '@/kit/chat-owner';
@@ -27,6 +27,7 @@ const loadTranscript = (): Promise<typeof import('./transcript')> =>
 function ChatView({ chatId, isNew }: { chatId: string; isNew: boolean }): ReactElement {
   const navigate = useNavigate();
   const at = useSearchParams()[0].get('at');
+  const visit = useLocation().key;
   const chat = useLiveQuery(async () => (await db.chats.get(chatId)) ?? null, [chatId]);
   const [typing, setTyping] = useState(false);
   const Transcript = useModule(loadTranscript, typing || Boolean(chat?.title))?.Transcript;
@@ -38,6 +39,8 @@ function ChatView({ chatId, isNew }: { chatId: string; isNew: boolean }): ReactE
   if (owner) return <Navigate to={owner} replace />;
 
   function onSent(): void {
+    // The message goes to the end of the branch in use, which may not be in view.
+    if (at && location.hash.endsWith(at)) void navigate(`/chat/${chatId}`, { replace: true });
     if (!isNew) return;
     if (location.hash === '#/chat/new') void navigate(`/chat/${chatId}`, { replace: true });
     renewChatId();
@@ -70,7 +73,7 @@ function ChatView({ chatId, isNew }: { chatId: string; isNew: boolean }): ReactE
         </ScreenHeader>
         <Pane>
           {chat?.title && Transcript ? (
-            <Transcript key={at} chatId={chatId} at={at} />
+            <Transcript key={at && visit} chatId={chatId} at={at} />
           ) : chat === undefined || chat?.title ? (
             <Loading />
           ) : (

@@ -1,10 +1,10 @@
-import { MessagesSquare } from 'lucide-react';
+import { MessagesSquare, Paperclip, Wrench } from 'lucide-react';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import type { StringKey } from '@/kit/i18n';
 import { listOf, type Additions } from '@/kit/slots';
 import { readAgenda } from './agenda';
-import { bringIntoView, CHATS, slashCommands } from './palette';
+import { CHATS, slashCommands } from './palette';
 
 export const later: Additions = {
   lists: {
@@ -12,7 +12,9 @@ export const later: Additions = {
     paletteCommands: [{ choices: slashCommands }],
     paletteGroups: [{ ...CHATS, rank: 10 }],
     'search.kinds': [
-      { rank: 10, kind: 'chat', label: 'search.kind.chat', icon: MessagesSquare, reveal: bringIntoView },
+      { rank: 10, kind: 'chat', label: 'search.kind.chat', icon: MessagesSquare, within: '[data-hit]' },
+      { rank: 11, kind: 'attachment', label: 'attachments.label', icon: Paperclip },
+      { rank: 12, kind: 'call', label: 'search.kind.call', icon: Wrench },
     ],
     recordKinds: [{ label: 'kind.chat', nameOf: async (stored, id) => (await stored.chats.get(id))?.title }],
     'trash.kinds': [

@@ -1,8 +1,6 @@
 import { MessagesSquare, SquareSlash } from 'lucide-react';
 import { matchPath } from 'react-router';
-import { readSince } from '@/core/chat/transcript';
 import { db } from '@/kit/db';
-import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
 import type { Choice } from '@/kit/picker';
 import type { PaletteGroup, PalettePlace } from '@/kit/places';
@@ -35,13 +33,4 @@ export function slashCommands({ pathname }: PalettePlace): Choice[] {
       run: () => runInComposer(line),
     })),
   );
-}
-
-/** A message on another branch cannot be shown until the chat is on that branch. */
-export async function bringIntoView(id: string): Promise<void> {
-  const entry = await db.entries.get(id);
-  const chat = entry && (await db.chats.get(entry.chatId));
-  if (!entry || !chat?.branchPoints?.length) return;
-  const [first] = await readSince(db, chat.leafId, ({ depth }) => depth <= entry.depth);
-  if (first?.entry.id !== id) await invoke('switch_branch', { chat_id: chat.id, entry_id: id });
 }

@@ -101,3 +101,10 @@ export function rowsOf(steps: Step[], { changes, branches, running, streamKey }:
   }
   return rows;
 }
+
+/** Whether the row shows that entry, or calls of it. */
+export function showsEntry(row: Row, id: string | null): boolean {
+  if (id === null) return false;
+  const calls = row.kind === 'calls' ? row.calls : row.kind === 'question' ? [row.call] : [];
+  return [id, `context:${id}`].includes(row.key) || calls.some(({ entryId }) => entryId === id);
+}

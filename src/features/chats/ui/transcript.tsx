@@ -5,12 +5,12 @@ import { IconButton } from '@/kit/button';
 import { t } from '@/kit/i18n';
 import { Slot } from '@/kit/slots';
 import { Pane, Spinner } from '@/kit/states';
-import { BranchSwitch, useBranches } from './branches';
+import { AsideNotice, BranchSwitch, useBranches } from './branches';
 import { CallGroup } from './call-group';
 import { AnswerWarning, ReadingRow, SegmentStart } from './context-rows';
 import { AssistantMessage } from './messages';
 import { QuestionCard } from './question-card';
-import { rowsOf, type Row } from './rows';
+import { rowsOf, showsEntry, type Row } from './rows';
 import { useStreamId } from './streams';
 import { TurnEnd } from './turn-end';
 import { useChanges } from './use-changes';
@@ -55,7 +55,8 @@ export function Transcript({ chatId, at }: { chatId: string; at: string | null }
   const { following, jumpToEnd } = useFollow(viewport, at === null);
   const list = useRef<VirtualizerHandle>(null);
   const { view, loadOlder, dropOlder } = useSteps(chatId, at);
-  const branches = useBranches(chatId) ?? new Map();
+  const branchesInUse = useBranches(chatId);
+  const branches = (!view?.isAside && branchesInUse) || new Map();
   const streamId = useStreamId(chatId);
 
   const steps = view?.steps ?? [];
@@ -78,7 +79,7 @@ export function Transcript({ chatId, at }: { chatId: string; at: string | null }
 
   const opened = useRef(false);
   const onNewTurn = useEffectEvent(() => {
-    const index = opened.current ? -1 : rows.findIndex(({ key }) => key === at);
+    const index = opened.current ? -1 : rows.findIndex((row) => showsEntry(row, at));
     opened.current = true;
     if (index < 0) jumpToEnd();
     else list.current?.scrollToIndex(index, { align: 'center' });
@@ -95,14 +96,19 @@ export function Transcript({ chatId, at }: { chatId: string; at: string | null }
   useEffect(() => void forget(), [edges.count]);
 
   return (
-    <div className="relative min-h-0 flex-1">
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      {view?.isAside && at && (
+        <div className={`${COLUMN} py-2`}>
+          <AsideNotice chatId={chatId} at={at} />
+        </div>
+      )}
       <div
         ref={viewport}
         role="log"
         aria-live="off"
         aria-label={t('chat.conversation')}
         tabIndex={0}
-        className="h-full overflow-y-auto contain-strict -outline-offset-2 [overflow-anchor:none]"
+        className="min-h-0 flex-1 overflow-y-auto contain-strict -outline-offset-2 [overflow-anchor:none]"
       >
         <div className="py-3">
           <Virtualizer
@@ -118,8 +124,9 @@ export function Transcript({ chatId, at }: { chatId: string; at: string | null }
             {(row) => (
               <div
                 key={row.key}
+                data-hit={row.key === at || undefined}
                 // The list turns pointer events off as it scrolls. Inheriting that would restyle a whole answer.
-                className={`${COLUMN} pointer-events-auto ${row.kind === 'calls' || row.kind === 'end' ? '' : 'py-1.5'} ${row.key === at ? 'rounded-xl bg-accent-soft' : ''}`}
+                className={`${COLUMN} pointer-events-auto ${row.kind === 'calls' || row.kind === 'end' ? '' : 'py-1.5'} ${showsEntry(row, at) ? 'rounded-xl bg-accent-soft' : ''}`}
               >
                 <Pane>
                   <RowContent chatId={chatId} row={row} />

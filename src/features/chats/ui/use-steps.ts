@@ -1,5 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { useMemo, useState } from 'react';
+import { endBelow } from '@/core/chat/branch-end';
 import type { Activity } from '@/core/chat/records';
 import { readSince, type Step } from '@/core/chat/transcript';
 import { db } from '@/kit/db';
@@ -12,12 +13,17 @@ interface View {
   activity?: Activity;
   /** The newest entry on any branch. */
   newestId: string;
+  /** The steps are those of another branch than the chat is on, since the entry to show is there. */
+  isAside?: true;
 }
 
 /** Remembers its last answer, so that each new step costs one small read in any length of chat. */
 function createReader(chatId: string, pages: number, at: string | null): () => Promise<View> {
   let firstDepth: number | undefined;
   let known: Step[] = [];
+  // Once the entry has been on the chat's branch, it is the user who leaves it.
+  let wasInView = false;
+  let aside: Step[] | undefined;
   return () =>
     db.transaction('r', [db.chats, db.runs, db.entries, db.calls], async () => {
       const chat = await db.chats.get(chatId);
@@ -34,6 +40,13 @@ function createReader(chatId: string, pages: number, at: string | null): () => P
       known = steps.slice(0, -1);
       const run = await db.runs.get(chatId);
       const newestId = [leafId ?? '', chat?.leftLeafId ?? ''].sort()[1] ?? '';
+      const elsewhere =
+        at !== null && !steps.some(({ entry }) => entry.id === at) && (await db.entries.get(at));
+      if (elsewhere && elsewhere.chatId === chatId && !wasInView) {
+        aside ??= await readSince(db, (await endBelow(db, elsewhere)).id, (entry) => entry.depth <= from);
+        return { steps: aside, running: false, newestId, isAside: true };
+      }
+      wasInView = true;
       return { steps, running: run?.state.status === 'running', activity: run?.activity, newestId };
     });
 }

@@ -1,6 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { MessagesSquare } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import type { Source } from '@/features/knowledge/contract';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
@@ -8,6 +8,7 @@ import { Field, Input, Textarea } from '@/kit/field';
 import { FormDialog } from '@/kit/form-dialog';
 import { t } from '@/kit/i18n';
 import { ListPicker } from '@/kit/picker';
+import { useTyped } from '@/kit/typed/use-typed';
 
 interface TextFormProps {
   baseId: string;
@@ -17,9 +18,15 @@ interface TextFormProps {
   onClose: () => void;
 }
 
+/** The key of what is typed into a source, or into a new one of that base. */
+export const sourceTextKey = (id: string): string => `${id}:source-text`;
+
 export function TextForm({ baseId, source, taken = [], onClose }: TextFormProps): ReactElement {
-  const [name, setName] = useState(source?.name ?? '');
-  const [content, setContent] = useState(source?.text ?? '');
+  const typed = useTyped(sourceTextKey(source?.id ?? baseId), {
+    name: source?.name ?? '',
+    content: source?.text ?? '',
+  });
+  const { name, content } = typed.values;
   const clash = taken.includes(name.trim());
   return (
     <FormDialog
@@ -29,15 +36,16 @@ export function TextForm({ baseId, source, taken = [], onClose }: TextFormProps)
       onSubmit={() =>
         invoke('add_source', { base_id: baseId, name, content, if_taken: source ? 'replace' : 'refuse' })
       }
+      typed={typed}
       onClose={onClose}
     >
       {!source && (
         <Field label={t('knowledge.name')} hint={clash ? t('knowledge.nameTaken') : undefined}>
-          <Input maxLength={300} value={name} onChange={(event) => setName(event.target.value)} />
+          <Input maxLength={300} {...typed.bind('name')} />
         </Field>
       )}
       <Field label={t('memory.text')}>
-        <Textarea rows={14} value={content} onChange={(event) => setContent(event.target.value)} />
+        <Textarea rows={14} {...typed.bind('content')} />
       </Field>
     </FormDialog>
   );

@@ -8,6 +8,8 @@ import { SearchField, Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Rows } from '@/kit/page';
 import { hasWords, ListPicker, wordsOf, type Choice } from '@/kit/picker';
+import { putAway } from '@/kit/typed/store';
+import { useReopened, wasCutOff } from '@/kit/typed/use-typed';
 import { EntryDialog } from './entry-dialog';
 import { EntryForm } from './entry-form';
 import { EntryContent, StaleNotice } from './entry-parts';
@@ -22,7 +24,11 @@ interface EntryCardProps {
 
 function EntryCard({ entry, all, isStale }: EntryCardProps): ReactElement {
   const { id, title, status } = entry;
-  const [open, setOpen] = useState<'edit' | 'pick' | 'timeline' | KnowledgeEntry>();
+  const mergeKey = (into: KnowledgeEntry): string => `${id}:merge:${into.id}`;
+  const [editing, setEditing] = useReopened(`${id}:wording`);
+  const [open, setOpen] = useState<'pick' | 'timeline'>();
+  const [intoId, setIntoId] = useState(() => all.find((other) => wasCutOff(mergeKey(other)))?.id);
+  const into = all.find((other) => other.id === intoId);
   const close = (): void => setOpen(undefined);
   const move = (to: Shelf): void => act('review_knowledge', { ids: [id], status: to });
   const targets = (): Choice[] =>
@@ -33,7 +39,7 @@ function EntryCard({ entry, all, isStale }: EntryCardProps): ReactElement {
         icon: BookOpen,
         label: other.title,
         detail: other.body,
-        run: () => setOpen(other),
+        run: () => setIntoId(other.id),
       }));
   return (
     <li aria-label={title} className="space-y-2 p-3">
@@ -41,7 +47,7 @@ function EntryCard({ entry, all, isStale }: EntryCardProps): ReactElement {
         <h3 className="min-w-40 flex-1 font-semibold wrap-anywhere">{title}</h3>
         <div className="flex items-center gap-1">
           <IconButton icon={History} label={t('knowledge.timeline')} onClick={() => setOpen('timeline')} />
-          <IconButton icon={Pencil} label={t('common.edit')} onClick={() => setOpen('edit')} />
+          <IconButton icon={Pencil} label={t('common.edit')} onClick={() => setEditing(true)} />
           {status !== 'rejected' && (
             <IconButton icon={Merge} label={t('knowledge.merge')} onClick={() => setOpen('pick')} />
           )}
@@ -60,25 +66,30 @@ function EntryCard({ entry, all, isStale }: EntryCardProps): ReactElement {
       {isStale && <StaleNotice entry={entry} />}
       <EntryContent entry={entry} />
       {open === 'timeline' && <EntryDialog id={id} onClose={close} />}
-      {open === 'edit' && (
+      {editing && (
         <EntryForm
           heading={t('common.edit')}
+          keep={`${id}:wording`}
           start={entry}
           onSave={(wording) => invoke('edit_knowledge', { id, wording })}
-          onClose={close}
+          onClose={() => setEditing(false)}
         />
       )}
       {open === 'pick' && <ListPicker title={t('knowledge.merge')} choices={targets()} onClose={close} />}
-      {typeof open === 'object' && (
+      {into && (
         <EntryForm
           heading={t('knowledge.mergedEntry')}
+          keep={mergeKey(into)}
           start={{
-            ...open,
-            body: `${open.body}\n\n${entry.body}`,
-            tags: [...new Set([...open.tags, ...entry.tags])],
+            ...into,
+            body: `${into.body}\n\n${entry.body}`,
+            tags: [...new Set([...into.tags, ...entry.tags])],
           }}
-          onSave={(wording) => invoke('merge_knowledge', { id, into: open.id, wording })}
-          onClose={close}
+          onSave={(wording) => invoke('merge_knowledge', { id, into: into.id, wording })}
+          onClose={() => {
+            putAway(mergeKey(into));
+            setIntoId(undefined);
+          }}
         />
       )}
     </li>

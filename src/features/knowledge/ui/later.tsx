@@ -1,4 +1,4 @@
-import { BookOpen } from 'lucide-react';
+import { BookOpen, FileText } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { deferred, type Additions } from '@/kit/slots';
 import { readAgenda } from './agenda';
@@ -18,7 +18,16 @@ export const later: Additions = {
     'work.projectSections': [
       { name: 'knowledge', view: deferred(async () => (await import('./base-list')).ProjectKnowledge) },
     ],
-    'search.kinds': [{ rank: 40, kind: 'knowledge', label: 'search.kind.knowledge', icon: BookOpen }],
+    'search.kinds': [
+      {
+        rank: 40,
+        kind: 'knowledge',
+        label: 'search.kind.knowledge',
+        icon: BookOpen,
+        within: '[role=dialog]',
+      },
+      { rank: 45, kind: 'source', label: 'knowledge.tab.sources', icon: FileText },
+    ],
     markdownLinks: [{ rewrite: linkCitations, render }],
     'chat.noteRows': [
       {

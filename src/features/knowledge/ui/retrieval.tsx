@@ -3,13 +3,15 @@ import { useState, type ReactElement } from 'react';
 import { Link } from 'react-router';
 import { embeddingKey } from '@/core/models/settings';
 import { DEFAULT_RECALL_TOKENS, type KnowledgeBase, type Recall } from '@/features/knowledge/contract';
-import { act } from '@/kit/attempt';
+import { act, attempt } from '@/kit/attempt';
 import { Button, buttonClass } from '@/kit/button';
 import { db, useSettings } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { Field, Input, SearchField, Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Section } from '@/kit/page';
+import { ChangedMeanwhile } from '@/kit/typed/notices';
+import { useTyped } from '@/kit/typed/use-typed';
 import { useTask } from '@/kit/use-task';
 import { EmbeddingPrice } from './embedding-price';
 import { FoundList } from './found-list';
@@ -20,8 +22,8 @@ function EmbeddingForm({ base: { id, embeddingModel } }: { base: KnowledgeBase }
   // Anthropic's format has no embeddings.
   const providers =
     useLiveQuery(() => db.providers.filter(({ format }) => format !== 'anthropic').toArray()) ?? [];
-  const [chosen, choose] = useState(embeddingModel?.providerId);
-  const [model, setModel] = useState(embeddingModel?.model ?? '');
+  const typed = useTyped(`${id}:embedding`, embeddingModel ?? { providerId: '', model: '' });
+  const { providerId: chosen, model } = typed.values;
   const providerId = (providers.find((provider) => provider.id === chosen) ?? providers[0])?.id ?? '';
   const prices = useSettings()?.embeddingPrices;
   const price = embeddingModel ? prices?.[embeddingKey(embeddingModel)] : undefined;
@@ -39,18 +41,23 @@ function EmbeddingForm({ base: { id, embeddingModel } }: { base: KnowledgeBase }
               value={providerId}
               options={providers.map((provider) => provider.id)}
               labelOf={(one) => providers.find((provider) => provider.id === one)?.name ?? ''}
-              onChange={choose}
+              onChange={(one) => typed.set({ providerId: one })}
             />
             <Input
               aria-label={t('knowledge.embeddingModel')}
               placeholder="text-embedding-3-small"
               className="max-w-60"
-              value={model}
-              onChange={(event) => setModel(event.target.value)}
+              {...typed.bind('model')}
             />
             <Button
               disabled={!model.trim() || unchanged}
-              onClick={() => act('update_knowledge_base', { id, embedding_model: { providerId, model } })}
+              onClick={() =>
+                attempt(() =>
+                  typed.save(() =>
+                    invoke('update_knowledge_base', { id, embedding_model: { providerId, model } }),
+                  ),
+                )
+              }
             >
               {t('knowledge.useModel')}
             </Button>
@@ -67,9 +74,10 @@ function EmbeddingForm({ base: { id, embeddingModel } }: { base: KnowledgeBase }
           </Button>
         )}
       </div>
+      <ChangedMeanwhile typed={typed} />
       {embeddingModel && prices && (
         <>
-          <EmbeddingPrice key={embeddingKey(embeddingModel) + price} model={embeddingModel} stored={price} />
+          <EmbeddingPrice model={embeddingModel} stored={price} />
           <p className="text-xs text-muted">{t('knowledge.priceHint')}</p>
         </>
       )}
@@ -80,7 +88,8 @@ function EmbeddingForm({ base: { id, embeddingModel } }: { base: KnowledgeBase }
 export function Retrieval({ base }: { base: KnowledgeBase }): ReactElement {
   const settings = useSettings();
   const tokens = String(settings ? (settings.knowledgeTokens ?? DEFAULT_RECALL_TOKENS) : 0);
-  const [query, setQuery] = useState('');
+  const asked = useTyped(`${base.id}:query`, { query: '' });
+  const { query } = asked.values;
   const [result, setResult] = useState<Recall>();
   const [busy, start] = useTask();
   const search = (): void =>
@@ -94,7 +103,12 @@ export function Retrieval({ base }: { base: KnowledgeBase }): ReactElement {
           search();
         }}
       >
-        <SearchField label={t('knowledge.query')} maxLength={2000} value={query} onChange={setQuery} />
+        <SearchField
+          label={t('knowledge.query')}
+          maxLength={2000}
+          value={query}
+          onChange={(text) => asked.set({ query: text })}
+        />
         <Button type="submit" disabled={busy || !query.trim()}>
           {t('common.search')}
         </Button>

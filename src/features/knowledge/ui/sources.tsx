@@ -12,8 +12,9 @@ import { t } from '@/kit/i18n';
 import { Rows } from '@/kit/page';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
+import { useReopened } from '@/kit/typed/use-typed';
 import { useAddFiles } from './add-files';
-import { ChatPicker, TextForm } from './add-source';
+import { ChatPicker, sourceTextKey, TextForm } from './add-source';
 import { JobLine } from './job-line';
 import { SourceDialog } from './source-dialog';
 
@@ -29,8 +30,8 @@ function SourceRow({ source, indexed, entries }: SourceRowProps): ReactElement {
     ({ status, evidence }) =>
       status !== 'merged' && evidence.some(({ sourceId, sourceRef }) => sourceId === id && sourceRef === ref),
   );
-  const [open, setOpen] = useState<'read' | 'edit'>();
-  const close = (): void => setOpen(undefined);
+  const [reading, setReading] = useState(false);
+  const [editing, setEditing] = useReopened(sourceTextKey(id));
   return (
     <li aria-label={name} className="space-y-1 px-3 py-2">
       <div className="flex items-center gap-2">
@@ -38,14 +39,14 @@ function SourceRow({ source, indexed, entries }: SourceRowProps): ReactElement {
         <button
           type="button"
           className="truncate font-medium hover:underline"
-          onClick={() => setOpen('read')}
+          onClick={() => setReading(true)}
         >
           {name}
         </button>
         <span className="flex-1 overflow-hidden text-xs whitespace-nowrap text-muted max-sm:invisible sm:min-w-fit">
           {t('knowledge.length', { length: text.length.toLocaleString() })}
         </span>
-        {!chatId && <IconButton icon={Pencil} label={t('common.edit')} onClick={() => setOpen('edit')} />}
+        {!chatId && <IconButton icon={Pencil} label={t('common.edit')} onClick={() => setEditing(true)} />}
         <DeleteButton
           name={name}
           text={t('knowledge.deleteSource')}
@@ -54,8 +55,8 @@ function SourceRow({ source, indexed, entries }: SourceRowProps): ReactElement {
       </div>
       <JobLine source={source} kind="compile" entries={quoting.length} />
       {indexed && <JobLine source={source} kind="index" />}
-      {open === 'read' && <SourceDialog id={id} onClose={close} />}
-      {open === 'edit' && <TextForm baseId={baseId} source={source} onClose={close} />}
+      {reading && <SourceDialog id={id} onClose={() => setReading(false)} />}
+      {editing && <TextForm baseId={baseId} source={source} onClose={() => setEditing(false)} />}
     </li>
   );
 }
@@ -64,8 +65,8 @@ export function Sources({ base, entries }: { base: KnowledgeBase; entries: Knowl
   const baseId = base.id;
   const sources = useLiveQuery(() => db.sources.where({ baseId }).reverse().toArray(), [baseId]);
   const jobs = useLiveQuery(() => db.knowledgeJobs.where({ baseId }).toArray(), [baseId]);
-  const [adding, setAdding] = useState<'text' | 'chat'>();
-  const close = (): void => setAdding(undefined);
+  const [typing, setTyping] = useReopened(sourceTextKey(baseId));
+  const [picking, setPicking] = useState(false);
   const { add, question } = useAddFiles(baseId);
   if (!sources || !jobs) return <Loading />;
   const fresh = sources.filter(
@@ -86,10 +87,10 @@ export function Sources({ base, entries }: { base: KnowledgeBase; entries: Knowl
     <div className="min-h-64 space-y-4" onDrop={({ dataTransfer }) => addDropped(dataTransfer)}>
       <div className="flex flex-wrap gap-2">
         <FileButton label={t('knowledge.addFiles')} multiple onFiles={(files) => add(files)} />
-        <Button icon={Type} onClick={() => setAdding('text')}>
+        <Button icon={Type} onClick={() => setTyping(true)}>
           {t('knowledge.addText')}
         </Button>
-        <Button icon={MessagesSquare} onClick={() => setAdding('chat')}>
+        <Button icon={MessagesSquare} onClick={() => setPicking(true)}>
           {t('knowledge.fromChat')}
         </Button>
         {fresh.length > 1 && (
@@ -109,11 +110,11 @@ export function Sources({ base, entries }: { base: KnowledgeBase; entries: Knowl
           />
         )}
       </Rows>
-      {adding === 'text' && (
-        <TextForm baseId={baseId} taken={sources.map(({ name }) => name)} onClose={close} />
+      {typing && (
+        <TextForm baseId={baseId} taken={sources.map(({ name }) => name)} onClose={() => setTyping(false)} />
       )}
       {question}
-      {adding === 'chat' && <ChatPicker baseId={baseId} onClose={close} />}
+      {picking && <ChatPicker baseId={baseId} onClose={() => setPicking(false)} />}
     </div>
   );
 }

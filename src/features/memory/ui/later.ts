@@ -5,6 +5,7 @@ import { readAgenda } from './agenda';
 
 export const later: Additions = {
   lists: {
+    'search.kinds': [{ rank: 50, kind: 'memory', label: 'settings.memory', icon: Brain }],
     settingsPages: [
       {
         rank: 50,

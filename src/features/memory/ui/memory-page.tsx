@@ -1,39 +1,45 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { Plus, Trash } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
-import { useNavigate } from 'react-router';
+import type { ReactElement } from 'react';
+import { Link, useNavigate } from 'react-router';
 import { MEMORY_LIMITS, memoryId, type Memory } from '@/features/memory/contract';
+import { projectById } from '@/features/work/contract';
 import { act, attempt } from '@/kit/attempt';
-import { Button, IconButton } from '@/kit/button';
+import { Button, buttonClass, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
 import { MarkdownSection } from '@/kit/editable';
 import { invoke } from '@/kit/engine';
 import { Field, Input, Textarea } from '@/kit/field';
 import { FormDialog } from '@/kit/form-dialog';
 import { t } from '@/kit/i18n';
+import { Notice } from '@/kit/notice';
 import { Section } from '@/kit/page';
 import { Slot } from '@/kit/slots';
 import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
 import { keyOfRow } from '@/kit/typed/store';
+import { useReopened, useTyped } from '@/kit/typed/use-typed';
 import { ProposalCard } from './proposal-card';
 
+const newNoteKey = (projectId: string | null): string => `${projectId ?? ''}:new-note`;
+
 function NewNote({ projectId, onClose }: { projectId: string | null; onClose: () => void }): ReactElement {
-  const [title, setTitle] = useState('');
-  const [text, setText] = useState('');
+  const typed = useTyped(newNoteKey(projectId), { title: '', text: '' });
+  const { title, text } = typed.values;
   return (
     <FormDialog
       wide
       title={t('memory.newNote')}
       ready={Boolean(title.trim() && text.trim())}
       onSubmit={() => invoke('save_memory', { project_id: projectId, title, text, is_new: true })}
+      typed={typed}
       onClose={onClose}
     >
       <Field label={t('memory.title')}>
-        <Input maxLength={80} value={title} onChange={(event) => setTitle(event.target.value)} />
+        <Input maxLength={80} {...typed.bind('title')} />
       </Field>
       <Field label={t('memory.text')} hint={t('memory.notesHint')}>
-        <Textarea rows={10} value={text} onChange={(event) => setText(event.target.value)} />
+        <Textarea rows={10} {...typed.bind('text')} />
       </Field>
     </FormDialog>
   );
@@ -50,8 +56,24 @@ export function MemoryPage({ detail }: { detail?: string }): ReactElement {
   const navigate = useNavigate();
   const projectId = detail || null;
   const memories = useLiveQuery(() => db.memories.toArray());
-  const [adding, setAdding] = useState(false);
-  if (!memories) return <Loading />;
+  const [adding, setAdding] = useReopened(newNoteKey(projectId));
+  const isGone = useLiveQuery(
+    async () => projectId !== null && !(await projectById(db, projectId)),
+    [projectId],
+  );
+  if (!memories || isGone === undefined) return <Loading />;
+  if (isGone) {
+    return (
+      <Notice text={t('memory.projectGone')}>
+        <Link to="/trash" className={buttonClass()}>
+          {t('nav.trash')}
+        </Link>
+        <Link to="/settings/memory" className={buttonClass()}>
+          {t('scope.all')}
+        </Link>
+      </Notice>
+    );
+  }
   const own = memories.filter((memory) => memory.projectId === projectId && memory.text);
   const editing = (
     title: string,

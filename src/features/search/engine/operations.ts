@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineOperation, type Operation } from '@/core/operations/operation';
-import type { Hit, Searchable } from '@/features/search/contract';
+import type { History, Hit } from '@/features/search/contract';
 
 const MAX_HITS = 20;
 
@@ -9,15 +9,16 @@ interface Query {
   kind?: string;
 }
 
-export const searchOperations = (
-  sources: Searchable[],
-): [Operation<'search_history', z.ZodType<Query, Query>, undefined>] => [
+export const searchOperations = ({
+  kinds,
+  load,
+}: History): [Operation<'search_history', z.ZodType<Query, Query>, undefined>] => [
   defineOperation({
     name: 'search_history',
-    description: `Search the text of the user's earlier records, of these kinds: ${sources.map(({ kind }) => kind).join(', ')}. Every word must occur.`,
+    description: `Search the text of the user's earlier records, of these kinds: ${kinds.join(', ')}. Every word must occur.`,
     input: z.object({
       query: z.string().trim().min(1).max(500),
-      kind: z.enum(sources.map(({ kind }) => kind)).optional(),
+      kind: z.enum(kinds).optional(),
     }),
     // What it finds in other chats goes to this chat's model, so it asks first.
     risk: 'external',
@@ -25,7 +26,7 @@ export const searchOperations = (
     reach: 'extra',
     async run({ query, kind }, { db }) {
       const hits: Hit[] = [];
-      const search = (await import('./search')).createContentSearch(db, sources, { inUse: 0, idle: 0 });
+      const search = (await import('./search')).createContentSearch(db, await load(), { inUse: 0, idle: 0 });
       await search({ text: query, kind, limit: MAX_HITS }, (found) => hits.push(...found));
       const lines = hits.map((hit) => {
         const id = hit.kind === 'chat' ? '' : ` ${hit.id}`;

@@ -1,7 +1,7 @@
 import type { EngineFeature } from '@/core/operations/operation';
-import type { Searchable } from '@/features/search/contract';
+import type { History } from '@/features/search/contract';
 import { searchOperations } from './operations';
 
-export function search(sources: Searchable[]): EngineFeature {
-  return { operations: searchOperations(sources) };
+export function search(history: History): EngineFeature {
+  return { operations: searchOperations(history) };
 }

@@ -1,6 +1,6 @@
 import { Dexie, type IntervalTree } from 'dexie';
-import escapeRegExp from 'escape-string-regexp';
 import { inTurns, type Budget } from '@/base/search-memory';
+import { anyOf, bestMatch, termsOf } from '@/base/search-terms';
 import { clip } from '@/base/text';
 import type { ContentSearch, Hit, Searchable, SearchQuery } from '@/features/search/contract';
 import type { Db } from '@/store/db';
@@ -8,30 +8,28 @@ import { TextCache } from './text-cache';
 
 const BEFORE_MATCH = 40;
 const SNIPPET_LENGTH = 180;
-
-function termsOf(text: string): string[] {
-  return [...text.toLowerCase().matchAll(/["“]([^"”]+)["”]|\S+/g)].map(([word, phrase]) => phrase ?? word);
-}
+/** Of the budget, for a table with large rows. */
+const LARGE_SHARE = 0.25;
 
 function snippetOf(text: string, terms: string[]): string[] {
-  const pattern = new RegExp(`(${terms.map(escapeRegExp).join('|')})`, 'i');
-  const start = Math.max(0, text.search(pattern) - BEFORE_MATCH);
+  const start = Math.max(0, (bestMatch(text, terms)?.start ?? 0) - BEFORE_MATCH);
   const part = clip(text.slice(start).replace(/^[\uDC00-\uDFFF]/, ''), SNIPPET_LENGTH);
   return `${start > 0 ? '…' : ''}${part}${start + SNIPPET_LENGTH < text.length ? '…' : ''}`
     .replace(/\s+/g, ' ')
-    .split(pattern);
+    .split(anyOf(terms));
 }
 
 async function describe(db: Db, source: Searchable, ids: string[], terms: string[]): Promise<Hit[]> {
   const hits = await Promise.all(
-    (await db.table<{ id: string }>(source.table).bulkGet(ids)).map(async (row) => {
+    (await db.table<object>(source.table).bulkGet(ids)).map(async (row, index) => {
       const place = row && (await source.describe(db, row));
       return place
         ? [
             {
               ...place,
               kind: source.kind,
-              id: row.id,
+              table: source.table,
+              id: ids[index] as string,
               time: source.timeOf(row),
               snippet: snippetOf(source.textOf(row), terms),
             },
@@ -49,12 +47,12 @@ function invalidate(cache: TextCache, keys: IntervalTree | null | undefined): vo
   invalidate(cache, keys.r);
 }
 
-/** `budget` is for each kind of record. */
+/** The sources are searched in their order. `budget` is for each. */
 export function createContentSearch(db: Db, sources: Searchable[], budget: Budget): ContentSearch {
-  const caches = sources.map((source) => ({
-    source,
-    cache: new TextCache(db.table(source.table), source, budget.inUse),
-  }));
+  const caches = sources.map((source) => {
+    const share = source.isLarge ? LARGE_SHARE : 1;
+    return { source, share, cache: new TextCache(db.table(source.table), source, budget.inUse * share) };
+  });
   if (budget.inUse > 0) {
     // Dexie reports the keys that every tab and worker has written.
     Dexie.on('storagemutated', (parts) => {
@@ -62,13 +60,12 @@ export function createContentSearch(db: Db, sources: Searchable[], budget: Budge
     });
   }
   let latest: SearchQuery;
-  const inTurn = inTurns(() => caches.forEach(({ cache }) => cache.shrink(budget.idle)));
+  const inTurn = inTurns(() => caches.forEach(({ cache, share }) => cache.shrink(budget.idle * share)));
 
   const run: ContentSearch = async (query, onHits) => {
     const terms = termsOf(query.text);
     const { since = 0, limit } = query;
-    // The small tables come first, so that their hits do not wait for a first reading of all chats.
-    for (const { source, cache } of caches.toReversed()) {
+    for (const { source, cache } of caches) {
       if (terms.length === 0 || (query.kind && query.kind !== source.kind)) continue;
       let found = 0;
       for await (const docs of cache.pages()) {

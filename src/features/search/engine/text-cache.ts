@@ -3,10 +3,11 @@ import { bytesOf } from '@/base/search-memory';
 import type { Searchable } from '@/features/search/contract';
 
 const PAGE = 2000;
+const LARGE_PAGE = 20;
 /** Past this many changed ranges, one that spans them all is quicker to read. */
 const MAX_RANGES = 50;
-/** A changed range is read at once, so past this many rows everything is read again by pages. */
-const MAX_CHANGED_ROWS = 10 * PAGE;
+/** A changed range is read at once, so past this many pages everything is read again. */
+const MAX_CHANGED_PAGES = 10;
 /** What a document takes beside its text. */
 const DOC_BYTES = 120;
 
@@ -17,7 +18,7 @@ export interface Doc {
   text: string;
 }
 
-type Row = { id: string };
+type Row = object;
 
 const sizeOf = (docs: Doc[]): number => docs.reduce((sum, { text }) => sum + DOC_BYTES + bytesOf(text), 0);
 
@@ -63,12 +64,12 @@ export class TextCache {
     for (let before = this.oldest, ended = this.complete; !ended;) {
       const rows = await (before === null ? this.table.toCollection() : this.table.where(':id').below(before))
         .reverse()
-        .limit(PAGE)
+        .limit(this.page)
         .toArray();
       const docs = this.toDocs(rows);
       const adjoins = before === this.oldest;
-      before = rows.at(-1)?.id ?? before;
-      ended = rows.length < PAGE;
+      before = rows.map((row) => this.keyOf(row)).at(-1) ?? before;
+      ended = rows.length < this.page;
       if (adjoins && this.size < this.budget) {
         this.docs.push(...docs);
         this.size += sizeOf(docs);
@@ -78,10 +79,18 @@ export class TextCache {
     }
   }
 
+  private get page(): number {
+    return this.source.isLarge ? LARGE_PAGE : PAGE;
+  }
+
+  private keyOf(row: Row): string {
+    return Reflect.get(row, String(this.table.schema.primKey.keyPath)) as string;
+  }
+
   private toDocs(rows: Row[]): Doc[] {
     return rows
       .map((row) => ({
-        id: row.id,
+        id: this.keyOf(row),
         time: this.source.timeOf(row),
         text: this.source.textOf(row).toLowerCase(),
       }))
@@ -96,11 +105,11 @@ export class TextCache {
       const changed = await this.table
         .where(':id')
         .between(from, to, true, true)
-        .limit(MAX_CHANGED_ROWS)
+        .limit(MAX_CHANGED_PAGES * this.page)
         .toArray();
-      if (changed.length === MAX_CHANGED_ROWS) return this.clear();
-      const isHeld = ({ id }: Row): boolean => this.complete || (this.oldest !== null && id >= this.oldest);
-      const fresh = this.toDocs(changed.filter(isHeld).reverse());
+      if (changed.length === MAX_CHANGED_PAGES * this.page) return this.clear();
+      const isHeld = ({ id }: Doc): boolean => this.complete || (this.oldest !== null && id >= this.oldest);
+      const fresh = this.toDocs(changed.reverse()).filter(isHeld);
       const indexOf = (test: (id: string) => boolean): number => {
         const index = this.docs.findIndex(({ id }) => test(id));
         return index < 0 ? this.docs.length : index;

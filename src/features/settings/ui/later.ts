@@ -4,6 +4,7 @@ import { Loading } from '@/kit/states';
 
 export const later: Additions = {
   lists: {
+    'search.kinds': [{ rank: 70, kind: 'setting', label: 'nav.settings', icon: SlidersHorizontal }],
     settingsPages: [
       {
         rank: 10,

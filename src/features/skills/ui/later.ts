@@ -4,6 +4,7 @@ import { Loading } from '@/kit/states';
 
 export const later: Additions = {
   lists: {
+    'search.kinds': [{ rank: 60, kind: 'skill', label: 'settings.skills', icon: Sparkles }],
     settingsPages: [
       {
         rank: 60,

@@ -5,6 +5,7 @@ import { forgetTypedText } from './typed-text';
 
 export const trash: PageFeature = {
   start: forgetTypedText,
+  later: () => import('./later'),
   lists: {
     screens: [
       {

@@ -22,6 +22,7 @@ export const later: Additions = {
     recordKinds: RECORD_KINDS,
     'trash.kinds': TRASHED,
     'search.kinds': [
+      { rank: 15, kind: 'project', label: 'nav.projects', icon: FolderKanban },
       { rank: 20, kind: 'task', label: 'search.kind.task', icon: SquareKanban },
       { rank: 30, kind: 'idea', label: 'search.kind.idea', icon: Lightbulb },
     ],

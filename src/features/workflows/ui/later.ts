@@ -4,6 +4,7 @@ import { readAgenda } from './agenda';
 
 export const later: Additions = {
   lists: {
+    'search.kinds': [{ rank: 35, kind: 'workflow', label: 'nav.workflows', icon: Workflow }],
     agenda: [{ rank: 40, read: readAgenda }],
     'work.projectSections': [
       { name: 'workflows', view: deferred(async () => (await import('./run-rows')).WorkflowRuns) },
