@@ -7,7 +7,7 @@ const LAYERS = ['app', 'features', 'kit', 'core', 'sandbox', 'store', 'base'];
 
 /** The files of a feature that `app/` lists. */
 const ENTRY_POINTS =
-  /^(contract|tables|strings|searchable|ui\/register|engine\/(register|mounts|[a-z-]+-worker))$/;
+  /^(contract|tables|strings|chinese|searchable|ui\/register|engine\/(register|mounts|[a-z-]+-worker))$/;
 
 const REACT = /^(react|zustand|lucide-react|dexie-react-hooks)($|[/-])/;
 

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Failure } from '@/base/errors';
 import { usePreferences, type Language } from './preferences';
+import { listOf } from './slots';
 import { noteMissingPart } from './versions';
 
 /** Every string, by key. `app/page/all-strings.ts` fills this in. */
@@ -40,7 +41,7 @@ export async function loadLaterStrings(): Promise<void> {
   await load(useLanguage.getState());
 }
 
-function textOf(key: string): string | undefined {
+export function textOf(key: string): string | undefined {
   return loaded[useLanguage.getState()].get(key);
 }
 
@@ -66,7 +67,8 @@ export function describeFailure({ code, message, details }: Failure): string {
   // Every failure that the user sees passes here, whichever screen, worker or tab it came from.
   if (code === 'part_missing') noteMissingPart();
   const key = `errors.${code}`;
-  return isStringKey(key) ? t(key, { message, ...details }) : message;
+  const worded = details && listOf('failureWordings').map(({ reword }) => reword(details));
+  return isStringKey(key) ? t(key, Object.assign({ message }, details, ...(worded ?? []))) : message;
 }
 
 /** The year is left out while it is this one. */

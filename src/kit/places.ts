@@ -2,6 +2,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType, ReactElement, ReactNode } from 'react';
 import type { NavigateFunction } from 'react-router';
+import type { Failure } from '@/base/errors';
 import type { Ask, Card } from '@/core/chat/records';
 import type { Db } from '@/store/db';
 import type { StringKey } from './i18n';
@@ -116,6 +117,8 @@ declare module './slots' {
     paletteGroups: PaletteGroup;
     /** What was typed into the palette, as something new. */
     paletteCreations: { choices: (typed: string, place: PalettePlace) => Choice[] };
+    /** Gives those details of a failure that it can say in the user's language. */
+    failureWordings: { reword: (details: NonNullable<Failure['details']>) => Failure['details'] };
     shortcuts: ShortcutGroup;
     toolLooks: ToolLook;
     /** Draws what these operations ask about, in place of a list of arguments. */

@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react';
 import { useErrorBoundary } from 'react-error-boundary';
 import type { ValueOf } from '@/core/operations/names';
 import { invoke } from './engine';
+import { inUserLanguage } from './operation-words';
 
 type Operations = ValueOf<'list_operations'>;
 
@@ -11,7 +12,7 @@ export function useOperations(): Operations | undefined {
   const { showBoundary } = useErrorBoundary();
   useEffect(() => {
     invoke('list_operations', {}).then(
-      (all) => setOperations(all.sort((a, b) => (a.name < b.name ? -1 : 1))),
+      (all) => setOperations(all.map(inUserLanguage).sort((a, b) => (a.name < b.name ? -1 : 1))),
       showBoundary,
     );
   }, [showBoundary]);

@@ -39,6 +39,7 @@ test('a hit opens with its word in view, late in a long answer and on an old bra
     await expect.poll(() => inView(tab)).toContain(word);
   }
 
+  await tab.go(`/chat/${(await tab.rows('chats'))[0].id}`);
   const invoke = await operationsOf(tab);
   const asked = (await tab.rows('entries')).find(({ kind }) => kind === 'user');
   model.will(say('A short one.'), say('Still here.'));

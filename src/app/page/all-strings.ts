@@ -70,3 +70,5 @@ type All = typeof STRINGS;
 declare module '@/kit/i18n' {
   interface Strings extends All {}
 }
+
+export { CHINESE } from './all-chinese';

@@ -31,7 +31,7 @@ function isNamedIn(code: string): (key: string) => boolean {
 }
 
 interface Options extends Pick<InlineConfig, 'resolve'> {
-  /** The module that exports every pair as `STRINGS`. */
+  /** The module that exports every pair as `STRINGS`, and as `CHINESE` the texts that have no English half. */
   strings: string;
   /** The page's first module. */
   entry: string;
@@ -50,7 +50,10 @@ export function splitStrings({ strings, entry, resolve }: Options): Plugin {
     load: {
       filter: { id: /virtual:strings-\w+-\d$/ },
       async handler(id) {
-        const { module, dependencies } = await runnerImport<{ STRINGS: Record<string, string[]> }>(strings, {
+        const { module, dependencies } = await runnerImport<{
+          STRINGS: Record<string, string[]>;
+          CHINESE?: object;
+        }>(strings, {
           resolve,
         });
         for (const file of dependencies) this.addWatchFile(file);
@@ -59,7 +62,8 @@ export function splitStrings({ strings, entry, resolve }: Options): Plugin {
         const column = Object.entries(module.STRINGS)
           .filter(([key]) => isFirst(key) === id.includes('-first-'))
           .map(([key, pair]) => [key, pair[Number(id.at(-1))]]);
-        return `export default ${JSON.stringify(Object.fromEntries(column))}`;
+        const more = id.endsWith('-later-1') ? module.CHINESE : {};
+        return `export default ${JSON.stringify({ ...Object.fromEntries(column), ...more })}`;
       },
     },
   };

@@ -49,5 +49,7 @@ export function validate(operation: Operation, input: unknown): unknown {
   }
   if (parsed.success) return parsed.data;
   const cause = z.prettifyError(parsed.error);
-  throw new DeskhandError('bad_input', `Invalid input for ${operation.name}:\n${cause}`, { cause });
+  // The page words these in the user's language.
+  const issues = JSON.stringify(parsed.error.issues.slice(0, 5));
+  throw new DeskhandError('bad_input', `Invalid input for ${operation.name}:\n${cause}`, { cause, issues });
 }

@@ -1,5 +1,6 @@
 import type { Searchable } from '@/features/search/contract';
 import { projectById } from '@/features/work/contract';
+import { isLive } from '@/store/live';
 import type { CheckList } from './contract';
 
 export const checkText: Searchable<CheckList> = {
@@ -10,7 +11,7 @@ export const checkText: Searchable<CheckList> = {
   timeOf: ({ updatedAt }) => updatedAt,
   async describe(db, { id }) {
     const [project, folder] = [await projectById(db, id), await db.folders.get(id)];
-    if (project) return { title: project.name, route: `/projects/${id}` };
+    if (isLive(project)) return { title: project.name, route: `/projects/${id}` };
     return folder ? { title: folder.name, route: '/settings/folders' } : null;
   },
 };

@@ -1,5 +1,6 @@
 import type { Searchable } from '@/features/search/contract';
 import { projectById } from '@/features/work/contract';
+import { isLive } from '@/store/live';
 import type { Memory } from './contract';
 
 export const memoryText: Searchable<Memory> = {
@@ -9,7 +10,7 @@ export const memoryText: Searchable<Memory> = {
   timeOf: ({ updatedAt }) => updatedAt,
   async describe(db, { projectId, title }) {
     const project = projectId ? await projectById(db, projectId) : undefined;
-    if (projectId && !project) return null;
+    if (projectId && !isLive(project)) return null;
     return { title: title || (project?.name ?? ''), route: `/settings/memory/${projectId ?? ''}` };
   },
 };

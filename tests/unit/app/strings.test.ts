@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { z } from 'zod';
 import { catalogue } from '@/app/engine/catalogue';
-import { STRINGS } from '@/app/page/all-strings';
+import { CHINESE, STRINGS } from '@/app/page/all-strings';
 
 const files = fs
   .readdirSync('src', { recursive: true, encoding: 'utf8' })
@@ -58,4 +59,36 @@ test('no key is defined twice, since the later would win unseen', () => {
   const defined = captured(textOf(true), /^ {2}'([^']+)':/gm);
   expect(defined.filter((key, index) => defined.indexOf(key) !== index)).toEqual([]);
   expect(defined).toHaveLength(Object.keys(STRINGS).length);
+});
+
+/** The help of each argument of an operation, and each message that was written for one of its checks. */
+function phrasesOf({ input }) {
+  const phrases: string[] = [];
+  z.toJSONSchema(input, {
+    io: 'input',
+    unrepresentable: 'any',
+    override({ zodSchema, jsonSchema }) {
+      const messages = [zodSchema, ...(zodSchema._zod.def.checks ?? [])].map(({ _zod }) =>
+        _zod.def.error?.({}),
+      );
+      phrases.push(...[jsonSchema.description, ...messages].filter(Boolean));
+    },
+  });
+  return phrases;
+}
+
+test('each operation, its arguments’ help and its checks’ messages are in its feature’s chinese.ts, and nothing else', () => {
+  const wanted = new Set(
+    [...catalogue.values()].flatMap((operation) => [
+      `operation ${operation.name}`,
+      ...phrasesOf(operation).map((phrase) => `phrase ${phrase}`),
+    ]),
+  );
+  expect(wanted).toContain('phrase A title is one line');
+  expect([...wanted].filter((key) => !/\p{Script=Han}/u.test(CHINESE[key] ?? ''))).toEqual([]);
+  expect(Object.keys(CHINESE).filter((key) => !wanted.has(key))).toEqual([]);
+  // The model keeps getting English.
+  expect(JSON.stringify([...catalogue.values()].map(({ description }) => description))).not.toMatch(
+    /\p{Script=Han}/u,
+  );
 });

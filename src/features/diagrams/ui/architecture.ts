@@ -1,6 +1,7 @@
 import dagre from '@dagrejs/dagre';
 import { z } from 'zod';
 import { t } from '@/kit/i18n';
+import { describeIssues } from '@/kit/operation-words';
 
 // The content security policy forbids the code that zod would otherwise generate.
 z.config({ jitless: true });
@@ -46,7 +47,7 @@ export function parseArchitecture(code: string): Architecture | string {
     return (error as Error).message;
   }
   const parsed = schema.safeParse(json);
-  if (!parsed.success) return z.prettifyError({ issues: parsed.error.issues.slice(0, 5) });
+  if (!parsed.success) return describeIssues(parsed.error.issues);
   const { nodes, edges } = parsed.data;
   if (nodes.length > LIMITS.nodes || edges.length > LIMITS.edges) return t('diagram.tooLarge', LIMITS);
   const ids = nodes.map((node) => node.id);

@@ -19,6 +19,7 @@ import { Loading } from '@/kit/states';
 import { showToast } from '@/kit/toasts';
 import { keyOfRow } from '@/kit/typed/store';
 import { useReopened, useTyped } from '@/kit/typed/use-typed';
+import { isLive } from '@/store/live';
 import { ProposalCard } from './proposal-card';
 
 const newNoteKey = (projectId: string | null): string => `${projectId ?? ''}:new-note`;
@@ -58,7 +59,7 @@ export function MemoryPage({ detail }: { detail?: string }): ReactElement {
   const memories = useLiveQuery(() => db.memories.toArray());
   const [adding, setAdding] = useReopened(newNoteKey(projectId));
   const isGone = useLiveQuery(
-    async () => projectId !== null && !(await projectById(db, projectId)),
+    async () => projectId !== null && !isLive(await projectById(db, projectId)),
     [projectId],
   );
   if (!memories || isGone === undefined) return <Loading />;

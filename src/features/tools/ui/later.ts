@@ -1,6 +1,7 @@
 import { Wrench } from 'lucide-react';
 import { toolTitle } from '@/kit/calls/call-look';
 import { invoke } from '@/kit/engine';
+import { describeIssues } from '@/kit/operation-words';
 import type { Choice } from '@/kit/picker';
 import type { PalettePlace } from '@/kit/places';
 import type { Additions } from '@/kit/slots';
@@ -19,6 +20,11 @@ async function choices({ navigate }: PalettePlace): Promise<Choice[]> {
 export const later: Additions = {
   lists: {
     toolLooks: [{ name: 'find_tools', icon: Wrench, about: ['query'] }],
+    failureWordings: [
+      {
+        reword: ({ issues }) => (issues ? { cause: describeIssues(JSON.parse(String(issues))) } : undefined),
+      },
+    ],
     paletteGroups: [{ heading: 'nav.tools', choices, needsQuery: true }],
   },
 };

@@ -1,0 +1,55 @@
+import type { Chinese } from '@/kit/operation-words';
+
+export const git: Chinese = {
+  operations: {
+    git_status: '简短格式的 git status，包含草稿。',
+    git_diff: 'git diff：未暂存的改动（含草稿）、已暂存的改动，或某次提交之后、两次提交之间的改动。',
+    git_log: 'git log：提交历史，最新的在前。',
+    git_show: 'git show：一次提交及其差异，或其中的文件，如 HEAD~1:src/a.ts。',
+    git_branch: 'git branch：列出分支。',
+    git_files: 'git ls-files：列出已跟踪的文件。',
+    run_git: '像 shell 那样运行一条 git 命令。会移动引用的命令先询问用户。',
+    git_change: '在用户批准其效果后，运行会移动引用的 git 命令，如 switch、merge 或 stash。',
+    git_create_branch: '创建 git 分支，但不切换过去。',
+    git_commit: '在用户批准差异后，只提交指定的文件。其他已暂存的内容保持暂存。',
+    plan_commit: '获取提交将包含的差异，以及把 git_commit 绑定到它的指纹。',
+    apply_and_commit: '按显示时的样子把对话的草稿写入磁盘，并把这些文件提交到当前分支。',
+    propose_commit_message: '让模型为对话的草稿撰写提交说明。',
+    read_branch: '获取对话的工作文件夹所在的分支。',
+    list_commits: '列出对话工作文件夹的最新提交。',
+    set_git_identity: '为自身配置中没有作者的仓库设置提交作者。',
+    git_fetch: '经用户批准后，从仓库的某个远程执行 git fetch。',
+    git_push: '在用户批准相关提交后，推送分支或标签。绝不强制推送。',
+    open_pull_request:
+      '把草稿作为分支推送（没有草稿则推送当前分支），并在 GitHub、Gitea 或 Forgejo 上创建拉取请求，让项目的 CI 进行测试。再次调用可推送修复。',
+    plan_pull_request: '获取拉取请求将推送的内容，以及把 open_pull_request 绑定到它的指纹。',
+    get_ci_status: '获取此对话最近推送的分支或拉取请求的 CI 状态，以及检查失败的原因。',
+    refresh_ci: '向托管平台查询对话所推送分支的 CI 进展。',
+    save_git_host: '保存 git 主机的令牌及主机类型。',
+    remove_git_host: '忘记 git 主机及其令牌。',
+  },
+  phrases: {
+    'Only these files or directories': '仅限这些文件或目录',
+    'A directory in the repository. By default the working folder': '仓库中的目录。默认是工作文件夹',
+    'oneline, or placeholders such as %h %an %s': 'oneline，或 %h %an %s 等占位符',
+    'Text in the message': '提交说明中的文字',
+    'By default 20': '默认 20',
+    'e.g. main, HEAD~3 or v1..v2': '如 main、HEAD~3 或 v1..v2',
+    'The command line, without "git"': '命令行，不含开头的 git',
+    'Refuse unless the files are still those of this earlier plan':
+      '如果文件已不同于之前的这份计划，则拒绝执行',
+    'Commit to this new branch. A draft goes there and stays a draft. For files on the disk, HEAD follows':
+      '提交到这个新分支。草稿提交后仍是草稿；提交磁盘上的文件时，HEAD 会随之切换',
+    'Every changed tracked file, as with -a': '所有已跟踪且有改动的文件，相当于 -a',
+    'The files or directories to commit. By default, what this chat has staged':
+      '要提交的文件或目录。默认是此对话已暂存的内容',
+    'From plan_commit': '取自 plan_commit',
+    'What follows the command, such as origin main': '命令之后的内容，如 origin main',
+    'Refuse unless it is still this earlier plan': '如果已不同于之前的这份计划，则拒绝执行',
+    'The branch to merge into': '要合并到的分支',
+    "Also the subject of the draft's commit": '也用作草稿提交的标题',
+    'Seconds to wait for it to finish': '等待其完成的秒数',
+    'Leave it out to keep the stored one': '留空则保留已保存的值',
+    'An address cannot hold a login': '地址中不能包含登录信息',
+  },
+};
