@@ -1,10 +1,11 @@
-import { v5 as digestOf } from 'uuid';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { Db } from './db';
+import { idsIn, UUID } from './ids';
 import type { StoredRecord } from './table';
 
 export type RecordKey = string | number | (string | number)[];
 
-const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
 /** An id, a hash, or what `withoutText` has made of a text. */
 const WITHOUT_TEXT = new RegExp(`^(?:${UUID.source}|[\\da-f]{64}|(?:${UUID.source})*#[\\da-f]{32})$`);
 
@@ -16,7 +17,7 @@ export function withoutText(key: RecordKey): RecordKey {
   const digested = (part: string | number): string | number =>
     typeof part === 'number' || WITHOUT_TEXT.test(part)
       ? part
-      : `${idsIn(part).join('')}#${digestOf(JSON.stringify(part), digestOf.URL).replaceAll('-', '')}`;
+      : `${idsIn(part).join('')}#${bytesToHex(sha256(utf8ToBytes(part))).slice(0, 32)}`;
   return Array.isArray(key) ? key.map(digested) : digested(key);
 }
 
@@ -33,14 +34,4 @@ export function parseRecordId(id: string): [table: string, key: RecordKey] {
 export function keyOf(db: Db, table: string, row: StoredRecord): RecordKey {
   const { keyPath } = db.table(table).schema.primKey;
   return (Array.isArray(keyPath) ? keyPath.map((field) => row[field]) : row[String(keyPath)]) as RecordKey;
-}
-
-/** The UUIDs in a text. */
-export function idsIn(text: string): string[] {
-  return text.match(UUID) ?? [];
-}
-
-/** When an id was made, which is what it starts with. NaN for a key that is no id. */
-export function timeOfId(id: string): number {
-  return idsIn(id)[0] === id ? parseInt(id.replace('-', '').slice(0, 12), 16) : NaN;
 }

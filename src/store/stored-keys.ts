@@ -1,5 +1,6 @@
 import type { Db } from './db';
-import { idsIn, parseRecordId, recordId, type RecordKey } from './record-id';
+import { idsIn } from './ids';
+import { parseRecordId, recordId, type RecordKey } from './record-id';
 
 /** The key of each of these records that has a row, by its `recordId`. A digest can only be compared with the keys that exist. */
 export async function storedKeys(db: Db, ids: string[]): Promise<Map<string, RecordKey>> {

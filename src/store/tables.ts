@@ -1,6 +1,7 @@
 import type { Table, Transaction } from 'dexie';
 import type { Change, Erasure, Stamp } from './device-records';
-import { idsIn, keyOf, parseRecordId, recordId } from './record-id';
+import { idsIn } from './ids';
+import { keyOf, parseRecordId, recordId } from './record-id';
 import type { Store } from './store';
 import { storedKeys } from './stored-keys';
 import { defineTable, erasureRules, type Erased } from './table';

@@ -1,4 +1,4 @@
-import { idsIn, timeOfId } from '@/store/record-id';
+import { idsIn, timeOfId } from '@/store/ids';
 import type { Store } from '@/store/store';
 import { erasureRules, type Erased, type StoredRecord } from '@/store/table';
 import { ERASED, type AuditRow } from './audit-records';

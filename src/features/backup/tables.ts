@@ -1,5 +1,6 @@
 import type { Table } from 'dexie';
-import { idsIn, keyOf, recordId } from '@/store/record-id';
+import { idsIn } from '@/store/ids';
+import { keyOf, recordId } from '@/store/record-id';
 import type { Store } from '@/store/store';
 import { defineTable, type Erased } from '@/store/table';
 import type { HeldRecord } from './contract';

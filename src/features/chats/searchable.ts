@@ -4,7 +4,7 @@ import type { Call, Entry, InboxItem } from '@/core/chat/records';
 import { parseArguments } from '@/core/operations/call-request';
 import type { Hit, Searchable } from '@/features/search/contract';
 import type { Db } from '@/store/db';
-import { timeOfId } from '@/store/record-id';
+import { timeOfId } from '@/store/ids';
 import type { RowOf } from '@/store/table';
 
 async function inChat(db: Db, chatId: string, at?: string): Promise<Pick<Hit, 'title' | 'route'> | null> {

@@ -1,7 +1,8 @@
 import { baseName } from '@/base/paths';
 import { changeOf } from '@/store/change-log';
 import type { Db } from '@/store/db';
-import { idsIn, withoutText } from '@/store/record-id';
+import { idsIn } from '@/store/ids';
+import { withoutText } from '@/store/record-id';
 import { fold, linesIn } from './mirror-compact';
 import type { Writer } from './mirror-write';
 import { idOf, withoutRecords } from './record-file';

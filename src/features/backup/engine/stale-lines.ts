@@ -1,5 +1,5 @@
 import type { Db } from '@/store/db';
-import { idsIn } from '@/store/record-id';
+import { idsIn } from '@/store/ids';
 import { idOf, type Line } from './record-file';
 
 /** The records whose key holds the id of something that was erased for good, and has not come back. */

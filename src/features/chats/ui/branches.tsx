@@ -1,13 +1,12 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { ChevronLeft, ChevronRight, GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Link, type NavigateFunction } from 'react-router';
+import type { NavigateFunction } from 'react-router';
 import { act } from '@/kit/attempt';
-import { Button, buttonClass, IconButton } from '@/kit/button';
+import { Button, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
-import { Notice } from '@/kit/notice';
 
 /** The ids of the children of each entry at which the chat has branched, oldest first. */
 export type Branches = Map<string, string[]>;
@@ -75,19 +74,5 @@ export function BranchSwitch({
         </>
       )}
     </div>
-  );
-}
-
-/** Above a branch that is shown only because a search found the entry `at` on it. */
-export function AsideNotice({ chatId, at }: { chatId: string; at: string }): ReactElement {
-  return (
-    <Notice tone="accent" text={t('branch.viewing')}>
-      <Button onClick={() => act('switch_branch', { chat_id: chatId, entry_id: at })}>
-        {t('branch.switch')}
-      </Button>
-      <Link to={`/chat/${chatId}`} className={buttonClass()}>
-        {t('branch.back')}
-      </Link>
-    </Notice>
   );
 }

@@ -1,7 +1,7 @@
 import { liveQuery, type Subscription } from 'dexie';
 import { db } from '@/kit/db';
 import { keep, rowOfKey, useKept } from '@/kit/typed/store';
-import { idsIn } from '@/store/record-id';
+import { idsIn } from '@/store/ids';
 
 async function isGone(key: string): Promise<boolean> {
   const erasures = await db.erasures.bulkGet(idsIn(key));
