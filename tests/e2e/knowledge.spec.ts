@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
 import { expect, test } from '../support/app';
+import { listen } from '../support/http';
 import { entry, FACTS, HANDBOOK, honest, writes } from '../support/knowledge';
 import { call, calls, never, say } from '../support/model-server';
 
@@ -167,4 +168,44 @@ test('a skill written in the app starts a chat, and it and the built-in ones run
   await expect(board.locator('strong')).toHaveText(['3', '1,300']);
   await board.getByLabel('Filter').fill('</script>');
   await expect(board.locator('strong')).toHaveText(['1', '299.5']);
+});
+
+test('typing outlasts a reload, and a job that a cap stopped goes on once its price is given @slow', async ({
+  tab,
+  model,
+}) => {
+  const { page } = tab;
+  const embeddings = await listen((request, response) => {
+    response
+      .setHeader('access-control-allow-origin', '*')
+      .setHeader('access-control-allow-headers', 'authorization, *');
+    response.end(request.method === 'POST' ? JSON.stringify({ data: [{ embedding: [1] }] }) : '');
+  });
+  const provider = { id: 'e', name: 'Vectors', format: 'chat-completions', baseUrl: embeddings.origin };
+  await tab.put('providers', [{ ...provider, models: [], updatedAt: 0 }]);
+  await tab.put('settings', [{ key: 'dayCap', value: 5, updatedAt: 0 }]);
+  await tab.go('/knowledge');
+  await page.getByRole('textbox', { name: 'New knowledge base' }).fill('Ops');
+  await page.keyboard.press('Enter');
+  await tab.button('Add text').click();
+  await page.getByLabel('Name', { exact: true }).fill('Rules');
+  await page.getByLabel('Text', { exact: true }).fill(FACTS[0]);
+  await page.reload();
+  await expect(page.getByLabel('Text', { exact: true })).toHaveValue(FACTS[0]);
+  await tab.button('Save').click();
+
+  model.always(honest);
+  await tab.button('Compile').click();
+  await tab.button('It is free').click();
+  await expect(tab.main).toContainText('1 entry');
+  await page.getByRole('tab', { name: 'Retrieval' }).click();
+  await page.getByLabel('Provider').selectOption('Vectors');
+  await page.getByLabel('Embedding model').fill('embed');
+  await tab.button('Index the sources').click();
+  await page.getByRole('tab', { name: 'Sources' }).click();
+  await expect(tab.main).toContainText('embed was not called');
+  await page.getByLabel('US$ for a million tokens').fill('0.02');
+  await tab.button('Save the price').click();
+  await expect(tab.main).toContainText('100% indexed');
+  embeddings.close();
 });

@@ -120,6 +120,7 @@ export const knowledge = {
     'Replace makes the file a new version of that source, and the old text is gone. Entries whose quotes it lacks are marked as out of date. Keep both adds it under a numbered name.',
     '“替换”会把文件作为该来源的新版本，旧文本不再保留，引文已不存在的条目会被标为过时。“都保留”会用带编号的名称添加。',
   ],
+  'knowledge.notAdded': ['{{name}} was not added.', '{{name}} 未能添加。'],
   'knowledge.replace': ['Replace', '替换'],
   'knowledge.keepBoth': ['Keep both', '都保留'],
   'knowledge.stale': [

@@ -20,6 +20,7 @@ export const memory = {
     'The agent sees the title and first line of each, and reads the rest when it needs to.',
     '智能体只看到每条笔记的标题和首行，需要时才读取全文。',
   ],
+  'memory.addToNote': ['Add to that note', '追加到该笔记'],
   'memory.newNote': ['New note', '新建笔记'],
   'memory.proposal': ['Proposed memory', '提议的记忆'],
   'memory.proposalFor': ['Proposed note: {{title}}', '提议的笔记：{{title}}'],

@@ -55,3 +55,13 @@ test('an edit by the user outlasts a proposal that was waiting', async () => {
   await user('decide_memory', { id: 'all:', approve: true, shown });
   expect((await db.memories.get('all:')).text).toBe(shown.after);
 });
+
+test('a proposal that waits does not keep the user from filling the core', async () => {
+  const { tool, user, db } = await startEngine();
+  await tool('propose_memory', { text: 'Lives by the sea.' });
+  await user('save_memory', { project_id: null, title: '', text: 'x'.repeat(2000) });
+  const { id, text: before, proposal } = await db.memories.get('all:');
+  await expect(
+    user('decide_memory', { id, approve: true, shown: { before, after: proposal.text } }),
+  ).rejects.toMatchObject({ code: 'memory_too_long' });
+});

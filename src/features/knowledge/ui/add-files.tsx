@@ -1,5 +1,6 @@
 import { useState, type ReactElement } from 'react';
-import { toFailure } from '@/base/errors';
+import { hasRemedy } from '@/base/error-codes';
+import { toFailure, type Failure } from '@/base/errors';
 import type { IfTaken } from '@/features/knowledge/contract';
 import { attempt } from '@/kit/attempt';
 import { Button } from '@/kit/button';
@@ -8,15 +9,29 @@ import { withEncodings } from '@/kit/encodings';
 import { invoke } from '@/kit/engine';
 import { pickedFile } from '@/kit/file-bytes';
 import { t } from '@/kit/i18n';
+import { Mending } from './mending';
 
 interface Adding {
   add: (files: File[]) => Promise<void>;
   /** Asks what becomes of the files whose names are taken. */
   question: ReactElement | false;
+  /** The files that could not be read for want of a model, each with the step that mends that. */
+  waiting: ReactElement[];
 }
+
+interface Unread {
+  file: File;
+  answer?: IfTaken;
+  failure: Failure;
+}
+
+/** A scan is read by a model. */
+const needsModel = ({ code }: Failure): boolean =>
+  hasRemedy(code, 'lift', 'settings', 'provider') || code === 'no_image_model' || code === 'document_scanned';
 
 export function useAddFiles(baseId: string): Adding {
   const [clashing, setClashing] = useState<File[]>([]);
+  const [unread, setUnread] = useState<Unread[]>([]);
 
   /** One that is refused does not keep the others out. */
   async function add(files: File[], answer?: IfTaken): Promise<void> {
@@ -27,12 +42,14 @@ export function useAddFiles(baseId: string): Adding {
         await withEncodings((chosen) =>
           invoke('add_source', { base_id: baseId, name, content, encoding: chosen[name], if_taken: answer }),
         ).catch((error: unknown) => {
-          if (toFailure(error).code !== 'source_exists') throw error;
-          taken.push(file);
+          const failure = toFailure(error);
+          if (failure.code === 'source_exists') taken.push(file);
+          else if (needsModel(failure)) setUnread((others) => [...others, { file, answer, failure }]);
+          else throw error;
         });
       });
     }
-    setClashing((waiting) => [...waiting, ...taken]);
+    setClashing((others) => [...others, ...taken]);
   }
 
   function close(answer?: IfTaken): void {
@@ -63,5 +80,24 @@ export function useAddFiles(baseId: string): Adding {
       <p className="text-muted">{t('knowledge.clashHint')}</p>
     </Dialog>
   );
-  return { add, question };
+  const waiting = unread.map((one, index) => {
+    const drop = (): void => setUnread((all) => all.filter((other) => other !== one));
+    function retry(): void {
+      drop();
+      void add([one.file], one.answer);
+    }
+    return (
+      <div key={`${index}:${one.file.name}`} className="space-y-1">
+        <div className="flex flex-wrap items-center gap-2">
+          <p className="min-w-40 flex-1 wrap-anywhere">{t('knowledge.notAdded', { name: one.file.name })}</p>
+          <Button onClick={retry}>{t('common.tryAgain')}</Button>
+          <Button variant="ghost" onClick={drop}>
+            {t('common.dismiss')}
+          </Button>
+        </div>
+        <Mending failure={one.failure} onMended={retry} />
+      </div>
+    );
+  });
+  return { add, question, waiting };
 }

@@ -1,6 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { useEffect, useEffectEvent, useRef, type ReactElement } from 'react';
-import { Link } from 'react-router';
+import { Link, useLocation } from 'react-router';
 import { hasRemedy } from '@/base/error-codes';
 import type { Failure } from '@/base/errors';
 import { readFacts } from '@/core/models/facts';
@@ -50,7 +50,8 @@ function PriceQuestion({ failure, embeddingAt, onMended }: MendingProps): ReactE
 }
 
 function placesFor({ failure: { code }, embeddingAt }: MendingProps): [to: string, label: StringKey][] {
-  if (code === 'day_cap' || code === 'chat_cap') return [['/settings/models', 'settings.models']];
+  if (['day_cap', 'chat_cap', 'no_image_model', 'document_scanned'].includes(code))
+    return [['/settings/models', 'settings.models']];
   if (code === 'storage_full') return [['/settings/data', 'settings.data']];
   const places: [string, StringKey][] = [];
   if (hasRemedy(code, 'settings')) places.push(['/settings/providers', 'settings.providers']);
@@ -62,15 +63,18 @@ function placesFor({ failure: { code }, embeddingAt }: MendingProps): [to: strin
 /** Why a call of a model failed, with the step that mends it. */
 export function Mending(props: MendingProps): ReactElement {
   const { failure, onMended } = props;
+  const { pathname, search } = useLocation();
   if (failure.code === 'price_unknown') return <PriceQuestion {...props} />;
   if (failure.code === 'keys_locked') return <Slot of="chat.keysLocked" onUnlocked={onMended} />;
   return (
     <Notice tone="warn" text={describeModelFailure(failure)}>
-      {placesFor(props).map(([to, label]) => (
-        <Link key={to} to={to} className={buttonClass()}>
-          {t(label)}
-        </Link>
-      ))}
+      {placesFor(props)
+        .filter(([to]) => to !== pathname + search)
+        .map(([to, label]) => (
+          <Link key={to} to={to} className={buttonClass()}>
+            {t(label)}
+          </Link>
+        ))}
     </Notice>
   );
 }

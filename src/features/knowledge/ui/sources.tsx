@@ -67,7 +67,7 @@ export function Sources({ base, entries }: { base: KnowledgeBase; entries: Knowl
   const jobs = useLiveQuery(() => db.knowledgeJobs.where({ baseId }).toArray(), [baseId]);
   const [typing, setTyping] = useReopened(sourceTextKey(baseId));
   const [picking, setPicking] = useState(false);
-  const { add, question } = useAddFiles(baseId);
+  const { add, question, waiting } = useAddFiles(baseId);
   if (!sources || !jobs) return <Loading />;
   const fresh = sources.filter(
     ({ id, ref }) =>
@@ -100,6 +100,7 @@ export function Sources({ base, entries }: { base: KnowledgeBase; entries: Knowl
         )}
       </div>
       <p className="text-muted">{t('knowledge.sourcesHint')}</p>
+      {waiting}
       <Rows items={sources}>
         {(source) => (
           <SourceRow

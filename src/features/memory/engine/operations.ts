@@ -24,19 +24,22 @@ async function memoryAt({ db }: Store, projectId: string | null, title: string):
   return (await db.memories.get(id)) ?? { id, projectId, title, text: '', edits: {}, updatedAt: 0 };
 }
 
+function assertFits(title: string, text: string): void {
+  const limit = MEMORY_LIMITS[title ? 'note' : 'core'];
+  if (text.length <= limit) return;
+  throw new DeskhandError(
+    'memory_too_long',
+    `That is over the limit of ${limit} characters. Shorten it, or move details into a note.`,
+    { limit },
+  );
+}
+
 async function store(context: Store, memory: Memory): Promise<void> {
   const { db, now } = context;
   const { id, projectId, title, text, proposal } = memory;
   if (!text && !proposal)
     return (await db.memories.get(id))?.text ? erase(context, { memories: [id] }) : db.memories.delete(id);
-  const limit = MEMORY_LIMITS[title ? 'note' : 'core'];
-  if (Math.max(text.length, proposal?.text.length ?? 0) > limit) {
-    throw new DeskhandError(
-      'memory_too_long',
-      `That is over the limit of ${limit} characters. Shorten it, or move details into a note.`,
-      { limit },
-    );
-  }
+  assertFits(title, text);
   const others = await db.memories
     .filter((other) => other.projectId === projectId && other.title !== '' && other.id !== id)
     .count();
@@ -97,6 +100,7 @@ const proposeMemory = defineOperation({
     const start = memory.proposal?.text ?? memory.text;
     const proposed = replace ? text : start.includes(text) ? start : `${start}\n${text}`.trim();
     if (proposed === memory.text) return { text: 'The memory already says that.' };
+    assertFits(title, proposed);
     if (
       !memory.proposal &&
       (await db.memories.filter(({ proposal }) => Boolean(proposal)).count()) >= MEMORY_LIMITS.proposals

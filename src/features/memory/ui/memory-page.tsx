@@ -24,19 +24,34 @@ import { ProposalCard } from './proposal-card';
 
 const newNoteKey = (projectId: string | null): string => `${projectId ?? ''}:new-note`;
 
-function NewNote({ projectId, onClose }: { projectId: string | null; onClose: () => void }): ReactElement {
+interface NewNoteProps {
+  projectId: string | null;
+  notes: Memory[];
+  onClose: () => void;
+}
+
+function NewNote({ projectId, notes, onClose }: NewNoteProps): ReactElement {
   const typed = useTyped(newNoteKey(projectId), { title: '', text: '' });
   const { title, text } = typed.values;
+  const taken = notes.find((note) => note.title && note.id === memoryId(projectId, title.trim()));
   return (
     <FormDialog
       wide
       title={t('memory.newNote')}
+      label={t(taken ? 'memory.addToNote' : 'common.save')}
       ready={Boolean(title.trim() && text.trim())}
-      onSubmit={() => invoke('save_memory', { project_id: projectId, title, text, is_new: true })}
+      onSubmit={() =>
+        invoke('save_memory', {
+          project_id: projectId,
+          title,
+          text: taken ? `${taken.text}\n\n${text}` : text,
+          is_new: !taken,
+        })
+      }
       typed={typed}
       onClose={onClose}
     >
-      <Field label={t('memory.title')}>
+      <Field label={t('memory.title')} hint={taken && t('errors.note_exists', { title: taken.title })}>
         <Input maxLength={80} {...typed.bind('title')} />
       </Field>
       <Field label={t('memory.text')} hint={t('memory.notesHint')}>
@@ -129,7 +144,7 @@ export function MemoryPage({ detail }: { detail?: string }): ReactElement {
             </div>
           ))}
       </Section>
-      {adding && <NewNote projectId={projectId} onClose={() => setAdding(false)} />}
+      {adding && <NewNote projectId={projectId} notes={own} onClose={() => setAdding(false)} />}
     </>
   );
 }
