@@ -112,6 +112,15 @@ export function Picker({ title, search, onQuery, filters, onClose }: PickerProps
                         <mark key={index} className="rounded-sm bg-warn-soft font-medium text-ink">
                           {part}
                         </mark>
+                      ) : index === 0 && snippet.length > 1 ? (
+                        // What comes before the match is cut at its start, so that the match stays in view.
+                        <span
+                          key={index}
+                          dir="rtl"
+                          className="inline-block max-w-2/5 overflow-hidden align-bottom text-ellipsis whitespace-pre"
+                        >
+                          <bdi dir="ltr">{part}</bdi>
+                        </span>
                       ) : (
                         part
                       ),

@@ -1,4 +1,5 @@
 import { useState, type ReactElement } from 'react';
+import { create } from 'zustand';
 import { hasRemedy } from '@/base/error-codes';
 import { toFailure, type Failure } from '@/base/errors';
 import type { IfTaken } from '@/features/knowledge/contract';
@@ -20,10 +21,15 @@ interface Adding {
 }
 
 interface Unread {
+  baseId: string;
   file: File;
   answer?: IfTaken;
   failure: Failure;
 }
+
+/** Outside the screen, since the step that mends it is often taken in Settings. */
+const useUnread = create<Unread[]>(() => []);
+const setUnread = (change: (all: Unread[]) => Unread[]): void => useUnread.setState(change, true);
 
 /** A scan is read by a model. */
 const needsModel = ({ code }: Failure): boolean =>
@@ -31,7 +37,7 @@ const needsModel = ({ code }: Failure): boolean =>
 
 export function useAddFiles(baseId: string): Adding {
   const [clashing, setClashing] = useState<File[]>([]);
-  const [unread, setUnread] = useState<Unread[]>([]);
+  const unread = useUnread().filter((one) => one.baseId === baseId);
 
   /** One that is refused does not keep the others out. */
   async function add(files: File[], answer?: IfTaken): Promise<void> {
@@ -44,7 +50,7 @@ export function useAddFiles(baseId: string): Adding {
         ).catch((error: unknown) => {
           const failure = toFailure(error);
           if (failure.code === 'source_exists') taken.push(file);
-          else if (needsModel(failure)) setUnread((others) => [...others, { file, answer, failure }]);
+          else if (needsModel(failure)) setUnread((others) => [...others, { baseId, file, answer, failure }]);
           else throw error;
         });
       });
