@@ -2,13 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '../support/app';
 import { install } from '../support/installed';
-import { timedCall } from './support/calls';
+import { THINKING_MS, timedCall } from './support/calls';
 import { sourceFiles } from './support/corpus';
 import { interleave, median, report, ROUNDS, SCALE } from './support/report';
 
 const FILES = 5000 * SCALE;
-/** A real model takes a while to write its next call. */
-const THINKING_MS = 1000;
 
 test('everyday commands in a large folder', async ({ app, tab, model }) => {
   const folder = app.folder({ 'a.txt': 'a\n' });

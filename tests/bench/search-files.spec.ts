@@ -1,12 +1,21 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from '../support/app';
-import { bareRead } from './support/bare-read';
+import { expect, test, type Tab } from '../support/app';
+import { bareDates } from './support/bare-dates';
 import { timedCall } from './support/calls';
 import { sourceFiles } from './support/corpus';
 import { interleave, median, report, ROUNDS, SCALE } from './support/report';
 
 const FILES = 10_000 * SCALE;
+const OPEN_MS = 10_000;
+
+function countFilters() {
+  const result = <T>(request: IDBRequest<T>) =>
+    new Promise<T>((resolve) => (request.onsuccess = () => resolve(request.result)));
+  return result(indexedDB.open('deskhand')).then((db) =>
+    result(db.transaction('searchFilters').objectStore('searchFilters').count()).finally(() => db.close()),
+  );
+}
 
 /** A rare word, a common one, a choice in any case, a class before a word, and no word at all. */
 const PATTERNS = [
@@ -17,12 +26,12 @@ const PATTERNS = [
   '\\d{4}-\\d{2}-\\d{2}',
 ];
 
-test('search_files against ripgrep', async ({ app, tab, model }) => {
+test('search_files against ripgrep', async ({ app, model }) => {
   const folder = app.folder({ '.gitignore': 'dist\n' });
   for (const [name, text] of sourceFiles(FILES, 8000)) folder.write({ [name]: text });
   // Or the system would write them out during the measures.
   execFileSync('sync');
-  await tab.dropFolder(folder);
+  let tab: Tab;
 
   const counts = new Map<string, number>();
   function ripgrep(pattern: string) {
@@ -38,36 +47,42 @@ test('search_files against ripgrep', async ({ app, tab, model }) => {
     return ms;
   }
 
-  const size = `${FILES.toLocaleString('en')} files, ${80 * SCALE} MB`;
-  async function forgetAll() {
-    await tab.page.reload();
-    await expect(tab.message).toBeVisible();
-    await sleep(2000);
-  }
+  const size = `${FILES.toLocaleString('en')} files`;
+  const native = () => median(Array.from({ length: 5 }, () => ripgrep(PATTERNS[0])));
   const cold = await interleave(ROUNDS, {
+    rg: native,
+    async opened() {
+      await app.wipeProfile();
+      tab = await app.open('/settings/providers/new');
+      await tab.addModel(model.baseUrl);
+      await tab.dropFolder(folder);
+      await sleep(OPEN_MS);
+      return search(PATTERNS[0]);
+    },
+    async restarted() {
+      // At ten times the size, the reading is still going on.
+      await expect.poll(() => tab.page.evaluate(countFilters), { timeout: 1_800_000 }).toBeGreaterThan(0);
+      const address = tab.page.url();
+      await app.context.close();
+      await app.launch();
+      tab = await app.open(address);
+      return search(PATTERNS[0]);
+    },
     async bare() {
-      await forgetAll();
-      const { ms, count } = await bareRead(tab.page);
+      await sleep(OPEN_MS * SCALE);
+      const { ms, count } = await bareDates(tab.page);
       expect(count).toBe(FILES + 1);
       return ms;
     },
-    async rg() {
-      await forgetAll();
-      return median(Array.from({ length: 5 }, () => ripgrep(PATTERNS[0])));
-    },
-    ours: async () =>
-      (await Promise.all([search(PATTERNS[0]), tab.log.getByRole('progressbar').waitFor()]))[0],
   });
-  const first = { unit: 'ms', ours: cold.ours };
+  const baseline = { name: 'ripgrep', value: cold.rg };
+  const first = `The first search of ${size}`;
+  report({ work: `${first}, ten seconds after opening`, unit: 'ms', ours: cold.opened, baseline, atMost: 2 });
+  report({ work: '… straight after a restart', unit: 'ms', ours: cold.restarted, baseline, atMost: 35 });
   report({
-    ...first,
-    work: `First search_files, ${size}`,
-    baseline: { name: 'ripgrep', value: cold.rg },
-    atMost: 50,
-  });
-  report({
-    ...first,
-    work: '… against only reading them',
+    work: '… against only asking for their dates',
+    unit: 'ms',
+    ours: cold.restarted,
     baseline: { name: 'the browser', value: cold.bare },
   });
 

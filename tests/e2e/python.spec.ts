@@ -66,6 +66,7 @@ test('a project’s own environment, downloads and editable installs work togeth
     'python -c "import quick"',
     'pip install quick -e tool && quick-version',
     `tool; echo $?; python -c "import subprocess; print(subprocess.call(['tool']))"`,
+    `python -c "import shutil; assert shutil.which('less') and shutil.which('vim')"`,
   ];
   model.will(
     ...commands.map((command) => call('run_command', { command })),
@@ -81,6 +82,7 @@ test('a project’s own environment, downloads and editable installs work togeth
     expect.stringContaining('quick._core is native code for your machine'),
     expect.stringMatching(/Installed tool 0\.3 from its source, for this chat\.\n2\.0$/),
     '5\n5',
+    expect.stringContaining('Python looked for the command vim,'),
     expect.stringMatching(
       /no threads.*\n.*no threads.*\n.*no multiprocessing.*\n.*no sockets.*\n.*Permission denied/,
     ),

@@ -10,11 +10,7 @@ if (folder && command.length === 0) {
   console.error('Name the test command too: npm run test:suites -- <folder> <command>');
   process.exit(2);
 }
-const cwd = path.join(import.meta.dirname, 'projects');
-if (!folder && run('npm ls >/dev/null 2>&1 || npm ci --ignore-scripts --no-audit --no-fund', { cwd }))
-  process.exit(1);
-const venv = 'test -x .venv/bin/orchard || (python3 -m venv .venv && .venv/bin/pip install --quiet -e .)';
-if (!folder && run(venv, { cwd: path.join(cwd, 'pytest') })) process.exit(1);
+if (!folder) await import('./install.js');
 
 const named = folder && {
   SUITE_FOLDER: path.resolve(process.env.INIT_CWD ?? '.', folder),

@@ -12,7 +12,9 @@ import type { InputOf, OperationName, ValueOf } from '@/core/operations/names';
 import type { Operation, Runtime } from '@/core/operations/operation';
 import { createKeyring } from '@/core/secrets/vault';
 import { findInWorkspace } from '@/core/workspace/search/search';
-import { TextSearch } from '@/core/workspace/search/text-search';
+import { FileIndex } from '@/core/workspace/search/file-index';
+import { narrow } from '@/core/workspace/search/narrow';
+import { findText } from '@/core/workspace/search/text-search';
 import { openWorkspace } from '@/core/workspace/open';
 import type { Db } from '@/store/db';
 import { openTestDb } from './database';
@@ -87,7 +89,11 @@ export async function startEngine({ files = {}, mode = 'ask', operations = [] }:
     hooks,
     searcher: {
       findFiles: async (id, query) => findInWorkspace(await openWorkspace(runtime, id), query),
-      findText: async (id, query) => new TextSearch(0, runtime).find(await openWorkspace(runtime, id), query),
+      findText: async (id, query) =>
+        findText(new FileIndex(0, runtime), await openWorkspace(runtime, id), query),
+      narrow: async (id, query) => narrow(new FileIndex(0, runtime), await openWorkspace(runtime, id), query),
+      readAhead: () => {},
+      giveWayTo: () => {},
     },
     sandbox: localSandbox(),
     readDocument: toMarkdown,

@@ -31,6 +31,8 @@ const SNAPSHOT_URL = `${PARTS.python?.url}?snapshot=${wasmUrl.slice(-13)}`;
 const URLS = [...Object.values(PARTS).map(({ url }) => url), ...Object.values(PYTHON_URLS)];
 const SNAPSHOT_SECONDS = 180;
 const SPARE_SECONDS = 300;
+/** Between two test runs, an agent often looks at something with another command. */
+const WARM_JOBS = 3;
 
 async function cached(url: string, make: () => Promise<Blob>): Promise<Blob> {
   const cache = await caches.open(CACHE);
@@ -106,9 +108,10 @@ export function createFrameSandbox(tab: Promise<{ frames: Frames }>): Sandbox {
     return { port, end };
   }
 
-  /** A runner for the next job, with the programs of the last one started in it. No runner serves two jobs. */
+  /** A runner for the next job, with the programs of the last ones started in it. No runner serves two jobs. */
   let spare: { runner: Promise<Runner | null>; expiry: ReturnType<typeof setTimeout> } | undefined;
-  const used = new Map<ProgramName, PythonRuntime | undefined>();
+  /** For how many more jobs each program is started ahead. */
+  const wanted = new Map<ProgramName, { jobs: number; python?: PythonRuntime }>();
   let hasPython = false;
 
   async function takeSpare(): Promise<Runner | null> {
@@ -120,7 +123,7 @@ export function createFrameSandbox(tab: Promise<{ frames: Frames }>): Sandbox {
 
   async function warmRunner(): Promise<Runner> {
     const warmUps = await Promise.all(
-      [...used].map(async ([program, python]): Promise<WarmUp> => ({
+      [...wanted].map(async ([program, { python }]): Promise<WarmUp> => ({
         kind: 'warm',
         program,
         python,
@@ -138,7 +141,7 @@ export function createFrameSandbox(tab: Promise<{ frames: Frames }>): Sandbox {
       runner: warmRunner().catch(() => null),
       expiry: setTimeout(() => void takeSpare().then((runner) => runner?.end()), SPARE_SECONDS * 1000),
     };
-    used.clear();
+    for (const [program, wish] of wanted) if (--wish.jobs === 0) wanted.delete(program);
   }
 
   async function takeSnapshot(
@@ -160,6 +163,7 @@ export function createFrameSandbox(tab: Promise<{ frames: Frames }>): Sandbox {
         {
           part: async () => script,
           python: async () => runtime,
+          recall: async () => ({ records: [], watched: [] }),
           print: async (text) => void (printed += text),
           exit: async (_, memory) =>
             memory ? resolve(new Blob([memory])) : reject(new Error(`Python did not start. ${printed}`)),
@@ -172,10 +176,13 @@ export function createFrameSandbox(tab: Promise<{ frames: Frames }>): Sandbox {
     async start(onLoading, signal, forPython) {
       if (forPython && !hasPython) await assertPythonOnHost(signal);
       const { port, end } = (await takeSpare()) ?? (await start(onLoading, signal));
-      used.set('shell', undefined);
+      wanted.set('shell', { jobs: 1 });
       return { port, end: () => (end(), prepareSpare()) };
     },
-    part,
+    part(name, onLoading, signal) {
+      if (name === 'node') wanted.set(name, { jobs: WARM_JOBS });
+      return part(name, onLoading, signal);
+    },
     async python(onLoading, signal) {
       const blobs = await load(
         { what: 'python', urls: Object.values(PYTHON_URLS), size: PYTHON_BYTES },
@@ -186,7 +193,7 @@ export function createFrameSandbox(tab: Promise<{ frames: Frames }>): Sandbox {
         Object.keys(PYTHON_URLS).map((name, at) => [name, blobs[at]]),
       ) as unknown as PythonRuntime;
       runtime.snapshot = await cached(SNAPSHOT_URL, () => takeSnapshot({ ...runtime }, onLoading, signal));
-      used.set('python', runtime);
+      wanted.set('python', { jobs: WARM_JOBS, python: runtime });
       hasPython = true;
       return runtime;
     },

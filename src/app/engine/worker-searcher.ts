@@ -2,6 +2,7 @@ import { wrap, type Remote } from 'comlink';
 import { workerError } from '@/base/app-parts';
 import { DeskhandError, fromFailure } from '@/base/errors';
 import type { Searcher } from '@/core/workspace/search/search';
+import { giveWayTo } from './quiet';
 import type { Answer, SearchService } from './search-service';
 
 /** A search may take as long as it needs. It is ended only when the worker has not come up for air this long. */
@@ -70,5 +71,11 @@ export function createWorkerSearcher(startWorker: () => Worker): Searcher {
   return {
     findFiles: (chatId, query, signal) => enqueue((service) => service.findFiles(chatId, query), signal),
     findText: (chatId, query, signal) => enqueue((service) => service.findText(chatId, query), signal),
+    narrow: (chatId, query, signal) => enqueue((service) => service.narrow(chatId, query), signal),
+    readAhead(chatId) {
+      const start: Query<void> = async (service) => ({ value: await service.readAhead(chatId) });
+      enqueue(start, new AbortController().signal).catch(() => {});
+    },
+    giveWayTo,
   };
 }

@@ -218,7 +218,9 @@ export async function invoke(
       await atomically(db, () => logEffect(log, id, { name, repeatable }));
       logged = true;
     }
-    const raw = await operation.run(input, context);
+    const running = Promise.resolve(operation.run(input, context));
+    runtime.searcher.giveWayTo(running);
+    const raw = await running;
     ran = true;
     await Promise.allSettled(nested);
     const files = await workspace;

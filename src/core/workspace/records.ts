@@ -197,3 +197,21 @@ export interface SeenFile {
 
 /** The sample project's folder. Further copies get a number. */
 export const SAMPLE_NAME = 'sample-shop';
+
+/** The trigram filters of one directory's files, which lie in `trigrams` one after the other. */
+export interface StoredFilters {
+  folderId: string;
+  /** Within the folder: empty, or starting with a slash. */
+  directory: string;
+  /** Names the secrets that were known when they were made. */
+  basis: string;
+  files: {
+    name: string;
+    size: number;
+    modifiedAt: number;
+    words: number;
+    isPlain?: boolean;
+    isNotUtf8?: boolean;
+  }[];
+  trigrams: Uint32Array;
+}

@@ -18,6 +18,7 @@ import {
   type Grant,
   type SeenFile,
   type StoredBlob,
+  type StoredFilters,
   type Trail,
 } from './records';
 
@@ -31,6 +32,7 @@ declare module '@/store/db' {
     discards: Table<Discard, string>;
     changeSets: Table<ChangeSet, string>;
     blobs: Table<StoredBlob, string>;
+    searchFilters: Table<StoredFilters, [string, string]>;
   }
 }
 
@@ -154,4 +156,22 @@ const blobs = defineTable('blobs', {
   fork: 'skip',
 });
 
-export const workspaceTables = [folders, grants, seen, drafts, trails, discards, changeSets, blobs];
+const searchFilters = defineTable('searchFilters', {
+  indexes: '[folderId+directory], folderId',
+  erasedWith: { folderId: 'folders' },
+  erasure: 'plain',
+  copies: 'local',
+  fork: 'skip',
+});
+
+export const workspaceTables = [
+  folders,
+  grants,
+  seen,
+  drafts,
+  trails,
+  discards,
+  changeSets,
+  blobs,
+  searchFilters,
+];

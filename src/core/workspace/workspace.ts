@@ -20,6 +20,7 @@ import { Overlay } from './draft/overlay';
 import { Seen, type Write } from './draft/seen';
 import { Speller } from './draft/spelling';
 import { isInGitDirectory } from './guards';
+import type { Moment } from './moments';
 import { DIRECTORY, type DraftFile, type FolderChange, type Version } from './records';
 import type { Veil } from './veil/veil';
 
@@ -202,6 +203,18 @@ export class Workspace {
     );
     if (disks.includes(undefined)) return null;
     return JSON.stringify([disks, this.view.veil.revision, [...this.overlay.versions]]);
+  }
+
+  /** Take it before reading what is to be kept. */
+  async moment(): Promise<Moment> {
+    const reports: Moment['reports'] = new Map();
+    for (const { folder, disk = this.store.openDisk(folder) } of this.mounts) {
+      const reported = await disk.reports?.();
+      if (reported) reports.set(folder.name, reported);
+    }
+    const folders = this.mounts.map(({ folder }) => [folder.id, folder.name]);
+    const view = JSON.stringify([folders, this.view.veil.revision]);
+    return { view, reports, draft: new Map(this.overlay.versions) };
   }
 
   /** Stores bytes for a card to show. Returns their key in `blobs`. */

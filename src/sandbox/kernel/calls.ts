@@ -76,8 +76,8 @@ export type Start =
   | { kind: 'warm'; python?: PythonRuntime }
   /** Answered with `pong`, which shows that the event loop turns. */
   | { kind: 'ping' }
-  /** Without `buffer`, this page may not share memory, and no call can block. */
-  | { kind: 'start'; self: Self; buffer?: SharedArrayBuffer };
+  /** `shared` is absent for the shell, and on a page that may not share memory. No call can block then. */
+  | { kind: 'start'; self: Self; shared?: { buffer: SharedArrayBuffer; answers: SharedArrayBuffer } };
 
 /** Of a pipe: that it can be read or written without waiting, or has no reader. Of a process: that it has ended. */
 export type Condition = [kind: 'readable' | 'writable' | 'broken' | 'ended', pipeOrPid: number];
@@ -88,6 +88,8 @@ export interface FileCalls {
   find: (path: string) => Promise<Found | null>;
   stat: (path: string) => Promise<FileStat | null>;
   list: (path: string) => Promise<Entry[] | null>;
+  /** For a walk: the listings below a real path that an earlier command left, and that still hold. */
+  listKnown: (root: string) => Promise<Map<string, Entry[]>>;
   /** Where the path leads, if it is a link itself. */
   link: (path: string) => Promise<string | null>;
   read: (path: string, start?: number, end?: number) => Promise<Bytes | null>;
@@ -149,20 +151,15 @@ export interface ProcessCalls {
   exit: (status: Status, snapshot?: Bytes) => Promise<void>;
 }
 
-/** Work that one process has done and the next would repeat, such as translating a module. */
-export interface MemoCalls {
-  recall: (key: string) => Promise<Bytes | null>;
-  remember: (key: string, value: Bytes) => Promise<void>;
-}
-
 /** All that a process can ask of the kernel. */
 export type Calls = FileCalls &
   PipeCalls &
   SocketCalls &
-  ProcessCalls &
-  MemoCalls & {
+  ProcessCalls & {
+    /** Keeps work on a file of an installed package, such as its translation, for as long as the file stays. */
+    remember: (file: string, kind: string, value: unknown) => Promise<void>;
     /** Has the command's output end with this sentence, once. It is for a cause that a program may swallow. */
-    note: (text: string) => Promise<void>;
+    note: (text: string, when?: 'on failure') => Promise<void>;
   } & Pick<Host, 'search' | 'python' | 'wheels' | 'invoke' | 'part'>;
 
 /** The same calls, blocking. They can return bytes and what JSON can hold, but no `Blob`. */

@@ -38,13 +38,19 @@ export interface Fault {
   reason?: string;
 }
 
+const RealError = Error;
+
 export class SystemError extends Error implements Fault {
   constructor(
     readonly code: Errno,
     readonly path?: string,
     readonly reason?: string,
   ) {
+    // Nobody is shown its stack, and a test run makes thousands.
+    const { stackTraceLimit } = RealError;
+    RealError.stackTraceLimit = 0;
     super(reason ?? `${code}: ${ERRORS[code][1]}${path === undefined ? '' : `, '${path}'`}`);
+    RealError.stackTraceLimit = stackTraceLimit;
   }
 }
 

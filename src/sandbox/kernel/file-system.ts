@@ -15,6 +15,8 @@ const MAX_LINKS = 40;
 
 type Listing = Map<string, Entry>;
 
+const listingOf = (entries: Entry[]): Listing => new Map(entries.map((one) => [one.name, one]));
+
 /**
  * The files as every process of a command sees them: the host's, and the links that the browser cannot see.
  * What the host has answered is kept, so a command works on one state of the folder.
@@ -41,6 +43,7 @@ export class FileSystem {
     find: (path) => this.find(path),
     stat: (path) => this.stat(path),
     list: (path) => this.list(path),
+    listKnown: (root) => this.listKnown(root),
     link: async (path) => (await this.entryAt(path))?.link ?? null,
     read: (path, start, end) => this.read(path, start, end),
     readAhead: async (groups) => {
@@ -55,10 +58,15 @@ export class FileSystem {
       if (!stat) throw new SystemError('ENOENT', path);
       this.stats.set(stat.real, { size: stat.size, modifiedAt });
       this.dates.set(stat.real, modifiedAt);
+      this.onChange(stat.real);
     },
   };
 
-  constructor(host: Host) {
+  /** `onChange` hears each real path that has changed, once the calls answer in the new way. */
+  constructor(
+    private readonly host: Host,
+    private readonly onChange: (path: string) => void,
+  ) {
     this.storage = withStandIns(host);
     this.links = new PackageLinks({
       stored: async (directory) => [...((await this.storedIn(directory))?.values() ?? [])],
@@ -72,6 +80,7 @@ export class FileSystem {
     if (paths.length > 0) this.stored.clear();
     for (const path of paths)
       [this.stats, this.contents, this.fetching, this.dates].forEach((known) => known.delete(path));
+    paths.forEach(this.onChange);
   }
 
   /** Asks the host anew for all but installed packages. */
@@ -79,6 +88,7 @@ export class FileSystem {
     this.startedAt = Date.now();
     for (const kept of [this.stored, this.stats, this.contents])
       for (const path of Array.from(kept.keys())) if (!path.includes('/node_modules')) kept.delete(path);
+    ['/', '/tmp', '/.tmp'].forEach(this.onChange);
   }
 
   private async find(path: string, hops = 0): Promise<Found | null> {
@@ -113,9 +123,7 @@ export class FileSystem {
   private storedIn(directory: string): Promise<Listing | null> {
     let listing = this.stored.get(directory);
     if (!listing) {
-      listing = this.storage
-        .list(directory)
-        .then((entries) => entries && new Map(entries.map((one) => [one.name, one])));
+      listing = this.storage.list(directory).then((entries) => entries && listingOf(entries));
       this.stored.set(directory, listing);
     }
     return listing;
@@ -134,6 +142,23 @@ export class FileSystem {
     return [...listing.values()]
       .filter(({ name }) => !this.storage.isUnlisted(childOf(real, name)))
       .sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  private async listKnown(root: string): Promise<Map<string, Entry[]>> {
+    const before = this.writing;
+    await before;
+    const known = await this.host.listKnown(root);
+    const listings = new Map<string, Entry[]>();
+    if (before !== this.writing) return listings;
+    for (const [directory, entries] of known) {
+      // What this command has seen already stays as it saw it, and only packages have links.
+      const isPlain = !this.stored.has(directory) && !directory.includes('/node_modules');
+      if (isPlain) listings.set(directory, entries);
+      if (!this.stored.has(directory)) this.stored.set(directory, Promise.resolve(listingOf(entries)));
+    }
+    for (const [directory] of known)
+      if (!listings.has(directory)) listings.set(directory, (await this.list(directory)) ?? []);
+    return listings;
   }
 
   /** A hidden file is in no listing. Programs that look for one, such as `.env`, must hear that it is absent, and why. */
@@ -215,6 +240,7 @@ export class FileSystem {
     this.stats.set(real, { size: (before ?? 0) + bytes.length, modifiedAt });
     this.dates.set(real, modifiedAt);
     if (!how.append) this.contents.set(real, bytes);
+    this.onChange(real);
   }
 
   private async makeDirectory(path: string): Promise<void> {
@@ -272,5 +298,6 @@ export class FileSystem {
     const listing = await this.storedIn(parent);
     if (kind) listing?.set(name, { name, kind });
     else listing?.delete(name);
+    this.onChange(real);
   }
 }

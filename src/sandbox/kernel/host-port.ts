@@ -14,9 +14,11 @@ const ARGUMENTS = {
   stat: z.tuple([path]),
   list: z.tuple([path]),
   read: z.tuple([path]),
+  listKnown: z.tuple([path]),
+  recall: z.tuple([]),
   search: z.tuple([
-    path,
-    z.object({ pattern: z.string(), ignoreCase: z.boolean(), includeIgnored: z.boolean() }),
+    z.array(z.tuple([path, z.array(z.string())])),
+    z.object({ source: z.string(), flags: z.string() }),
   ]),
   write: z.tuple([path, bytes, z.object({ append: z.boolean().optional(), movedFrom: path.optional() })]),
   makeDirectory: z.tuple([path]),
@@ -37,6 +39,7 @@ const ARGUMENTS = {
     z.number().catch(1),
     bytes.optional(),
     z.map(z.string(), z.number()).optional().catch(undefined),
+    z.object({ records: bytes.nullable(), reads: z.number() }).optional().catch({ records: null, reads: 0 }),
   ]),
 } satisfies Record<keyof Host, z.ZodType>;
 

@@ -1,23 +1,21 @@
-import { LRUCache } from 'lru-cache';
 import type { Bytes } from '@/base/entries';
 import { toFailure } from '@/base/errors';
-import { KERNEL, NOWHERE, TERMINAL, type Calls, type Spawn, type Start } from './calls';
+import { KERNEL, NOWHERE, TERMINAL, type Calls, type Spawn } from './calls';
 import { connectToHost, createPrinter } from './connection';
 import { FileSystem } from './file-system';
+import { PackageAnswers } from './package-answers';
 import { Pipes } from './pipes';
 import { Processes } from './processes';
-import type { Job, ProgramName, WarmUp } from './protocol';
+import type { Job, WarmUp } from './protocol';
 import { Sockets } from './sockets';
 import { trackedLinksAmong } from './tracked-links';
-import type { ProcessWorker, StartWorker } from './workers';
+import { encode } from './wire';
+import { Reserve } from './reserve';
+import type { StartWorker } from './workers';
 
 const MAX_NOTES = 5;
-const MEMO_BYTES = 64 * 1024 * 1024;
 /** The host keeps only a page of output, so more than this is a loop. */
 const MAX_PRINTED_MEGABYTES = 64;
-
-/** A worker that has loaded its program and runs no process yet. */
-type Spare = ProcessWorker & { watcher: { onDeath: (cause: string) => void } };
 
 function firstProcess(job: Job): Spawn {
   const stdio = [NOWHERE, TERMINAL, TERMINAL];
@@ -35,12 +33,7 @@ function firstProcess(job: Job): Spawn {
   return { argv: [kind === 'shell' ? 'bash' : 'python3', '-c', source], directory, env, stdio };
 }
 
-async function run(
-  job: Job,
-  port: MessagePort,
-  startWorker: StartWorker,
-  spares: Map<ProgramName, Spare>,
-): Promise<void> {
+async function run(job: Job, port: MessagePort, reserve: Reserve): Promise<void> {
   const host = connectToHost(port);
   const { print, flush } = createPrinter(host);
   const aborted = Promise.withResolvers<never>();
@@ -53,44 +46,32 @@ async function run(
     else abort(`The command was ended, because it printed more than ${MAX_PRINTED_MEGABYTES} MB.`);
   });
   const serves = job.kind === 'snapshot' ? undefined : job.serves;
-  const notes = new Set<string>();
+  const [notes, hints] = [new Set<string>(), new Set<string>()];
   const note = (text: string): void => {
     if (notes.size < MAX_NOTES) notes.add(text);
   };
   const sockets = new Sockets(pipes, { network: host, serves: serves !== undefined, note });
-  const fileSystem = new FileSystem(host);
+  const surroundings =
+    job.kind === 'snapshot' ? { scratch: '/tmp', mounts: [] } : { scratch: job.scratch, mounts: job.mounts };
+  const fileSystem = new FileSystem(host, (path) => answers.noteChange(path));
   const { calls: files, dates, missed } = fileSystem;
-  const memo = new LRUCache<string, Bytes>({
-    maxSize: MEMO_BYTES,
-    sizeCalculation: (value, key) => key.length + value.length + 1,
-  });
-  const scripts = new Map<ProgramName, Promise<Blob>>();
+  const answers: PackageAnswers = new PackageAnswers(host, files.find, surroundings.scratch);
   let snapshot: Bytes | undefined;
 
   const processes: Processes = new Processes({
     files,
     pipes,
     abort,
-    surroundings:
-      job.kind === 'snapshot'
-        ? { scratch: '/tmp', mounts: [] }
-        : { scratch: job.scratch, mounts: job.mounts },
-    async workerFor(program, onDeath) {
-      const spare = spares.get(program);
-      spares.delete(program);
-      if (spare) return ((spare.watcher.onDeath = onDeath), spare);
-      const script = scripts.get(program) ?? host.part(program);
-      scripts.set(program, script);
-      return startWorker(await script, program, onDeath);
-    },
+    answers,
+    surroundings,
+    workerFor: (program, onDeath) => reserve.take(program, host, onDeath),
     callsOf: (pid): Calls => ({
       ...files,
       ...pipes.callsOf(pid),
       ...sockets.callsOf(pid),
       ...processes.callsOf(pid),
-      recall: async (key) => memo.get(key) ?? null,
-      remember: async (key, value) => void memo.set(key, value),
-      note: async (text) => note(text),
+      remember: (file, kind, value) => answers.keep('remember', [file, kind], encode({ value })),
+      note: async (text, when) => (when ? void (hints.size < MAX_NOTES && hints.add(text)) : note(text)),
       search: host.search,
       python: host.python,
       wheels: host.wheels,
@@ -121,6 +102,7 @@ async function run(
   try {
     const first = await processes.spawn(KERNEL, firstProcess(job));
     ({ code } = await Promise.race([processes.wait(first), aborted.promise]));
+    if (processes.hasFailure) hints.forEach(note);
     const links = processes.hasFailure ? await trackedLinksAmong(files, missed).catch(() => []) : [];
     if (links.length > 0)
       notes.add(
@@ -132,18 +114,14 @@ async function run(
   clearInterval(pulse);
   print(decoder.decode() + [...notes].map((note) => `\n[${note}]`).join(''));
   flush();
-  await host.exit(code, snapshot, dates);
+  await host.exit(code, snapshot, dates, answers.learned);
 }
 
 /** Runs the one job that arrives on `port`. None of the model's code runs in this thread, so it always answers. */
 export function serve(port: MessagePort, startWorker: StartWorker): void {
-  const spares = new Map<ProgramName, Spare>();
+  const reserve = new Reserve(startWorker);
   port.onmessage = ({ data }: MessageEvent<Job | WarmUp>) => {
-    if (data.kind !== 'warm') return void run(data, port, startWorker, spares);
-    const { program, script, python } = data;
-    const watcher: Spare['watcher'] = { onDeath: () => void spares.delete(program) };
-    const worker = startWorker(script, program, (cause) => watcher.onDeath(cause));
-    worker.port.postMessage({ kind: 'warm', python } satisfies Start);
-    spares.set(program, { ...worker, watcher });
+    if (data.kind === 'warm') reserve.warmUp(data);
+    else void run(data, port, reserve);
   };
 }

@@ -1,4 +1,4 @@
-import { segmentsOf } from '@/base/paths';
+import { isInside, segmentsOf } from '@/base/paths';
 
 /** As a kernel resolves it: `..` stops at the root, where only the granted folders are. */
 export function wholePath(directory: string, path: string): string {
@@ -14,3 +14,10 @@ export function wholePath(directory: string, path: string): string {
 export function upwardFrom(directory: string): string[] {
   return segmentsOf(directory).map((_, at, all) => `/${all.slice(0, all.length - at).join('/')}`);
 }
+
+export const isAtOrBelow = (path: string, directory: string): boolean => isInside(`${path}/`, directory);
+
+/** An installed package's directory, or anything in it. A cache in `node_modules` starts with a dot, and is neither. */
+export const isInPackage = (path: string): boolean =>
+  /\/node_modules\/(@[^/]+\/)?[^/.@]|\/site-packages(\/|$)/.test(path) &&
+  !/\/node_modules\/\.(?!pnpm\/)/.test(path);

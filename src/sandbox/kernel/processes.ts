@@ -18,10 +18,11 @@ import {
 } from './calls';
 import { SystemError, toFault } from './errors';
 import { launchOf } from './launch';
+import type { PackageAnswers } from './package-answers';
 import type { Pipes } from './pipes';
 import type { ProgramName, Surroundings } from './protocol';
 import { HARMLESS, SIGNALS } from './signals';
-import { BUFFER_BYTES, deliver, encode, type Answer, type Request, type Retry } from './wire';
+import { BUFFER_BYTES, deliver, encode, QUESTIONS, type Answer, type Request, type Retry } from './wire';
 import type { ProcessWorker } from './workers';
 
 const MAX_PROCESSES = 32;
@@ -37,6 +38,7 @@ interface Process {
 interface Parts {
   files: FileCalls;
   pipes: Pipes;
+  answers: PackageAnswers;
   surroundings: Omit<Surroundings, 'directory'>;
   workerFor: (program: ProgramName, onDeath: (cause: string) => void) => Promise<ProcessWorker>;
   callsOf: (pid: number) => Calls;
@@ -118,11 +120,15 @@ export class Processes {
       this.end(self.pid, { code: 1 });
     };
     try {
-      const worker = (process.worker = await this.parts.workerFor(program, die));
+      const { answers, workerFor, callsOf } = this.parts;
+      const blocks = program !== 'shell' && 'SharedArrayBuffer' in globalThis;
+      const table = blocks ? answers.open() : undefined;
+      table?.catch(() => {});
+      const worker = (process.worker = await workerFor(program, die));
+      const shared = table && { buffer: new SharedArrayBuffer(BUFFER_BYTES), answers: await table };
       if (!this.living.has(self.pid)) return worker.terminate();
-      const buffer = globalThis.SharedArrayBuffer && new SharedArrayBuffer(BUFFER_BYTES);
-      answerCalls(worker.port, buffer, this.parts.callsOf(self.pid));
-      worker.port.postMessage({ kind: 'start', self, buffer } satisfies Start);
+      answerCalls(worker.port, callsOf(self.pid), answers, shared?.buffer);
+      worker.port.postMessage({ kind: 'start', self, shared } satisfies Start);
     } catch (error) {
       die((error as Error).message);
     }
@@ -210,7 +216,12 @@ export class Processes {
   }
 }
 
-function answerCalls(port: MessagePort, buffer: SharedArrayBuffer, calls: Calls): void {
+function answerCalls(
+  port: MessagePort,
+  calls: Calls,
+  answers: PackageAnswers,
+  buffer?: SharedArrayBuffer,
+): void {
   let tooLarge: Uint8Array[] = [];
   port.onmessage = async ({ data }: MessageEvent<Request | Retry>) => {
     if ('larger' in data) return void deliver(data.larger, tooLarge.splice(0));
@@ -220,8 +231,10 @@ function answerCalls(port: MessagePort, buffer: SharedArrayBuffer, calls: Calls)
     } catch (error) {
       answer = { fault: toFault(error) };
     }
-    if (data.id !== undefined) return port.postMessage({ id: data.id, ...answer });
+    if (data.id === 0) return;
+    if (data.id !== undefined || !buffer) return port.postMessage({ id: data.id, ...answer });
     const parts = encode(answer);
     if (!deliver(buffer, parts)) tooLarge = parts;
+    if (QUESTIONS.has(data.method) && 'value' in answer) void answers.keep(data.method, data.args, parts);
   };
 }

@@ -1,4 +1,4 @@
-import type { Bytes, DirectoryEntry, Stat } from '@/base/entries';
+import type { Bytes, DirectoryEntry, FileGroups, Stat } from '@/base/entries';
 import type { Failure } from '@/base/errors';
 
 /** The programs that a process can be. Each is one script, which runs in a worker of its own. */
@@ -71,17 +71,26 @@ export interface Network {
   accept: () => Promise<{ connection: number; port: number; isOutdated: boolean }>;
 }
 
+/** What a command has found out about installed packages. Only a kernel can read the records. */
+export interface Learned {
+  /** Null if it changed a package, so that the earlier records are wrong too. */
+  records: Bytes | null;
+  /** How many files its processes read from records. */
+  reads: number;
+}
+
 /** All that code in the sandbox can ask of the app. Paths are whole. */
 export interface Host extends Network {
   stat: (path: string) => Promise<Stat | null>;
   list: (path: string) => Promise<DirectoryEntry[] | null>;
   /** A file that is too large to hold comes as a handle. */
   read: (path: string) => Promise<Bytes | Blob | null>;
-  /** The files below `root` that match or could not be searched. Null if only reading each of them can tell. */
-  search: (
-    root: string,
-    query: { pattern: string; ignoreCase: boolean; includeIgnored: boolean },
-  ) => Promise<string[] | null>;
+  /** The listings below `root` that the host holds in memory. It reads no disk for them. */
+  listKnown: (root: string) => Promise<[string, DirectoryEntry[]][]>;
+  /** The records of the chat's earlier commands that still hold, and the folders for which it would keep more. */
+  recall: () => Promise<{ records: Bytes[]; watched: string[] }>;
+  /** Those of the files that may hold a match of the expression. Null if only reading each of them can tell. */
+  search: (files: FileGroups, expression: { source: string; flags: string }) => Promise<string[] | null>;
   write: (path: string, bytes: Bytes, how: { append?: boolean; movedFrom?: string }) => Promise<void>;
   makeDirectory: (path: string) => Promise<void>;
   /** A file, or a directory that looks empty. */
@@ -95,7 +104,7 @@ export interface Host extends Network {
   /** One of the few operations that stand behind a shell command. Returns its text. */
   invoke: (name: string, input: Record<string, unknown>) => Promise<string>;
   /** `dates` are those of the files that were written or touched. */
-  exit: (code: number, snapshot?: Bytes, dates?: Map<string, number>) => Promise<void>;
+  exit: (code: number, snapshot?: Bytes, dates?: Map<string, number>, learned?: Learned) => Promise<void>;
 }
 
 export interface HostRequest {

@@ -3,7 +3,7 @@ import type { Calls } from './calls';
 import type { Fault } from './errors';
 
 export interface Request {
-  /** Absent for a call that blocks. Its answer comes through the shared buffer. */
+  /** Absent for a call that blocks. Its answer comes through the shared buffer. 0 wants no answer. */
   id?: number;
   method: keyof Calls;
   args: unknown[];
@@ -15,6 +15,9 @@ export type Answer = { value: unknown } | { fault: Fault };
 export interface Retry {
   larger: SharedArrayBuffer;
 }
+
+/** The calls that only ask about the path in their first argument. */
+export const QUESTIONS: ReadonlySet<string> = new Set(['find', 'stat', 'list', 'link', 'read']);
 
 export const BUFFER_BYTES = 1024 * 1024;
 /** Three numbers: whether the answer is there, the length of its JSON, and the length of the whole. */
@@ -62,10 +65,15 @@ export function callAndBlock(port: MessagePort, buffer: SharedArrayBuffer, messa
     const larger = new Shared(size);
     return callAndBlock(port, larger, { larger });
   }
-  let at = HEADER_BYTES;
-  const take = (length: number): Uint8Array => new Bytes(buffer).slice(at, (at += length));
+  return decode(new Bytes(buffer, HEADER_BYTES), jsonLength);
+}
+
+/** Copies an answer out of memory that starts with the parts of `encode`. */
+export function decode(memory: Uint8Array, jsonLength: number): Answer {
+  let at = 0;
+  const take = (length: number): Uint8Array => memory.slice(at, (at += length));
   const json = decoder.decode(take(jsonLength));
-  if (at === size && !json.includes('{"$bytes":0}')) return parse(json) as Answer;
+  if (!json.includes('{"$bytes":')) return parse(json) as Answer;
   return parse(json, (_, value: { $bytes?: number } | null) =>
     typeof value?.$bytes === 'number' ? take(value.$bytes) : value,
   ) as Answer;

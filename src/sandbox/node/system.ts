@@ -10,12 +10,13 @@ export const EXEC_PATH = '/usr/bin/node';
 // A worker is one process, so these are set once, before any of the program's code runs.
 export let self: Self;
 export let kernel: Calls;
+export let known: Running['known'];
 export let files: OpenFiles;
 let blocking: BlockingCalls;
 let directory: string;
 
 export function attach(running: Running): void {
-  ({ self, kernel, blocking } = running);
+  ({ self, kernel, blocking, known } = running);
   files = new OpenFiles(blocking);
   directory = self.directory;
 }

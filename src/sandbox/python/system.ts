@@ -6,6 +6,7 @@ import { SystemError } from '@/sandbox/kernel/errors';
 import type { Wheel } from '@/sandbox/kernel/protocol';
 import { SIGNALS } from '@/sandbox/kernel/signals';
 import type { Running } from '@/sandbox/process/connect';
+import { STAND_INS } from '@/sandbox/kernel/stand-in-names';
 import { OpenFiles } from '@/sandbox/process/open-files';
 import { Descriptors } from './descriptors';
 import { createErrors, type Emscripten } from './emscripten';
@@ -28,7 +29,7 @@ export const emscriptenOf = (pyodide: PyodideAPI): Emscripten =>
 /** Makes this interpreter a process of the kernel. */
 export function connect(
   pyodide: PyodideAPI,
-  { self, kernel, blocking }: Running,
+  { self, kernel, blocking, known }: Running,
   { venv, wheels }: { venv?: Venv; wheels: Wheel[] },
 ): System & { files: OpenFiles } {
   const emscripten = emscriptenOf(pyodide);
@@ -41,11 +42,13 @@ export function connect(
   let commands: string[] | undefined;
 
   function askForCommands(): string[] {
-    const key = 'commands of the shell';
+    const earlier = known.recall(STAND_INS, 'commands') as string[] | undefined;
+    if (earlier) return earlier;
     const listing = { argv: ['sh', '--list-commands'], directory: '/', env: {}, stdin: NOWHERE };
-    const names = blocking.recall(key) ?? blocking.run(listing).stdout;
-    blocking.remember(key, names);
-    return decodeText(names).split('\n').filter(Boolean);
+    const names = decodeText(blocking.run(listing).stdout).split('\n').filter(Boolean);
+    // They come with Deskhand, as the stand-ins do.
+    blocking.remember(STAND_INS, 'commands', names);
+    return names;
   }
 
   descriptors.install(self.stdio);
@@ -108,6 +111,7 @@ export function connect(
     },
     trap: (numbers: number[]) => signals.trap(numbers),
     alarm: (seconds: number, every: number) => signals.setAlarm(seconds, every),
+    hint: (text: string) => blocking.note(text, 'on failure'),
     set_blocking: (fd: number, blocks: boolean) => descriptors.setBlocking(fd, blocks),
     /** Why a call on this path failed, if a real system would have had no such cause. */
     explain(path: string | null) {

@@ -3,7 +3,7 @@ import { awk } from './commands/awk';
 import { base64, checksum, file, od, strings, tr, xxd } from './commands/bytes';
 import { chmod, cp, ln, mkdir, mktemp, mv, rm, rmdir, touch, unlink } from './commands/changing';
 import { column, cut, expand, fold, nl, paste, wc } from './commands/columns';
-import { cat, ends, rev, split, tac, tee } from './commands/copying';
+import { cat, ends, less, rev, split, tac, tee } from './commands/copying';
 import { curl } from './commands/curl';
 import { date } from './commands/date';
 import { cmp, diff } from './commands/diff';
@@ -62,6 +62,7 @@ export const PROGRAMS: Record<string, Builtin> = {
   cmp,
   patch,
   cat,
+  less,
   head: ends,
   tail: ends,
   tee,

@@ -1,6 +1,9 @@
 import { expect, type Tab } from '../../support/app';
 import { call, say, type ModelServer } from '../../support/model-server';
 
+/** A real model takes a while to write its next call. */
+export const THINKING_MS = 1000;
+
 let turn = 0;
 
 /** Has the model make one call. Returns its result, and the time that the app's own audit gives it. */

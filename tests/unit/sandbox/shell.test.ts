@@ -136,20 +136,50 @@ test('rg honours .gitignore and sees what the command has written', async () => 
   );
 });
 
-test('rg gives the same through the search worker as by reading each file', async () => {
-  const { sh } = await shell({
-    '.env': 'hit',
+test('grep -r and rg rule out no file that matches, whatever its bytes', async () => {
+  const { sh, folder } = await shell({
     'a/one.txt': 'hit\nmiss\n',
     'a/two.txt': 'miss\n',
-    'b.txt': 'a.hit\n',
+    'crlf.txt': 'the hit\r\n',
+    'binary.bin': 'x\0hit',
+    'latin1.txt': new Uint8Array([0xe9, ...Buffer.from(' hit\n')]),
+    'utf16.txt': new Uint8Array([0xff, 0xfe, ...Buffer.from('hit!')]),
+    'long-s.txt': 'diſh\n',
+    'node_modules/p/index.js': 'hit\n',
+    '.gitignore': 'node_modules\n',
   });
-  await sh('echo hit > drafted.txt');
-  const searches =
-    "rg -n 'hit$'; rg -c hit a; rg -Fl a.h; rg -v hit a; rg --files-without-match hit; rg -u hit b.txt";
-  const narrowed = await sh(searches);
-  expect(narrowed).toContain('a/one.txt:1:hit\nb.txt:1:a.hit\ndrafted.txt:1:hit\n');
-  // A write that is not stored yet is beyond the worker's sight.
-  expect(await sh(`touch gone; rm gone; ${searches}`)).toBe(narrowed);
+  const searches = [
+    'echo hit > fresh.txt',
+    'grep -rl hit .',
+    "grep -rl $'hit\\r' .",
+    'grep -rli dish .',
+    'grep -rc hit a',
+    'grep -rL hit .',
+    'grep -rvl hit a',
+    "grep -rlE 'h(i|o)t$|miss' --exclude-dir=node_modules --include='*.txt' a crlf.txt",
+    "rg -n 'hit$' a; rg -c hit a; rg --files-without-match hit a; rg -ul hit node_modules",
+  ]
+    .map((search) => `{ ${search}; } | sort`)
+    .join('\n');
+  const here = await sh(searches);
+  const env = { ...process.env, LC_ALL: 'C.UTF-8' };
+  expect(here).toBe(execFileSync('bash', ['-c', searches], { cwd: folder.root, env, encoding: 'utf8' }));
+});
+
+test('a process sees what the same command has changed, in installed packages too', async () => {
+  const { sh } = await shell({
+    'node_modules/p/index.mjs': 'export default 1;',
+    'main.mjs': `import fs from 'node:fs';
+      import { execSync } from 'node:child_process';
+      import p from './node_modules/p/index.mjs';
+      const look = () => ['new.txt', '/tmp/new.txt', 'node_modules/p/new.txt'].map((path) => +fs.existsSync(path)).join('');
+      const seen = [look()];
+      for (const path of process.argv.slice(2)) seen.push((execSync('touch ' + path), look()));
+      console.log(p, ...seen);`,
+  });
+  const script = 'node main.mjs; sed -i s/1/2/ node_modules/p/index.mjs; node main.mjs';
+  expect(await sh(script)).toBe('1 000\n2 000\n');
+  expect(await sh('node main.mjs new.txt /tmp/new.txt node_modules/p/new.txt')).toBe('2 000 100 110 111\n');
 });
 
 test('archives agree with real tar, and cannot unpack outside their target', async () => {

@@ -5,6 +5,12 @@ import type { Db } from '@/store/db';
 import type { Store } from '@/store/store';
 import type { Mount } from './grants';
 
+/** The first `count` of `paths` had changed by then. A disk that has lost track starts another array. */
+export interface Reports {
+  paths: readonly string[];
+  count: number;
+}
+
 /** One folder's real files. Paths are whole (`/mount/a/b`), and null means that nothing is there. */
 export interface Disk {
   stat(path: string): Promise<Stat | null>;
@@ -14,6 +20,8 @@ export interface Disk {
   recall?(path: string): Promise<OpenEntry[] | null>;
   /** Changes whenever something that `recall` has returned may have. */
   revision?(): Promise<number>;
+  /** Null while it cannot tell what changes. */
+  reports?(): Promise<Reports | null>;
   /** Refuses a file past `MAX_FILE_BYTES` before reading it. */
   read(path: string): Promise<Bytes | null>;
   /** Readers see the old bytes or the new. `check` runs at the last moment, and throws to call it off. */

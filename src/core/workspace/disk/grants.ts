@@ -1,3 +1,4 @@
+import { liveQuery } from 'dexie';
 import { rootChatId } from '@/core/chat/family';
 import { ALWAYS, type Folder, OWN_FILES } from '@/core/workspace/records';
 import type { Db } from '@/store/db';
@@ -24,4 +25,17 @@ export async function mountsOf(db: Db, chatId: string): Promise<Mount[]> {
   return folders
     .filter((folder) => writable.has(folder.id))
     .map((folder) => ({ folder, writable: writable.get(folder.id) === true }));
+}
+
+/** Calls `forget` whenever a folder has lost its last grant, in any tab. */
+export function onRevoked(db: Db, forget: () => void): void {
+  let granted: unknown[] = [];
+  liveQuery(async () => (await db.grants.toCollection().primaryKeys()).map(([id]) => id)).subscribe({
+    next(ids) {
+      const left = new Set<unknown>(ids);
+      if (granted.some((id) => !left.has(id))) forget();
+      granted = ids;
+    },
+    error: forget,
+  });
 }

@@ -1,7 +1,7 @@
 import type { OpenEntry } from '@/base/entries';
 import { baseName, isInside, parentOf } from '@/base/paths';
 import type { Folder } from '@/core/workspace/records';
-import type { Disk } from './disk';
+import type { Disk, Reports } from './disk';
 import { directoryHandle } from './handle-disk';
 
 /** A network drive reports no changes, so even a watched folder is looked at again this often. */
@@ -10,6 +10,7 @@ const TRUSTED_MS = 5 * 60_000;
 const DATE_STEP_MS = 2000;
 const MAX_ENTRIES = 200_000;
 const MAX_FOLDERS = 8;
+const MAX_REPORTS = 5000;
 
 interface Listing {
   entries: Promise<OpenEntry[] | null>;
@@ -39,6 +40,7 @@ class Listings {
   /** The known directories, and all that lie above one. */
   private readonly branches = new Set<string>();
   private entryCount = 0;
+  private reported: string[] = [];
   private revision = ++revisions;
   private checkedAt = Date.now();
   private watching: Promise<boolean> | undefined;
@@ -59,9 +61,15 @@ class Listings {
     if (!watched || Date.now() - this.checkedAt > TRUSTED_MS) {
       this.checkedAt = Date.now();
       for (const listing of this.known.values()) listing.stale = true;
+      this.reported = [];
       this.revision = ++revisions;
     }
     return this.revision;
+  }
+
+  async reports(): Promise<Reports | null> {
+    await this.currentRevision();
+    return (await this.watching) ? { paths: this.reported, count: this.reported.length } : null;
   }
 
   open(path: string): Promise<OpenEntry[] | null> {
@@ -81,6 +89,7 @@ class Listings {
 
   /** Something at `path` has changed: a file, or a directory with all that is in it. */
   forget(path: string): void {
+    if (this.reported.push(path) > MAX_REPORTS) this.reported = [];
     this.known.get(parentOf(path))?.changed.add(baseName(path));
     this.relist(parentOf(path));
     if (!this.branches.has(path)) return;
@@ -101,6 +110,7 @@ class Listings {
     this.observer?.disconnect();
     this.known.clear();
     this.branches.clear();
+    this.reported = [];
     [this.observer, this.watching, this.entryCount] = [undefined, undefined, 0];
     this.revision = ++revisions;
   }
@@ -144,7 +154,7 @@ function fileOf(entry?: OpenEntry): File | undefined {
   return entry?.kind === 'file' && entry.content instanceof File ? entry.content : undefined;
 }
 
-/** Adds `recall` and `revision` to the disks that `openDisk` opens. A folder is watched from their first use. */
+/** Adds `recall`, `revision` and `reports` to the disks that `openDisk` opens. A folder is watched from their first use. */
 export function withWatch(openDisk: (folder: Folder) => Disk): (folder: Folder) => Disk {
   const folders = new Map<string, Listings>();
   // The system's report can come later than the agent's next call, so our own writes are told to every worker.
@@ -176,6 +186,7 @@ export function withWatch(openDisk: (folder: Folder) => Disk): (folder: Folder) 
     return {
       ...disk,
       recall: (path) => listings().open(path),
+      reports: () => listings().reports(),
       revision: () => listings().currentRevision(),
       write: (path, bytes, check) => disk.write(path, bytes, check).finally(() => wrote(path)),
       create: (path, kind) => disk.create(path, kind).finally(() => wrote(path)),

@@ -76,9 +76,11 @@ const searchFor =
 export function studyPattern(expression: RegExp): LinePattern {
   const { source, flags, ignoreCase, unicode } = expression;
   const pattern = new RegExpParser().parsePattern(source, 0, source.length, { unicode });
-  // The file filters fold the case of ASCII alone. In Unicode mode, even k and s have a third spelling.
+  // The file filters fold the case of ASCII alone. In Unicode mode, k and s have a third spelling.
   const isPlain = (character: string): boolean =>
-    !ignoreCase || character.toLowerCase() === character.toUpperCase() || (!unicode && character < '\x80');
+    !ignoreCase ||
+    character.toLowerCase() === character.toUpperCase() ||
+    (character < '\x80' && !(unicode && /[ks]/i.test(character)));
   const required = choicesOf(pattern.alternatives, isPlain);
 
   function chooseFinder(): Finder | null {

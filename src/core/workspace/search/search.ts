@@ -1,4 +1,4 @@
-import type { Bytes, DirectoryEntry } from '@/base/entries';
+import type { Bytes, DirectoryEntry, FileGroups } from '@/base/entries';
 import { DeskhandError } from '@/base/errors';
 import { baseName, childOf, parentOf } from '@/base/paths';
 import type { FileSource, Workspace } from '@/core/workspace/workspace';
@@ -43,10 +43,23 @@ export interface TextMatches {
   hidden: number;
 }
 
+/** Files, and the regular expression that a command is about to try on them. */
+export interface Narrowing {
+  files: FileGroups;
+  source: string;
+  flags: string;
+}
+
 /** Runs a chat's queries where a runaway pattern can be ended: in the search worker. */
 export interface Searcher {
   findFiles: (chatId: string, query: FileQuery, signal: AbortSignal) => Promise<string[]>;
   findText: (chatId: string, query: TextQuery, signal: AbortSignal) => Promise<TextMatches>;
+  /** The files that may match. Null if only reading each of them can tell. */
+  narrow: (chatId: string, query: Narrowing, signal: AbortSignal) => Promise<string[] | null>;
+  /** Starts to read the chat's working folder in the background. */
+  readAhead: (chatId: string) => void;
+  /** Reading ahead waits, in every tab, until this work has ended. */
+  giveWayTo: (work: Promise<unknown>) => void;
 }
 
 /** A workspace as its disks remember it, hidden entries included. Ask for its `revision` first. */

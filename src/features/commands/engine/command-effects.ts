@@ -69,8 +69,13 @@ export async function storeEffects(workspace: Workspace, all: Effect[]): Promise
  * Counts the files that a command read as seen by the model, so that a later edit by the user is noticed. A
  * picture that is outdated already is renewed only by output that holds the whole file.
  */
-export async function noteSeen(workspace: Workspace, looked: Set<string>, output: string): Promise<void> {
-  for (const path of looked.size <= MAX_LOOKED_AT ? looked : []) {
+export async function noteSeen(
+  workspace: Workspace,
+  looked: Set<string>,
+  otherFiles: number,
+  output: string,
+): Promise<void> {
+  for (const path of looked.size + otherFiles <= MAX_LOOKED_AT ? looked : []) {
     const [bytes, seen] = [await workspace.readTrue(path).catch(() => null), await workspace.seen.last(path)];
     if (!bytes) continue;
     const text =

@@ -1,12 +1,13 @@
-import type { Bytes, DirectoryEntry, Stat } from '@/base/entries';
+import type { Bytes, DirectoryEntry, FileGroups, Stat } from '@/base/entries';
 import { hasCode } from '@/base/errors';
 import { ancestorsOf, baseName, childOf, isInside, mountOf, parentOf, segmentsOf } from '@/base/paths';
 import { assertFileSize } from '@/core/workspace/disk/disk';
 import { isInGitDirectory } from '@/core/workspace/guards';
-import { ignoredAmong } from '@/core/workspace/search/walk';
+import { isDependency } from '@/core/workspace/veil/names';
 import type { Workspace } from '@/core/workspace/workspace';
 import { cacheOf } from './caches';
 import { nestedRepositoryOf, storeEffects } from './command-effects';
+import type { FolderMemory } from './folder-memory';
 import type { Scratch } from './scratch';
 import { sortWrites, type Sorted } from './sort-writes';
 import { assertFitsOneChange, entryOf, Writes, type Write } from './writes';
@@ -16,6 +17,8 @@ interface Command {
   asksToDelete: boolean;
   /** False for a script that no model wrote, which has no picture of the files that could be outdated. */
   byModel: boolean;
+  /** A server has none, since it outlives changes. */
+  memory?: FolderMemory;
 }
 
 /**
@@ -37,7 +40,7 @@ export class CommandFiles {
   constructor(
     private workspace: Workspace,
     private scratch: Scratch,
-    private readonly command: Command,
+    readonly command: Command,
   ) {
     this.temporary = this.isMounted('/tmp') ? '/.tmp' : '/tmp';
   }
@@ -60,15 +63,37 @@ export class CommandFiles {
       .map((write) => [write.path, entryOf(write) as Bytes]);
   }
 
-  /** Whether a search of the stored draft finds all that there is to find below `root`. */
-  async isAsStored(root: string, includeIgnored: boolean): Promise<boolean> {
-    if (!this.isMounted(root) || this.workspace.changes.length > 0) return false;
-    if (this.writes.all.some(({ path }) => mountOf(path) === mountOf(root))) return false;
-    const cached = this.scratch.below(root).filter(({ kind }) => kind !== 'directory');
-    if (cached.length === 0) return true;
-    if (includeIgnored || cached.some((entry) => !isInside(entry.root, root))) return false;
-    const files = cached.map(({ path }) => ({ path, kind: 'file' as const }));
-    return (await ignoredAmong(this, files)).size === files.length;
+  /** Parts files into those that the stored draft has as this command sees them, and the others. */
+  part(files: FileGroups): { stored: FileGroups; others: string[] } {
+    const isUsable = this.workspace.changes.length === 0;
+    const parted: ReturnType<CommandFiles['part']> = { stored: [], others: [] };
+    for (const [directory, names] of files) {
+      const own = new Set(
+        [...this.writes.in(directory), ...this.scratch.in(directory)].map(({ path }) => path),
+      );
+      const isStored = isUsable && this.isMounted(directory);
+      const stored = names.filter((name) => {
+        const path = childOf(directory, name);
+        if (!isStored || own.has(path)) return void parted.others.push(path);
+        return this.used.files.add(path);
+      });
+      if (stored.length > 0) parted.stored.push([directory, stored]);
+    }
+    return parted;
+  }
+
+  /** The remembered listings at and below `root`, but for directories that hold writes or caches. */
+  listKnown(root: string): [string, DirectoryEntry[]][] {
+    const all = this.hasChanges ? [] : [...(this.command.memory?.listings ?? [])];
+    const known = all.filter(
+      ([path]) =>
+        isInside(`${path}/`, root) &&
+        !this.writes.get(path) &&
+        !this.scratch.has(path) &&
+        this.writes.in(path).length + this.scratch.in(path).length === 0,
+    );
+    for (const [path] of known) this.used.directories.add(path);
+    return known;
   }
 
   async stat(given: string): Promise<Stat | null> {
@@ -113,9 +138,14 @@ export class CommandFiles {
     const path = await this.spell(given);
     const own = this.writes.get(path) ?? (await this.scratch.find(path));
     if (own && own.kind !== 'directory') return null;
-    const stored = path === '/' || this.isMounted(path) ? await this.workspace.list(path) : null;
+    // The project's own directories are read anew, since a report of a change comes some moments late.
+    const known = isDependency(`${path}/`) ? this.command.memory?.listings.get(path) : undefined;
+    const stored = known ?? (path === '/' || this.isMounted(path) ? await this.workspace.list(path) : null);
     if (!stored && !own && path !== this.temporary) return null;
-    if (stored && path !== '/') this.used.directories.add(path);
+    if (stored && path !== '/') {
+      this.used.directories.add(path);
+      this.command.memory?.noteListing(path, stored);
+    }
     const entries = new Map(stored?.map((entry) => [childOf(path, entry.name), entry]));
     if (path === '/') entries.set(this.temporary, { name: baseName(this.temporary), kind: 'directory' });
     const cached = await Promise.all(

@@ -26,6 +26,8 @@ export interface Exit {
   dates: Map<string, number>;
   /** It reached a server after changing files, which that server could not see yet. */
   isUnseen: boolean;
+  /** How many files it read without asking the host. */
+  recalledFiles: number;
 }
 
 /** Resolves to null when the time is up. Either way the runner is dead by then. */
@@ -104,11 +106,12 @@ export async function execute(
     stat: guarded((path) => files.stat(path)),
     list: guarded((path) => files.list(path)),
     read: guarded((path) => files.open(path)),
-    search: guarded(async (root, query) => {
-      if (!(await files.isAsStored(root, query.includeIgnored))) return null;
-      const whole = { ...query, root, limit: 0, withPaths: true };
-      const { paths, skipped } = await context.searcher.findText(workspace.chatId, whole, signal);
-      return [...paths, ...skipped];
+    listKnown: guarded(async (root) => files.listKnown(root)),
+    recall: guarded(async () => files.command.memory?.recall() ?? { records: [], watched: [] }),
+    search: guarded(async (all, expression) => {
+      const { stored, others } = files.part(all);
+      const kept = await context.searcher.narrow(workspace.chatId, { files: stored, ...expression }, signal);
+      return kept && [...kept, ...others];
     }),
     write: guarded((path, bytes, how) => files.write(path, bytes, how)),
     makeDirectory: guarded((path) => files.makeDirectory(path)),
@@ -123,7 +126,10 @@ export async function execute(
     }),
     wheels: () => db.pythonPackages.toArray(),
     invoke: guarded((name, input) => errand(() => operations.invoke(name, input))),
-    exit: async (exitCode, _snapshot, dates = new Map()) => resolve({ exitCode, dates, isUnseen }),
+    exit: guarded(async (exitCode, _snapshot, dates = new Map(), learned?) => {
+      if (learned) files.command.memory?.learn(learned);
+      resolve({ exitCode, dates, isUnseen, recalledFiles: learned?.reads ?? 0 });
+    }),
     ...service?.host,
   };
 

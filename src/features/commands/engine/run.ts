@@ -11,6 +11,7 @@ import { ASKS_TO_DELETE } from './caches';
 import { noteSeen } from './command-effects';
 import { CommandFiles } from './command-files';
 import { execute, type Exit, type Script } from './execute';
+import { FolderMemory } from './folder-memory';
 import { Output } from './output';
 import { Scratch } from './scratch';
 import type { Sorted } from './sort-writes';
@@ -44,7 +45,8 @@ async function perform(script: Script, looksBehindPipe: boolean, context: Runner
   const asksToDelete = ASKS_TO_DELETE.test(script.source);
   const scratch = await Scratch.open(context, workspace, { hides: !asksToDelete });
   const byModel = context.caller.kind === 'agent';
-  const files = new CommandFiles(workspace, scratch, { asksToDelete, byModel });
+  const memory = await FolderMemory.open(context.db, workspace, scratch);
+  const files = new CommandFiles(workspace, scratch, { asksToDelete, byModel, memory });
   const output = new Output(context.settings.outputLimit * (1 - SUMMARY_SHARE) - 100);
   const whole = new Output(WHOLE_OUTPUT_LENGTH);
 
@@ -127,7 +129,8 @@ export async function runScript(script: Script, context: Runner): Promise<Result
   }
   const { exitCode, dates } = exit;
   const sorted = await files.flush();
-  if (context.caller.kind === 'agent') await noteSeen(workspace, files.looked, output.text);
+  if (context.caller.kind === 'agent')
+    await noteSeen(workspace, files.looked, exit.recalledFiles, output.text);
   const dropped = await scratch.save(sorted.scratch, dates);
   const named = (paths: Iterable<string>): string => someOf([...paths].map((path) => workspace.show(path)));
 

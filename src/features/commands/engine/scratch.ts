@@ -12,6 +12,9 @@ const MB = 1024 * 1024;
 
 export const SCRATCH_LIMITS = { entries: 30_000, bytes: 256 * MB, bytesOfAllChats: 1024 * MB };
 
+/** A tool that reads some files of its cache reads most of them, and one request is far quicker than many. */
+const READ_WHOLE = { afterFiles: 5, bytes: 32 * MB };
+
 export interface ScratchWrite {
   path: string;
   /** `gone` hides a file of the disk, and null takes the path out of the scratch. */
@@ -53,6 +56,9 @@ export class Scratch {
   private readonly stored: Set<string>;
   private readonly byParent: Map<string, ScratchEntry[]>;
   private readonly outdated = new Map<string, Promise<boolean>>();
+
+  private readonly reads = new Map<string, number>();
+  private readonly wholes = new Map<string, Promise<Map<string, Bytes>>>();
 
   private constructor(
     private readonly store: Store,
@@ -104,7 +110,13 @@ export class Scratch {
   }
 
   async read(path: string): Promise<Bytes | null> {
-    return (await this.store.db.scratchFiles.get([this.chatId, path]))?.bytes ?? null;
+    const { root = path } = this.entries.get(path) ?? {};
+    const reads = (this.reads.get(root) ?? 0) + 1;
+    this.reads.set(root, reads);
+    if (reads === READ_WHOLE.afterFiles && sizeOf(this.below(root)) <= READ_WHOLE.bytes)
+      this.wholes.set(root, this.readBelow(root));
+    const whole = await this.wholes.get(root);
+    return whole?.get(path) ?? (await this.store.db.scratchFiles.get([this.chatId, path]))?.bytes ?? null;
   }
 
   /** Returns the caches and the entries of `/tmp` that had to go for lack of room. */
@@ -145,6 +157,13 @@ export class Scratch {
       await emptyOldestChats(db);
       return [...new Set(dropped.map(({ root }) => root))];
     });
+  }
+
+  private async readBelow(root: string): Promise<Map<string, Bytes>> {
+    const range = this.store.db.scratchFiles.where('[chatId+path]');
+    // A zero is the character after a slash.
+    const rows = await range.between([this.chatId, `${root}/`], [this.chatId, `${root}0`]).toArray();
+    return new Map(rows.map(({ path, bytes }) => [path, bytes]));
   }
 
   private folderOf(path: string): string | undefined {

@@ -75,7 +75,20 @@ const revokeGrant = defineUserOperation({
   input: folderInput.extend({ scope: scopeInput }),
   risk: 'record',
   atomic: true,
-  run: ({ folder_id: folderId, scope }, { db }) => db.grants.delete([folderId, scope]),
+  async run({ folder_id: folderId, scope }, { db }) {
+    await db.grants.delete([folderId, scope]);
+    if ((await db.grants.where({ folderId }).count()) === 0)
+      await db.searchFilters.where({ folderId }).delete();
+  },
+});
+
+const readFolderAhead = defineUserOperation({
+  name: 'read_folder_ahead',
+  description: "Start to read a chat's working folder in the background, so that its first search is quick.",
+  input: z.object({ chat_id: z.uuid() }),
+  risk: 'read',
+  needs: ['search'],
+  run: async ({ chat_id: chatId }, { searcher }) => searcher.readAhead(chatId),
 });
 
 const forgetFolder = defineUserOperation({
@@ -115,6 +128,7 @@ export const folderOperations = [
   reconnectFolder,
   identifyFolder,
   locateFolder,
+  readFolderAhead,
   importFolder,
   createSampleFolder,
   zipFolder,

@@ -9,12 +9,13 @@ import {
   Globe,
   Sparkles,
 } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { useEffect, type ReactElement } from 'react';
 import type { Mount } from '@/core/workspace/disk/grants';
 import { ALWAYS } from '@/core/workspace/records';
 import { act, attempt } from '@/kit/attempt';
 import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
+import { invoke } from '@/kit/engine';
 import {
   canPickFolders,
   createSample,
@@ -27,6 +28,9 @@ import { setWorkingFolder, switchToFolder, useArrivals, useWorkingMount } from '
 import { t } from '@/kit/i18n';
 import { Menu, MenuItem, MenuSeparator } from '@/kit/menu';
 import { Spinner } from '@/kit/states';
+
+/** Someone who only passes through a chat does not have its folder read. */
+const READ_AHEAD_AFTER_MS = 1000;
 
 function AccessItems({
   chatId,
@@ -67,6 +71,14 @@ export function FolderMenu({ chatId }: { chatId: string }): ReactElement {
   const mount = useWorkingMount(chatId);
   const arriving = useArrivals((arrivals) => arrivals[chatId] !== undefined);
   const folders = useLiveQuery(() => db.folders.orderBy('name').toArray());
+  const folderId = mount?.folder.id;
+  useEffect(() => {
+    if (!folderId) return undefined;
+    // Whatever goes wrong here, the first search meets too, and reports.
+    const start = (): void => void invoke('read_folder_ahead', { chat_id: chatId }).catch(() => {});
+    const timer = setTimeout(start, READ_AHEAD_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [chatId, folderId]);
   const trigger = (
     <Button variant="ghost" title={t('folders.working')} className="min-w-0">
       {arriving ? <Spinner /> : mount?.writable === false ? <FolderLock /> : <Folder />}

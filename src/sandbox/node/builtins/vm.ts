@@ -3,7 +3,7 @@
  * globals. It shares `Object`, `Array` and the like with the process.
  */
 import { coded, missing, wrongType } from '@/sandbox/node/errors';
-import { refreshRealm } from '@/sandbox/node/fresh-realm';
+import { noteRunInContext, refreshRealm } from '@/sandbox/node/fresh-realm';
 import { LANGUAGE_GLOBALS } from '@/sandbox/node/global-names';
 import { importFrom } from '@/sandbox/node/modules/esm';
 import {
@@ -99,6 +99,7 @@ function run(source: string, options: Options, context?: Context, referrer?: unk
   const { filename = 'evalmachine.<anonymous>', lineOffset = 0 } = options;
   const code = '\n'.repeat(Math.max(0, lineOffset)) + withDynamicImport(source.replace(/^#!/, '//'));
   if (!context && !code.includes(DYNAMIC_IMPORT)) return evaluate(code, filename);
+  if (context) noteRunInContext(filename);
   const helpers = {
     __proto__: null,
     eval: language.eval?.value as unknown,

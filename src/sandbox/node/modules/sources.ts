@@ -5,31 +5,32 @@ import { SystemError } from '@/sandbox/kernel/errors';
 import { parentOf } from '@/base/paths';
 import { wholePath } from '@/sandbox/kernel/paths';
 import { fileError } from '@/sandbox/node/errors';
-import { kernel, now } from '@/sandbox/node/system';
+import { files, kernel, known, now } from '@/sandbox/node/system';
 import { isInstalled, packageAround, resolveFile, TYPED } from './resolve';
 import { hasModuleSyntax, translate, type Translation } from './translate';
 import { compilerOptionsOf } from './tsconfig';
 
-const { parse, stringify } = JSON;
 const MAX_SCANNED = 200_000;
 /** One at the start of a line, which is not inside a function that may never be called. */
 const REQUEST = /^(?:\S[^\n]{0,200}?)?\b(?:require\(|from )['"]([\w@./-]+)['"]/gm;
 
-/** The work is done once for a file of an installed package, whichever process of the command needs it. */
+/** The work is done once for a file of an installed package, whichever process of the chat needs it. */
 function shared<T>(kind: string, file: string, work: () => T): T {
   if (!isInstalled(file)) return work();
-  const known = now().recall(`${kind} ${file}`);
-  if (known) return parse(decodeText(known)) as T;
+  files.flush();
+  const earlier = known.recall(file, kind);
+  if (earlier !== undefined) return earlier as T;
   const value = work();
-  void kernel.remember(`${kind} ${file}`, new TextEncoder().encode(stringify(value)));
+  void kernel.remember(file, kind, value);
   return value;
 }
 
 export function textAt(file: string): string {
+  const isNew = !known.holds(file);
   const bytes = now().read(file);
   if (!bytes) throw fileError(new SystemError('ENOENT'), 'open', file);
   const text = decodeText(bytes);
-  if (isInstalled(file) && text.length < MAX_SCANNED) readAhead(file, text);
+  if (isNew && isInstalled(file) && text.length < MAX_SCANNED) readAhead(file, text);
   return text;
 }
 

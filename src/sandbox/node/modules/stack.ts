@@ -83,16 +83,26 @@ const format: Prepare = (error, sites) =>
     ...(sites as unknown as CallSite[]).map(String).filter((line) => !line.includes(OWN)),
   ].join('\n    at ');
 const wrappers = new WeakSet<Prepare>();
+const madeHere = new WeakSet<object>();
+
+/** Whether this runtime made the error, where natively Node's own code would have. */
+export function isOwnError(error: Error): boolean {
+  // V8 works out a stack when it is first read.
+  void error.stack;
+  return madeHere.has(error);
+}
 
 function wrap(prepare: Prepare): Prepare {
   // Only V8's own call sites have this method on a prototype that cannot be changed.
   const isNative = (site: object): boolean =>
     Object.getOwnPropertyDescriptor(Object.getPrototypeOf(site) ?? {}, 'getFileName')?.configurable === false;
-  const wrapper: Prepare = (error, sites) =>
-    prepare(
+  const wrapper: Prepare = (error, sites) => {
+    if (sites[0]?.getScriptNameOrSourceURL?.()?.startsWith(OWN)) madeHere.add(error);
+    return prepare(
       error,
       sites.map((site) => (isNative(site) ? (new CallSite(site) as unknown as NodeJS.CallSite) : site)),
     );
+  };
   wrappers.add(wrapper);
   return wrapper;
 }

@@ -1,6 +1,7 @@
 """Gives `subprocess` and `os` the few calls from which they build the rest."""
 
 import errno
+import functools
 import os
 import re
 import shlex
@@ -11,6 +12,7 @@ import subprocess
 from .system import call, wait
 
 children = set()
+find_on_path = shutil.which
 
 
 def fail(number, *filename):
@@ -23,11 +25,20 @@ def is_command(name, directory, env):
         return True
     if "/" in name:
         return os.path.isfile(os.path.join(directory, name))
-    if shutil.which(name, os.F_OK, env.get("PATH", os.defpath)):
+    if find_on_path(name, os.F_OK, env.get("PATH", os.defpath)):
         return True
     asking = {"argv": ["sh", "-c", f"type -P -- {shlex.quote(name)}"], "directory": directory, "env": env}
     with open(os.devnull, "r+b") as nowhere:
         return waitpid(start(asking, [nowhere.fileno()] * 3), 0)[1] == 0
+
+
+@functools.wraps(find_on_path)
+def which(cmd, *args, **kwargs):
+    found = find_on_path(cmd, *args, **kwargs)
+    # It only answers None, and a test then fails on something else.
+    if found is None and re.fullmatch(r"[\w.+-]+", name := os.fsdecode(cmd)):
+        call("hint", f"Python looked for the command {name}, which is not on the sandbox's PATH")
+    return found
 
 
 def start(command, fds):
@@ -96,6 +107,7 @@ def install():
     # A pipe that is writable takes this much at once.
     subprocess._PIPE_BUF = 32768
     os.waitpid, os.kill, os.killpg, os.system, os.execv, os.execve = waitpid, kill, kill, system, execve, execve
+    shutil.which = which
     os.wait = lambda: waitpid(-1, 0)
     os.getpgid = lambda pid: pid or os.getpid()
     os._exit = lambda status: call("exit", status)

@@ -65,6 +65,15 @@ export const cat: Program = (process) => {
   );
 };
 
+/** Its output is never a terminal here. Then `less` copies its input, whatever it is told about the display. */
+export const less: Program = (process) => {
+  const display =
+    'E e F|quit-if-one-screen i I K M m N n q Q R|RAW-CONTROL-CHARS r S|chop-long-lines s X|no-init';
+  return forEachInput(process, parseOptions(process.args, display).operands, (input) =>
+    copyBytes(process, input),
+  );
+};
+
 function sizeOf(text: string): number {
   const [, digits, unit = '', decimal] = /^[-+]?(\d+)(?:([kKMG])(?:(B)|iB)?)?$/.exec(text.trim()) ?? [];
   if (!digits) throw new Error(`invalid number: ‘${text}’`);

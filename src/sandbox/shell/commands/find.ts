@@ -1,3 +1,4 @@
+import { childOf } from '@/base/paths';
 import type { Entry, FileStat } from '@/sandbox/kernel/calls';
 import { pathOf, statOf } from '@/sandbox/shell/io/files';
 import { CONVERSION, conversionOf, padded, unescaped } from '@/sandbox/shell/io/format';
@@ -6,7 +7,17 @@ import { Matcher } from '@/sandbox/shell/patterns/matcher';
 import { translate } from '@/sandbox/shell/patterns/regex';
 import { forEach, unsupported, type Process, type Program } from '@/sandbox/shell/program';
 import { formatDate, parseDate } from './date';
-import { directoryName, entriesOf, entryOf, isDirectory, lastName, linkText } from './walk';
+import {
+  below,
+  directoryName,
+  entriesOf,
+  entryOf,
+  isDirectory,
+  lastName,
+  linkText,
+  listerBelow,
+  type Lister,
+} from './walk';
 
 type Visit = Entry & { root: string; depth: number; pruned?: boolean };
 type Test = (visit: Visit) => Promise<boolean> | boolean;
@@ -122,7 +133,9 @@ export const find: Program = async (process) => {
       case '-wholename':
       case '-iwholename': {
         const matches = globTest(value(), word[1] === 'i');
-        return ({ name }) => matches(/^-i?name/.test(word) ? lastName(name) : name);
+        return word.endsWith('path') || word.includes('whole')
+          ? ({ name }) => matches(name)
+          : ({ name }) => matches(lastName(name));
       }
       case '-regex':
       case '-iregex': {
@@ -233,37 +246,49 @@ export const find: Program = async (process) => {
   if (settings.prunes && process.args.includes('-delete') && !process.args.includes('-depth'))
     throw new Error('-delete turns on -depth, with which -prune does nothing.');
 
-  async function walk(visit: Visit, trail: string[]): Promise<void> {
+  const isLive = process.args.some((arg) => /^-(exec(dir)?|delete)$/.test(arg));
+
+  async function apply(visit: Visit): Promise<void> {
+    if (visit.depth < settings.min || settings.quit) return;
+    if ((await test(visit)) && !settings.acts && !settings.quit)
+      process.stdout(`${visit.name}
+`);
+  }
+
+  /** `trail` has the real paths of the entry and of the directories above it. */
+  async function walk(visit: Visit, list: Lister, [real = '/', ...above]: string[]): Promise<void> {
     if (follow === '-L' || (follow === '-H' && visit.depth === 0)) visit.link = undefined;
-    const apply = async (): Promise<void> => {
-      if (
-        visit.depth >= settings.min &&
-        !settings.quit &&
-        (await test(visit)) &&
-        !settings.acts &&
-        !settings.quit
-      )
-        process.stdout(`${visit.name}\n`);
-    };
-    if (!settings.childrenFirst) await apply();
+    if (!settings.childrenFirst) await apply(visit);
     if (isDirectory(visit) && !visit.pruned && visit.depth < settings.max && !settings.quit) {
-      const real = follow === '-L' ? (await stat(visit)).real : visit.name;
-      if (trail.includes(real))
+      if (above.includes(real))
         return (
           (settings.failed = true),
-          process.stderr(`find: File system loop detected at '${visit.name}'\n`)
+          process.stderr(`find: File system loop detected at '${visit.name}'
+`)
         );
-      for (const entry of await entriesOf(process, visit.name))
-        await walk({ ...entry, root: visit.root, depth: visit.depth + 1 }, [...trail, real]);
+      const [entries, depth] = [await list(real), visit.depth + 1];
+      // Asked for together, the next listings come sooner.
+      for (const entry of depth < settings.max ? entries.filter(isDirectory) : [])
+        Promise.resolve(list(childOf(real, entry.name))).catch(() => {});
+      for (const { name, kind, link } of entries) {
+        const child = { name: below(visit.name, name), kind, link, root: visit.root, depth };
+        if (kind === 'file' && !link) await apply(child);
+        else await walk(child, list, [link ?? childOf(real, name), real, ...above]);
+      }
       await process.drain();
     }
-    if (settings.childrenFirst) await apply();
+    if (settings.childrenFirst) await apply(visit);
   }
 
   const code = await forEach(
     process,
     roots.length > 0 ? roots : ['.'],
-    async (root) => walk({ ...(await entryOf(process, root)), root, depth: 0 }, []),
+    async (root) => {
+      const { real } = await statOf(process, root);
+      const known = await listerBelow(process, real);
+      const list: Lister = isLive ? async (path) => (await process.kernel.list(path)) ?? [] : known;
+      await walk({ ...(await entryOf(process, root)), root, depth: 0 }, list, [real]);
+    },
     (root) => `‘${root}’`,
   );
   for (const { command, names } of batches)

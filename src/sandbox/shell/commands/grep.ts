@@ -1,5 +1,6 @@
-import { baseName } from '@/base/paths';
-import { deviceAt, pathOf, statOf } from '@/sandbox/shell/io/files';
+import { baseName, childOf } from '@/base/paths';
+import { deviceAt, statOf } from '@/sandbox/shell/io/files';
+import type { Input } from '@/sandbox/shell/io/streams';
 import { recordsOf } from '@/sandbox/shell/io/text';
 import { globTest } from '@/sandbox/shell/patterns/glob';
 import { Matcher } from '@/sandbox/shell/patterns/matcher';
@@ -19,8 +20,8 @@ import {
   type Process,
   type Program,
 } from '@/sandbox/shell/program';
-import { assertNoColor, readAhead, searchLines, SHARED_OPTIONS, type Search } from './search';
-import { below } from './walk';
+import { assertNoColor, searchAll, searchLines, SHARED_OPTIONS, type Search } from './search';
+import { below, listerBelow, type Lister, type Walked } from './walk';
 
 const OPTIONS = `${SHARED_OPTIONS} E|extended-regexp G|basic-regexp P|perl-regexp h|no-filename L|files-without-match s|no-messages
   r|recursive R|dereference-recursive skip-binary|I binary-files= include= exclude= exclude-dir= Z|null z|null-data no-group-separator`;
@@ -93,11 +94,11 @@ export const grep: Program = async (process) => {
   const quiet = has('s') ? { ...process, stderr: () => {} } : process;
   let [found, failed] = [false, 0];
 
-  async function searchFile(name: string, isOneOfMany: boolean): Promise<void> {
+  async function searchFile(name: string, isOneOfMany: boolean, input?: Input): Promise<void> {
     if (found && has('q')) return;
     const label = name === '-' ? '(standard input)' : name;
     const shown = (options.last('H', 'h') ?? (isOneOfMany ? 'H' : 'h')) === 'H' ? label : undefined;
-    const hits = await searchLines(process, search, await inputOf(process, name), shown);
+    const hits = await searchLines(process, search, input ?? (await inputOf(process, name)), shown);
     found ||= hits !== 0;
     if (hits < 0) process.stderr(`grep: ${label}: binary file matches\n`);
     if (search.shows === 'count')
@@ -105,15 +106,17 @@ export const grep: Program = async (process) => {
     if (search.shows === (hits ? 'name' : 'name if none')) process.stdout(label + (search.afterName ?? '\n'));
   }
 
-  async function filesBelow(prefix: string, above: string[]): Promise<string[]> {
-    const { real } = await statOf(process, prefix || '.');
-    if (above.includes(real)) return [];
-    const lists = ((await process.kernel.list(real)) ?? []).map(async ({ name, kind: what, link }) => {
+  async function filesBelow(list: Lister, prefix: string, trail: string[]): Promise<Walked[]> {
+    const [directory = '/', ...above] = trail;
+    if (above.includes(directory)) return [];
+    const lists = (await list(directory)).map((entry) => {
+      const { name, link } = entry;
       if (link && !has('R')) return [];
-      if (what === 'file') return isWanted(name) ? [below(prefix, name)] : [];
+      if (entry.kind === 'file')
+        return isWanted(name) ? [{ shown: below(prefix, name), directory, entry }] : [];
       return skipped.some((matches) => matches(name))
         ? []
-        : filesBelow(below(prefix, name), [...above, real]);
+        : filesBelow(list, below(prefix, name), [link ?? childOf(directory, name), ...trail]);
     });
     return (await Promise.all(lists)).flat();
   }
@@ -131,12 +134,9 @@ export const grep: Program = async (process) => {
           searchFile(name, operands.length > 1)
         );
       if (!isImplied && skipped.some((matches) => matches(baseName(name)))) return undefined;
-      const names = await filesBelow(name, []);
-      const paths = names.map((one) => pathOf(process, one));
-      let at = 0;
-      failed |= await forEach(quiet, names, (one) =>
-        readAhead(process, paths, at++).then(() => searchFile(one, true)),
-      );
+      const { real } = await statOf(process, name || '.');
+      const files = await filesBelow(await listerBelow(process, real), name, [real]);
+      failed |= await searchAll(quiet, search, files, (one, input) => searchFile(one, true, input));
       return undefined;
     },
   );

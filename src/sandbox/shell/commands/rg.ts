@@ -1,6 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
 import { baseName, childOf, relativeTo } from '@/base/paths';
+import type { Entry } from '@/sandbox/kernel/calls';
 import { upwardFrom } from '@/sandbox/kernel/paths';
 import { deviceAt, pathOf, statOf } from '@/sandbox/shell/io/files';
 import { Input } from '@/sandbox/shell/io/streams';
@@ -15,8 +16,8 @@ import {
   type Program,
 } from '@/sandbox/shell/program';
 import { matcherOf, patternsOf } from './grep';
-import { assertNoColor, readAhead, searchLines, SHARED_OPTIONS, type Search } from './search';
-import { below } from './walk';
+import { assertNoColor, searchAll, searchLines, SHARED_OPTIONS, type Search } from './search';
+import { below, listerBelow, type Walked } from './walk';
 
 const OPTIONS = `${SHARED_OPTIONS.replace('colour?', 'colour=')} S|smart-case s|case-sensitive N|no-line-number I|no-filename files-without-match count-matches
   g|glob= iglob= t|type= T|type-not= u|unrestricted no-ignore|no-ignore-vcs .|hidden files no-heading sort= P|pcre2 U|multiline multiline-dotall
@@ -83,11 +84,7 @@ function endingsOf(types: string[]): string[] {
 }
 
 /** The files below a directory, by ripgrep's rules. `byRule` is set if one is among them that .gitignore alone would leave out. */
-async function filesBelow(
-  process: Process,
-  root: string,
-  options: Options,
-): Promise<{ names: string[]; byRule: boolean }> {
+async function filesBelow(process: Process, root: string, options: Options): Promise<Walked[]> {
   const { kernel, directory: start } = process;
   const unrestricted = options.all('u').length;
   const globs = options.given
@@ -97,13 +94,15 @@ async function filesBelow(
       matches: globOf(glob.replace(/^!/, ''), name === 'iglob'),
     }));
   const [types, otherTypes] = [endingsOf(options.all('t')), endingsOf(options.all('T'))];
-  let byRule = false;
+  const { real: top } = await statOf(process, root || '.');
+  const list = await listerBelow(process, top);
 
-  async function withRules(above: IgnoreFile[], directory: string): Promise<IgnoreFile[]> {
+  async function withRules(above: IgnoreFile[], directory: string, entries?: Entry[]): Promise<IgnoreFile[]> {
     const files = [...above];
     for (const name of unrestricted || options.has('no-ignore')
       ? []
       : ['.git/info/exclude', '.gitignore', '.ignore', '.rgignore']) {
+      if (entries && !entries.some((entry) => entry.name === name.split('/')[0])) continue;
       const path = childOf(directory, name);
       const bytes = (await kernel.find(path)) && (await kernel.read(path).catch(() => null));
       if (bytes)
@@ -111,7 +110,6 @@ async function filesBelow(
           directory,
           rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(toText(bytes)),
         });
-      if (bytes && name !== '.gitignore' && /^!/m.test(toText(bytes))) byRule = true;
     }
     return files;
   }
@@ -119,7 +117,7 @@ async function filesBelow(
   function isWanted(path: string, isFile: boolean, files: IgnoreFile[]): boolean {
     const isIgnored = verdictOf(files, path + (isFile ? '' : '/'));
     const glob = globs.findLast(({ matches }) => matches(relativeTo(start, path).replace(/^\//, ''), isFile));
-    if (glob) return ((byRule ||= glob.wanted && isIgnored === true), glob.wanted);
+    if (glob) return glob.wanted;
     if (isIgnored || (isFile && globs.some(({ wanted }) => wanted))) return false;
     const ending = /\.([^./]+)$/.exec(path)?.[1] ?? '';
     if (isFile && (otherTypes.includes(ending) || types.length > 0))
@@ -127,16 +125,17 @@ async function filesBelow(
     return isIgnored === false || !baseName(path).startsWith('.') || options.has('.') || unrestricted > 1;
   }
 
-  async function walk(prefix: string, above: IgnoreFile[], trail: string[]): Promise<string[]> {
+  async function walk(prefix: string, above: IgnoreFile[], real: string, trail: string[]): Promise<Walked[]> {
     const directory = pathOf(process, prefix || '.');
-    const real = (await kernel.find(directory))?.real ?? directory;
     if (trail.length >= (options.count('d') ?? Infinity) || trail.includes(real)) return [];
-    const files = await withRules(above, directory);
-    const lists = ((await kernel.list(directory)) ?? []).map(async ({ name, kind, link }) => {
+    const entries = await list(real);
+    const files = await withRules(above, directory, entries);
+    const lists = entries.map((entry) => {
+      const { name, kind, link } = entry;
       if ((link && !options.has('L')) || !isWanted(childOf(directory, name), kind === 'file', files))
         return [];
-      byRule ||= name === '.git' || link !== undefined;
-      return kind === 'file' ? [below(prefix, name)] : walk(below(prefix, name), files, [...trail, real]);
+      if (kind === 'file') return [{ shown: below(prefix, name), directory: real, entry }];
+      return walk(below(prefix, name), files, link ?? childOf(real, name), [...trail, real]);
     });
     return (await Promise.all(lists)).flat();
   }
@@ -147,7 +146,7 @@ async function filesBelow(
     if (verdictOf(inherited, `${above}/`)) inherited = [];
     if (at > 0) inherited = await withRules(inherited, above);
   }
-  return { names: await walk(root, inherited, []), byRule };
+  return walk(root, inherited, top, []);
 }
 
 function replacementOf(template: string): (match: RegExpExecArray) => string {
@@ -234,12 +233,17 @@ export const rg: Program = async (process) => {
   const quiet = has('no-messages') ? { ...process, stderr: () => {} } : process;
   let [found, failed] = [false, 0];
 
-  async function searchFile(name: string, isOneOfMany: boolean, wasNamed: boolean): Promise<void> {
+  async function searchFile(
+    name: string,
+    isOneOfMany: boolean,
+    wasNamed: boolean,
+    given?: Input,
+  ): Promise<void> {
     if (found && has('q')) return;
     const label = name === '-' ? '<stdin>' : name;
     if (has('files'))
       return ((found = true), process.stdout(has('q') ? '' : label + (search.afterName ?? '\n')));
-    const input = await inputOf(process, name);
+    const input = given ?? (await inputOf(process, name));
     const start = (await input.read()) ?? new Uint8Array();
     if (!wasNamed && !has('a') && options.all('u').length < 3 && start.includes(0)) return;
     input.unread(start[0] === 0xef && start[1] === 0xbb && start[2] === 0xbf ? start.subarray(3) : start);
@@ -261,31 +265,13 @@ export const rg: Program = async (process) => {
     if (search.shows === (hits ? 'name' : 'name if none')) process.stdout(label + (search.afterName ?? '\n'));
   }
 
-  /** The app's search remembers the files, and rules most of them out at once. It is asked only where its answer would be the same. */
-  async function narrowed(root: string, names: string[]): Promise<string[]> {
-    const isPlain = patterns.length > 0 && patterns.every((one) => /^[\w |:;,'"=<>/@#%&~-]+$/.test(one));
-    if (!isPlain || has('v') || has('files-without-match') || has('a') || options.all('u').length > 2)
-      return names;
-    const path = pathOf(process, root || '.');
-    if ((await process.kernel.find(path))?.real !== path || path.includes('/.git')) return names;
-    const query = { pattern: patterns.join('|'), ignoreCase, includeIgnored: has('u') || has('no-ignore') };
-    const matching = new Set(
-      (await process.kernel.search(path, query)) ?? names.map((name) => pathOf(process, name)),
-    );
-    return names.filter((name) => matching.has(pathOf(process, name)));
-  }
-
   const isPiped = !has('files') && process.stdin.inheritable !== 0;
   const code = await forEach(quiet, operands.length > 0 ? operands : [isPiped ? '-' : ''], async (root) => {
     if (root === '-' || deviceAt(process, root) || (await statOf(process, root || '.')).kind === 'file')
       return searchFile(root, operands.length > 1, true);
-    const { names, byRule } = await filesBelow(process, root, options);
-    const candidates = byRule ? names : await narrowed(root, names);
-    const paths = has('files') ? [] : candidates.map((one) => pathOf(process, one));
-    let at = 0;
-    failed |= await forEach(quiet, candidates, (one) =>
-      readAhead(process, paths, at++).then(() => searchFile(one, true, false)),
-    );
+    const files = await filesBelow(process, root, options);
+    if (has('files')) for (const { shown } of files) await searchFile(shown, true, false);
+    else failed |= await searchAll(quiet, search, files, (one, input) => searchFile(one, true, false, input));
   });
   return found && has('q') ? 0 : code || failed ? 2 : Number(!found);
 };

@@ -1,7 +1,9 @@
+import { childOf } from '@/base/paths';
 import type { Matcher } from '@/sandbox/shell/patterns/matcher';
-import type { Input } from '@/sandbox/shell/io/streams';
+import { Input } from '@/sandbox/shell/io/streams';
 import { recordsOf } from '@/sandbox/shell/io/text';
-import type { Options, Process } from '@/sandbox/shell/program';
+import { forEach, type Options, type Process } from '@/sandbox/shell/program';
+import type { Walked } from './walk';
 
 /** The options that grep and rg share. */
 export const SHARED_OPTIONS = `e|regexp= f|file= i|ignore-case F|fixed-strings w|word-regexp x|line-regexp v|invert-match n|line-number
@@ -96,8 +98,46 @@ export async function searchLines(
 
 const READ_AHEAD = 64;
 
-/** Has the kernel fetch the next files together, which is much faster than one after the other. */
-export async function readAhead({ kernel }: Process, paths: string[], at: number): Promise<void> {
-  if (at % READ_AHEAD === 0)
-    await Promise.allSettled(paths.slice(at, at + READ_AHEAD).map((path) => kernel.read(path, 0, 0)));
+/** The app's search remembers the files, and rules most of them out at once. Gives the real paths of the rest. */
+async function candidatesAmong(
+  { kernel }: Process,
+  files: Walked[],
+  { source, flags }: Matcher,
+): Promise<Set<string> | null> {
+  const groups = Map.groupBy(
+    files.filter(({ entry }) => !entry.link),
+    ({ directory }) => directory,
+  );
+  const kept = await kernel.search(
+    [...groups].map(([directory, all]) => [directory, all.map(({ entry }) => entry.name)]),
+    { source, flags: `su${flags}` },
+  );
+  return kept && new Set(kept);
+}
+
+/** Calls `visit` for each file that may match or has to be named, with an empty input for one that cannot match. */
+export async function searchAll(
+  process: Process,
+  { matcher, options, shows }: Search,
+  files: Walked[],
+  visit: (name: string, input?: Input) => Promise<void>,
+): Promise<number> {
+  const candidates = options.has('v') ? null : await candidatesAmong(process, files, matcher);
+  const pathOf = ({ directory, entry }: Walked): string => childOf(directory, entry.name);
+  const mayMatch = (file: Walked): boolean =>
+    !candidates || !!file.entry.link || candidates.has(pathOf(file));
+  const toRead = files.filter(mayMatch);
+  const due = shows === 'count' || shows === 'name if none' ? files : toRead;
+  let [at, read] = [0, 0];
+  return forEach(
+    process,
+    due.map(({ shown }) => shown),
+    async (name) => {
+      if (!mayMatch(due[at++] as Walked)) return visit(name, Input.of(new Uint8Array()));
+      // Fetching the next files together is much faster than one after the other.
+      const next = read++ % READ_AHEAD === 0 ? toRead.slice(read - 1, read - 1 + READ_AHEAD) : [];
+      if (next.length > 1) await process.kernel.readAhead(next.map((file) => [pathOf(file)]));
+      return visit(name);
+    },
+  );
 }

@@ -20,10 +20,23 @@ export async function entriesOf(process: Process, directory: string): Promise<En
   return entries.map((entry) => ({ ...entry, name: below(directory, entry.name) }));
 }
 
+/** Gives the entries of a directory by its real path. */
+export type Lister = (real: string) => Promise<Entry[]> | Entry[];
+
+/** For a walk that changes no file. What the kernel knows below `root` comes in one call. */
+export async function listerBelow({ kernel }: Process, root: string): Promise<Lister> {
+  const known = await kernel.listKnown(root);
+  return (real) => known.get(real) ?? kernel.list(real).then((entries) => entries ?? []);
+}
+
+/** A file that a walk has found, as it is spelled, with the real path of its directory. */
+export type Walked = { shown: string; directory: string; entry: Entry };
+
 export const isDirectory = ({ kind, link }: Entry): boolean => kind === 'directory' && !link;
 
 export function lastName(path: string): string {
-  return /([^/]+)\/*$/.exec(path)?.[1] ?? path.slice(0, 1);
+  const trimmed = path.endsWith('/') ? path.replace(/\/+$/, '') : path;
+  return trimmed.slice(trimmed.lastIndexOf('/') + 1) || path.slice(0, 1);
 }
 
 export function directoryName(path: string): string {

@@ -7,7 +7,19 @@ import { assertHoldable, Input, type Stream } from './streams';
 
 const READ_BYTES = 4 * 1024 * 1024;
 const FLUSH_MS = 200;
-const SEES_FILES = ['stat', 'read', 'write', 'remove', 'move', 'touch', 'spawn', 'run', 'search', 'invoke'];
+const SEES_FILES = [
+  'stat',
+  'read',
+  'write',
+  'remove',
+  'move',
+  'touch',
+  'spawn',
+  'run',
+  'listKnown',
+  'search',
+  'invoke',
+];
 
 /** Where the C library's words differ from libuv's. */
 const WORDS: Partial<Record<Errno, string>> = { EISDIR: 'Is a directory', EEXIST: 'File exists' };

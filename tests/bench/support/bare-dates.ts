@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 
-/** Only lists and reads the granted folder, in the fastest way that we know. Gives the time and the files' count. */
-export function bareRead(page: Page) {
+/** Only asks for the size and date of each file, in the fastest way that we know. Gives the time and the files' count. */
+export function bareDates(page: Page) {
   return page.evaluate(async () => {
     const result = <T>(request: IDBRequest<T>) =>
       new Promise<T>((resolve) => (request.onsuccess = () => resolve(request.result)));
@@ -14,11 +14,6 @@ export function bareRead(page: Page) {
 
     const started = performance.now();
     const files = await filesOf(folders.find(({ handle }) => handle).handle);
-    let read = 0;
-    const readers = Array.from({ length: 4 }, async () => {
-      while (read < files.length) await new Blob(files.slice(read, (read += 250))).arrayBuffer();
-    });
-    await Promise.all(readers);
     return { ms: performance.now() - started, count: files.length };
   });
 }
