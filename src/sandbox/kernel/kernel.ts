@@ -47,8 +47,8 @@ async function run(job: Job, port: MessagePort, reserve: Reserve): Promise<void>
   });
   const serves = job.kind === 'snapshot' ? undefined : job.serves;
   const [notes, hints] = [new Set<string>(), new Set<string>()];
-  const note = (text: string): void => {
-    if (notes.size < MAX_NOTES) notes.add(text);
+  const note = (text: string, among = notes): void => {
+    if (among.size < MAX_NOTES) among.add(text);
   };
   const sockets = new Sockets(pipes, { network: host, serves: serves !== undefined, note });
   const surroundings =
@@ -71,7 +71,7 @@ async function run(job: Job, port: MessagePort, reserve: Reserve): Promise<void>
       ...sockets.callsOf(pid),
       ...processes.callsOf(pid),
       remember: (file, kind, value) => answers.keep('remember', [file, kind], encode({ value })),
-      note: async (text, when) => (when ? void (hints.size < MAX_NOTES && hints.add(text)) : note(text)),
+      note: async (text, when) => note(text, when ? hints : notes),
       search: host.search,
       python: host.python,
       wheels: host.wheels,
@@ -102,7 +102,7 @@ async function run(job: Job, port: MessagePort, reserve: Reserve): Promise<void>
   try {
     const first = await processes.spawn(KERNEL, firstProcess(job));
     ({ code } = await Promise.race([processes.wait(first), aborted.promise]));
-    if (processes.hasFailure) hints.forEach(note);
+    if (processes.hasFailure) for (const hint of hints) note(hint);
     const links = processes.hasFailure ? await trackedLinksAmong(files, missed).catch(() => []) : [];
     if (links.length > 0)
       notes.add(

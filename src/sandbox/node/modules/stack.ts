@@ -88,8 +88,7 @@ const madeHere = new WeakSet<object>();
 /** Whether this runtime made the error, where natively Node's own code would have. */
 export function isOwnError(error: Error): boolean {
   // V8 works out a stack when it is first read.
-  void error.stack;
-  return madeHere.has(error);
+  return error.stack !== undefined && madeHere.has(error);
 }
 
 function wrap(prepare: Prepare): Prepare {

@@ -109,7 +109,7 @@ export const grep: Program = async (process) => {
   async function filesBelow(list: Lister, prefix: string, trail: string[]): Promise<Walked[]> {
     const [directory = '/', ...above] = trail;
     if (above.includes(directory)) return [];
-    const lists = (await list(directory)).map((entry) => {
+    const lists = (await list(directory)).map(async (entry) => {
       const { name, link } = entry;
       if (link && !has('R')) return [];
       if (entry.kind === 'file')

@@ -130,7 +130,7 @@ async function filesBelow(process: Process, root: string, options: Options): Pro
     if (trail.length >= (options.count('d') ?? Infinity) || trail.includes(real)) return [];
     const entries = await list(real);
     const files = await withRules(above, directory, entries);
-    const lists = entries.map((entry) => {
+    const lists = entries.map(async (entry) => {
       const { name, kind, link } = entry;
       if ((link && !options.has('L')) || !isWanted(childOf(directory, name), kind === 'file', files))
         return [];

@@ -43,7 +43,7 @@ test('a secret that becomes known later cannot be matched in a text that was rea
   const index = new FileIndex(1000, { db });
   const token = 'walnut-Q7f3k9ZpX2mB';
   const files = [{ name: 'a', kind: 'file', content: new File([`use ${token} here\n`], 'a') }];
-  const holder = { ...workspace, openTrue: async () => files } as unknown as Workspace;
+  const holder = Object.assign(Object.create(workspace), { openTrue: async () => files });
   const count = async (pattern: string) => (await findText(index, holder, { ...query, pattern })).total;
   expect(await count('Q7f3')).toBe(1);
   await db.tokens.put({ token, placeholder: 'PLACEHOLDER_1' });
