@@ -8,7 +8,7 @@ import { ownerRouteOf } from '@/kit/chat-owner';
 import { db } from '@/kit/db';
 import { describeFailure, formatDate, t } from '@/kit/i18n';
 import { PlainOutput } from '@/kit/plain-output';
-import { idsIn } from '@/store/record-id';
+import { idsIn } from '@/store/ids';
 
 export const OUTCOMES: Record<AuditRow['outcome'], Tone> = {
   ok: 'plain',
