@@ -89,7 +89,7 @@ export async function furnish(tab: Tab, model: ModelServer) {
     },
   ]);
 
-  const workflow = await invoke('save_workflow', { name: 'Upkeep', ...templateOf('upkeep', {}) });
+  const workflow = await invoke('save_workflow', { name: 'Upkeep', ...templateOf('upkeep') });
   const [{ id: folderId }] = await tab.rows('folders');
   await invoke('set_up_workflow', { id: workflow.id, folder_id: folderId, cron: '0 9 29 2 *' });
   model.will(call('write_file', { path: 'NOTES.md', content: 'Tidy.\n' }), say('Added notes.'));

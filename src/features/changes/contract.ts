@@ -1,11 +1,32 @@
 import type { InputOf } from '@/core/operations/names';
-import type { ChangeSet, DraftFile } from '@/core/workspace/records';
+import type { ChangeSet } from '@/core/workspace/records';
+import type { Db } from '@/store/db';
+import { messageOf } from './comment-text';
 import type { changeOperations } from './engine/operations';
 
 /** What each turn wrote to the disk, oldest first. */
 export function setsByTurn(sets: ChangeSet[]): Map<string, ChangeSet[]> {
   const written = sets.filter((set) => set.state !== 'applying' && !set.reverts && set.files.length > 0);
   return Map.groupBy(written, (set) => set.turnId);
+}
+
+export function countLineComments(db: Db, chatId: string): Promise<number> {
+  return db.lineComments.where({ chatId }).count();
+}
+
+/** Removes a draft's unsent line comments, and gives their text. Call it in the transaction that passes that on. */
+export async function takeLineComments(db: Db, chatId: string): Promise<string> {
+  const comments = await db.lineComments.where({ chatId }).sortBy('id');
+  await db.lineComments.bulkDelete(comments.map(({ id }) => id));
+  return messageOf(comments);
+}
+
+export interface DraftProps {
+  chatId: string;
+  /** The page around it has its own buttons to apply or discard the whole draft. */
+  ownButtons?: boolean;
+  /** The page around it sends the line comments, with `takeLineComments`. */
+  ownSending?: boolean;
 }
 
 declare module '@/core/operations/names' {
@@ -29,9 +50,7 @@ declare module '@/base/error-codes' {
 declare module '@/kit/slots' {
   interface Slots {
     /** A chat's draft, to review on another page than the chat's own. */
-    'changes.draft': { chatId: string };
-    /** A draft's diffs without controls, those of ignored files last and folded. */
-    'changes.diffs': { chatId: string; files: DraftFile[] };
+    'changes.draft': DraftProps;
     /** All that a chat has written to the disk. */
     'changes.history': { chatId: string };
     /** What one turn wrote to the disk, with its Undo. */

@@ -87,6 +87,8 @@ declare module '@/kit/slots' {
     'chat.listFooter': object;
     /** The first step of a first visit. */
     'chat.chooseModel': object;
+    /** The chats feature's own: why a chat has paused or failed, with the step that goes on. */
+    'chat.notices': { chatId: string };
     'chat.deviceWork': { work: DeviceWork };
     'chat.keysLocked': { onUnlocked?: () => void };
     /** A spending cap has paused the run, since this model's calls cannot be counted. */
@@ -97,6 +99,8 @@ declare module '@/kit/slots' {
     'call.below': { call: Call; Question: ComponentType<{ call: Call }> };
     /** Above the changes that a call asks to make. */
     'call.proposal': { call: Call };
+    /** The chats feature's own: every argument of a call, with records by name. */
+    'call.arguments': { input: object };
     'call.needsFolder': { call: Call; path: string; write: boolean };
   }
 

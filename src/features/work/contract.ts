@@ -2,8 +2,10 @@ import type { ComponentType } from 'react';
 import type { Failure } from '@/base/errors';
 import { rootChatId } from '@/core/chat/family';
 import type { ModelRef } from '@/core/models/records';
+import type { Caller } from '@/core/operations/audit-records';
 import type { Db } from '@/store/db';
 import { isLive, linked } from '@/store/live';
+import type { Store } from '@/store/store';
 import type { workOperations } from './engine/operations';
 
 /** What projects, ideas and tasks have in common. */
@@ -121,7 +123,7 @@ export interface Task extends WorkRecord {
   planId: string;
   /** One for each time that it was sent back from review. */
   rounds: { comment: string; at: number }[];
-  /** The chat in which the agent works on it. */
+  /** The chat that holds its one draft. An agent works in that chat, and another feature in chats below it. */
   chatId: string | null;
   /** The newest turn of that chat which `status` already accounts for, or empty. */
   settledTurnId: string;
@@ -210,6 +212,58 @@ export function taskInReview(db: Db, chatId: string): Promise<Task | undefined> 
   return db.tasks.where('[status+chatId]').equals(['in_review', chatId]).first();
 }
 
+export function taskOfChat(db: Db, chatId: string): Promise<Task | undefined> {
+  return db.tasks.where({ chatId }).first();
+}
+
+export async function hasDraft(db: Db, chatId: string | null): Promise<boolean> {
+  return chatId !== null && (await db.drafts.where({ chatId }).count()) > 0;
+}
+
+/**
+ * The folder in which work on a task goes on: where its changes wait, or else its project's. A task that has neither
+ * can use `spareId`, unless that is the folder of another project than its own.
+ */
+export async function folderOfTask(
+  db: Db,
+  task: Task,
+  spareId: string | null = null,
+): Promise<string | null> {
+  const chat = await db.chats.get(task.chatId ?? '');
+  const project = await linked(db.projects, task.projectId);
+  const used = chat?.workingFolderId ?? null;
+  if (used && (await hasDraft(db, task.chatId))) return used;
+  if (!project) return used ?? spareId;
+  if (await db.folders.get(project.folderId ?? '')) return project.folderId;
+  if (used && chat?.projectId === project.id) return used;
+  const owners = await db.projects.where({ folderId: spareId ?? '' }).toArray();
+  return owners.some(isLive) ? null : spareId;
+}
+
+/** The store, and who is acting on it. */
+export type Actor = Store & { caller: Caller };
+
+/** What has just been done to a task. */
+export type TaskNews = { kind: 'sent back'; comment: string } | { kind: 'done' } | { kind: 'set aside' };
+
+declare module '@/core/operations/operation' {
+  interface FeatureHooks {
+    /** Whether this feature is at work on a task, or waits for the user to take delivery of its draft. */
+    taskStage?: (db: Db, taskId: string) => Promise<'working' | 'delivering' | undefined>;
+    /** Runs in the transaction that changes the task. It answers true if this feature will do the rework. */
+    taskNews?: (actor: Actor, task: Task, news: TaskNews) => Promise<boolean>;
+    /**
+     * The work feature's own, for others to call in a transaction. It refuses a task that is being worked on, and
+     * otherwise gives the id of the chat that holds the task's draft. A task with no chat gets `spare.chatId`.
+     */
+    takeTask?: (
+      actor: Actor & { hooks: readonly FeatureHooks[] },
+      task: Task,
+      spare: { chatId: string; folderId: string | null },
+    ) => Promise<string>;
+  }
+}
+
 declare module '@/core/operations/names' {
   interface FeatureOperations {
     work: typeof workOperations;
@@ -229,6 +283,7 @@ declare module '@/base/error-codes' {
       | 'folder_not_held'
       | 'illegal_move'
       | 'in_trash'
+      | 'needs_comment'
       | 'no_scan'
       | 'no_such_step'
       | 'plan_full'
@@ -236,6 +291,7 @@ declare module '@/base/error-codes' {
       | 'task_busy'
       | 'task_cycle'
       | 'task_moved'
+      | 'task_needs_folder'
       | 'task_waits';
   }
 }
@@ -245,10 +301,16 @@ declare module '@/kit/slots' {
     'work.projectSelect': ProjectSelectProps;
     /** Under the agent's report on a task in review, whether or not it has a draft. */
     'work.review': { task: Task };
+    /** At the top of a task's page, for what another feature does or last did with it. */
+    'work.aboutTask': { task: Task };
+    /** The comment box and the button that send a task in review back. */
+    'work.sendBack': { task: Task };
   }
 
   interface Lists {
     /** What a project's page gathers. */
     'work.projectSections': ProjectSection;
+    /** A feature that is at work on a task shows the review itself, in `work.aboutTask`. */
+    'work.workers': { isAtWork: (taskId: string) => Promise<boolean> };
   }
 }

@@ -71,7 +71,15 @@ export const work = {
     'It depends on {{titles}}. Finish that first, or remove the dependency.',
     '此任务依赖 {{titles}}。请先完成，或取消依赖。',
   ],
-  'errors.task_busy': ['An agent is already working on this task.', '智能体已经在处理此任务。'],
+  'errors.task_busy': [
+    'An agent or a workflow is already working on this task.',
+    '已有智能体或工作流在处理此任务。',
+  ],
+  'errors.needs_comment': ['Say what should be different.', '请说明哪些地方需要修改。'],
+  'errors.task_needs_folder': [
+    'The task’s project, “{{project}}”, has no folder yet.',
+    '任务所属的项目“{{project}}”还没有文件夹。',
+  ],
   'errors.draft_open': [
     'The task has changes that are not on the disk. Apply or discard them first.',
     '此任务还有未写入磁盘的修改，请先写入或丢弃。',
@@ -161,6 +169,7 @@ export const work = {
     '从这里新建的对话会带上项目的文件夹和指令。',
   ],
   'projects.changes': ['Applied changes', '已写入的修改'],
+  'projects.byRun': ['A workflow’s run', '工作流的运行'],
   'projects.noChanges': ['Nothing has been written to the disk yet.', '还没有内容写入磁盘。'],
   'projects.files_one': ['{{count}} file', '{{count}} 个文件'],
   'projects.files_other': ['{{count}} files', '{{count}} 个文件'],
@@ -263,10 +272,17 @@ export const work = {
   'tasks.unlink': ['Remove the link', '取消关联'],
   'tasks.start': ['Start with agent', '交给智能体'],
   'tasks.review': ['Review', '审阅'],
-  'tasks.nothingToApply': ['The agent left no changes to apply.', '智能体没有留下待写入的修改。'],
+  'tasks.nothingToApply': ['There are no changes to apply.', '没有待写入的修改。'],
   'tasks.comments': ['Comments', '审阅意见'],
   'tasks.commentsHint': ['What should be different?', '哪些地方需要修改？'],
   'tasks.sendBack': ['Send back', '退回'],
+  'tasks.withLineComments_one': ['Your comment on a line goes with it.', '你的 1 条行内意见会一并发送。'],
+  'tasks.withLineComments_other': [
+    'Your {{count}} comments on lines go with it.',
+    '你的 {{count}} 条行内意见会一并发送。',
+  ],
+  'tasks.draft': ['Changes that wait', '待处理的修改'],
+  'tasks.open': ['Open the task', '打开任务'],
   'tasks.markDone': ['Mark as done', '标记为完成'],
 
   'board.keys': [

@@ -3,7 +3,7 @@ import type { Chinese } from '@/kit/operation-words';
 export const workflows: Chinese = {
   operations: {
     save_workflow:
-      '创建工作流，给出 id 则替换已有的工作流。它是由节点 {id, type, …} 和连线 {from, to, when?} 组成的图。节点类型及其输出：\nprompt {prompt, fields?: {name: string|number|boolean|list}} → text，或各字段\nagent {prompt} → text, files\nreview {task: 任务的 id} → passed, feedback\nscript {language: bash|python, code, env?} → text, json\noperation {name, input, each?: 列表表达式，每项为 item} → text, value\ndecision {question, options, multiple?} → choice, choices, comment\ndeliver {message?}，请用户应用此次运行的草稿 → delivered, declined\n文本中可用 {{node.field}} 和 {{input.name}}，但脚本代码中不行，请改用 env。when 是 CEL 条件。',
+      '创建工作流，给出 id 则替换已有的工作流。它是由节点 {id, type, …} 和连线 {from, to, when?} 组成的图。节点类型及其输出：\nprompt {prompt, fields?: {name: string|number|boolean|list}} → text，或各字段\nagent {prompt} → text, files\nreview {task: 任务的 id} → passed, feedback\nscript {language: bash|python, code, env?} → text, json\noperation {name, input, each?: 列表表达式，每项为 item} → text, value\ndecision {question, options, multiple?} → choice, choices, comment\ndeliver {message?}，请用户应用此次运行的草稿 → delivered, declined\n文本中可用 {{node.field}} 和 {{input.name}}，但脚本代码中不行，请改用 env。when 是 CEL 条件。\n带有输入 task_id 时，运行会在该任务的草稿和文件夹中工作。任务从审阅退回后，最后一个智能体及其后的节点会重新运行，最多 maxRounds 次。',
     list_workflows: '列出工作流，给出 id 则完整读取其中一个。',
     import_workflow: '从 JSON 文件添加工作流。它不带文件夹和定时计划。',
     set_up_workflow: '设置工作流在本设备上的文件夹和定时计划。',

@@ -68,7 +68,15 @@ export interface Definition {
   /** For one run. 0 is no limit. */
   maxMinutes: number;
   maxDollars: number;
+  /** How often one run reworks a task that is sent back. */
+  maxRounds: number;
 }
+
+export const DEFAULT_ROUNDS = 3;
+export const MAX_ROUNDS = 20;
+export const MAX_RETRIES = 5;
+/** Of any other number in a workflow. */
+export const MAX_LIMIT = 10_000_000;
 
 export interface Workflow extends Definition {
   id: string;
@@ -116,6 +124,8 @@ export interface NodeState {
   /** The outputs so far of an operation with `each`. */
   items?: unknown[];
   chatId?: string;
+  /** The message that its agent is yet to be sent, since the task has come back from review. */
+  rework?: string;
   /** The time that this attempt has spent running. */
   activeMs?: number;
 }
@@ -126,7 +136,10 @@ export interface RunEvent {
   status: NodeStatus;
 }
 
-/** One row, so that the nodes' states and their events always change together. A chat of the same id holds its draft. */
+/**
+ * One row, so that the nodes' states and their events always change together. It makes its calls in a chat of the same
+ * id. That chat holds its draft, or lies below the chat that holds its task's draft.
+ */
 export interface WorkflowRun {
   id: string;
   workflowId: string;
@@ -134,6 +147,12 @@ export interface WorkflowRun {
   definition: Definition;
   input: Record<string, string>;
   trigger: 'user' | 'agent' | 'schedule';
+  /** The task whose draft it works on. */
+  taskId?: string;
+  /** How often it has gone back to its agents since it was started or last resumed. */
+  rounds?: number;
+  /** The comment with which one of its own nodes has sent the task back, until an agent takes that up. */
+  sentBack?: string;
   status: 'running' | 'waiting' | 'interrupted' | 'done' | 'failed' | 'cancelled';
   failure?: Failure;
   nodes: Record<string, NodeState>;
@@ -173,23 +192,43 @@ declare module '@/base/error-codes' {
       | 'bad_choice'
       | 'bad_each'
       | 'bad_expression'
+      | 'bad_field_type'
+      | 'bad_line'
+      | 'bad_name'
       | 'bad_operation'
       | 'bad_reference'
       | 'bad_schedule'
       | 'bad_structure'
+      | 'bad_time'
+      | 'braces_in_code'
       | 'cannot_run'
       | 'dangling_edge'
+      | 'expression_field'
+      | 'expression_function'
+      | 'expression_syntax'
+      | 'expression_types'
+      | 'field_missing'
+      | 'field_options'
+      | 'field_type'
+      | 'field_unknown'
       | 'in_cycle'
+      | 'input_missing'
+      | 'name_taken'
       | 'no_nodes'
+      | 'no_such_option'
+      | 'no_such_output'
       | 'nobody_decided'
       | 'node_incomplete'
       | 'node_over'
       | 'node_rejected'
       | 'node_timeout'
+      | 'not_a_condition'
       | 'not_a_workflow'
       | 'not_an_object'
+      | 'open_braces'
       | 'output_too_large'
       | 'run_cost_limit'
+      | 'run_round_limit'
       | 'run_time_limit'
       | 'script_failed'
       | 'workflow_busy'

@@ -1,4 +1,5 @@
 import { Environment } from '@marcbachmann/cel-js';
+import type { ErrorCode } from '@/base/error-codes';
 import { DeskhandError } from '@/base/errors';
 
 export type Scope = Record<string, unknown>;
@@ -11,34 +12,52 @@ const cel = new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregat
   .registerOperator('double - int', (a: number, b: bigint) => a - Number(b))
   .registerOperator('double * int', (a: number, b: bigint) => a * Number(b))
   .registerOperator('double / int', (a: number, b: bigint) => a / Number(b))
+  .registerOperator('double % int', (a: number, b: bigint) => a % Number(b))
   .registerOperator('int + double', (a: bigint, b: number) => Number(a) + b)
   .registerOperator('int - double', (a: bigint, b: number) => Number(a) - b)
   .registerOperator('int * double', (a: bigint, b: number) => Number(a) * b)
   .registerOperator('int / double', (a: bigint, b: number) => Number(a) / b);
 
-function faulty(expression: string, error: unknown): DeskhandError {
-  const details = { expression: expression.trim(), cause: (error as Error).message.split('\n')[0] ?? '' };
-  return new DeskhandError('bad_expression', `${details.expression}: ${details.cause}`, details);
+/** What goes wrong in an expression goes wrong again, however often it is tried. */
+export const EXPRESSION_FAULTS: ErrorCode[] = [
+  'bad_expression',
+  'expression_field',
+  'expression_function',
+  'expression_syntax',
+  'expression_types',
+  'not_a_condition',
+];
+
+/** The library's error as one of ours, so that it can be told in the user's language. */
+function faulty(source: string, error: unknown): DeskhandError {
+  const expression = source.trim();
+  const { name: kind, code, message } = error as Error & { code?: string };
+  const cause = message.split('\n')[0] ?? '';
+  const ours = (own: ErrorCode, name = ''): DeskhandError =>
+    new DeskhandError(own, `${expression}: ${cause}`, { expression, cause, name });
+  if (kind === 'ParseError') return ours('expression_syntax');
+  if (code === 'no_such_key') return ours('expression_field', cause.replace(/^.*?: /, ''));
+  if (code === 'no_such_overload') return ours('expression_types');
+  if (code === 'no_matching_overload') return ours('expression_function', /(\w+)\(/.exec(cause)?.[1]);
+  return ours('bad_expression');
 }
 
-function namesIn(node: unknown): string[] {
-  if (Array.isArray(node)) return node.flatMap(namesIn);
-  const { op, args } = Object(node) as { op?: string; args?: unknown };
-  if (op === 'id') return [String(args)];
-  if (op !== 'rcall' || !Array.isArray(args)) return op && op !== 'value' ? namesIn(args) : [];
-  // In list.map(x, …) and its like, x is the macro's own.
-  const [name, receiver, rest] = args as [string, unknown, unknown[]];
-  const own = ['map', 'filter', 'all', 'exists', 'exists_one'].includes(name) ? namesIn(rest[0]) : [];
-  return [...namesIn(receiver), ...namesIn(rest).filter((used) => !own.includes(used))];
+export function notACondition(source: string): DeskhandError {
+  const expression = source.trim();
+  return new DeskhandError('not_a_condition', `${expression} gives neither true nor false.`, { expression });
 }
 
-/** The nodes, or `input` or `item`, that an expression refers to. It throws if the expression cannot be parsed. */
-export function referencesOf(expression: string): string[] {
-  try {
-    return namesIn(cel.parse(expression).ast);
-  } catch (error) {
-    throw faulty(expression, error);
-  }
+/** A part of a parsed expression. */
+export interface Term {
+  op: string;
+  args: unknown;
+}
+
+/** It throws if the expression could not be evaluated, whatever the values in it. */
+export function parse(expression: string): Term {
+  const { error } = cel.check(expression);
+  if (error) throw faulty(expression, error);
+  return cel.parse(expression).ast;
 }
 
 /** As plain JSON, whatever types the expression library uses. */
@@ -59,7 +78,7 @@ export function evaluate(expression: string, scope: Scope): unknown {
 export function holds(condition: string, scope: Scope): boolean {
   const value = evaluate(condition, scope);
   if (typeof value === 'boolean') return value;
-  throw faulty(condition, new Error(`it gives ${JSON.stringify(value).slice(0, 80)}, not true or false`));
+  throw notACondition(condition);
 }
 
 /** Every expression in the templates of a value. */
@@ -67,6 +86,18 @@ export function expressionsIn(value: unknown): string[] {
   if (typeof value === 'string')
     return [...value.matchAll(PLACEHOLDER)].map(([, expression = '']) => expression);
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(expressionsIn) : [];
+}
+
+/** Whether a template opens braces that it never closes, which would be sent as they are. */
+export function hasOpenBraces(value: unknown): boolean {
+  if (typeof value === 'string') return /\{\{\s*[a-z]\w*\./i.test(value.replace(PLACEHOLDER, ''));
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasOpenBraces);
+}
+
+/** The expression of a string that is one placeholder and nothing else. */
+export function loneExpressionIn(text: string): string | undefined {
+  const [first] = expressionsIn(text);
+  return first !== undefined && text === `{{${first}}}` ? first : undefined;
 }
 
 /** A copy of some JSON, with each expression in its templates rewritten. */
@@ -99,6 +130,6 @@ export function fill(value: unknown, scope: Scope): unknown {
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fill(item, scope)]));
   }
   if (typeof value !== 'string') return value;
-  const [first] = expressionsIn(value);
-  return first !== undefined && value === `{{${first}}}` ? valueOf(first, scope) : fillText(value, scope);
+  const lone = loneExpressionIn(value);
+  return lone === undefined ? fillText(value, scope) : valueOf(lone, scope);
 }

@@ -1,11 +1,20 @@
 import type { Table } from 'dexie';
 import { z } from 'zod';
 import { DeskhandError } from '@/base/errors';
+import { isClosed, type Task } from '@/features/work/contract';
 import { editsOfFormat1 } from '@/store/edits';
 import { toJson } from '@/store/json';
 import { edits, text } from '@/store/shapes';
 import { defineTable } from '@/store/table';
-import { NODE_TYPES, type DrivenRun, type Workflow, type WorkflowRun, type WorkflowSetup } from './contract';
+import {
+  DEFAULT_ROUNDS,
+  NODE_TYPES,
+  type DrivenRun,
+  type Workflow,
+  type WorkflowRun,
+  type WorkflowSetup,
+} from './contract';
+import { stepsOf, taskIdOf } from './graph';
 
 declare module '@/store/db' {
   interface Db {
@@ -24,7 +33,7 @@ const graph = z.object({
 });
 
 const workflowRuns = defineTable('workflowRuns', {
-  indexes: 'id, workflowId',
+  indexes: 'id, workflowId, taskId',
   erasedWith: { workflowId: 'workflows' },
   erasure: 'plain',
   namesBlobs: true,
@@ -50,12 +59,34 @@ const workflowRuns = defineTable('workflowRuns', {
     },
   },
   fork: 'skip',
+  migrations: {
+    2: {
+      row(row) {
+        const { definition, input } = row as unknown as WorkflowRun;
+        const taskId = taskIdOf(definition, input);
+        return {
+          ...row,
+          definition: { ...definition, maxRounds: DEFAULT_ROUNDS },
+          ...(taskId && { taskId }),
+        };
+      },
+      // A run of format 1 drafted apart from its task. The task's latest draft of that kind becomes its own.
+      async database(transaction) {
+        const runs = await transaction.table<WorkflowRun>('workflowRuns').reverse().toArray();
+        for (const { id, taskId } of runs) {
+          if (!taskId || (await transaction.table('drafts').where({ chatId: id }).count()) === 0) continue;
+          const task = await transaction.table<Task>('tasks').get(taskId);
+          if (task && !task.chatId && !isClosed(task))
+            await transaction.table('tasks').update(taskId, { chatId: id });
+        }
+      },
+    },
+  },
 });
 
 /** What it says, however its nodes are laid out and its fields are ordered. */
-function textOf({ name, description, inputs, nodes, edges, maxMinutes, maxDollars }: Workflow): string {
-  const steps = nodes.map(({ x: _x, y: _y, ...node }) => node);
-  return toJson([name, description, inputs, steps, edges, maxMinutes, maxDollars]);
+function textOf(workflow: Workflow): string {
+  return toJson([workflow.name, workflow.description, stepsOf(workflow)]);
 }
 
 const workflows = defineTable('workflows', {
@@ -77,7 +108,9 @@ const workflows = defineTable('workflows', {
     },
   },
   fork: 'skip',
-  migrations: { 2: { row: (row) => ({ ...row, edits: editsOfFormat1(row.updatedAt) }) } },
+  migrations: {
+    2: { row: (row) => ({ ...row, maxRounds: DEFAULT_ROUNDS, edits: editsOfFormat1(row.updatedAt) }) },
+  },
 });
 
 const workflowSetups = defineTable('workflowSetups', {

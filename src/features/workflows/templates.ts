@@ -1,57 +1,39 @@
 export const TEMPLATE_NAMES = ['implement', 'ideas', 'upkeep'] as const;
 
-/** In the user's language. */
-interface Words {
-  question: string;
-  accept: string;
-  sendBack: string;
-}
-
 const task = '{{input.task_id}}';
 
-function move(id: string, status: string, more: object = {}): object {
-  return { id, type: 'operation', name: 'advance_task', input: { id: task, status, ...more } };
+function move(id: string, status: string): object {
+  return { id, type: 'operation', name: 'advance_task', input: { id: task, status } };
 }
 
 /** Graphs for `save_workflow`, which fills in the defaults and the positions. */
-export function templateOf(
-  name: (typeof TEMPLATE_NAMES)[number],
-  { question, accept, sendBack }: Words,
-): object {
+export function templateOf(name: (typeof TEMPLATE_NAMES)[number]): object {
   switch (name) {
     case 'implement':
       return {
         inputs: ['task_id'],
         nodes: [
           { id: 'task', type: 'operation', name: 'get_task', input: { id: task } },
-          { ...move('begin', 'in_progress'), x: 200, y: 110 },
+          move('begin', 'in_progress'),
           {
             id: 'implement',
             type: 'agent',
             prompt: 'Implement this task. Leave its status alone.\n\n{{task.text}}',
           },
+          { id: 'checks', type: 'operation', name: 'run_checks' },
           { id: 'review', type: 'review', task },
           move('submit', 'in_review'),
-          {
-            id: 'approval',
-            type: 'decision',
-            question: `${question}\n\n{{implement.text}}\n\n{{review.feedback}}`,
-            options: [accept, sendBack],
-          },
           { id: 'deliver', type: 'deliver', message: '{{task.value.title}}' },
-          move('send_back', 'in_progress', { comment: '{{approval.comment}}' }),
-          { ...move('finish', 'done'), x: -130 },
+          move('finish', 'done'),
         ],
         edges: [
-          { from: 'task', to: 'begin', when: 'task.value.status != "in_progress"' },
-          { from: 'task', to: 'implement' },
+          { from: 'task', to: 'begin' },
           { from: 'begin', to: 'implement' },
-          { from: 'implement', to: 'review' },
+          { from: 'implement', to: 'checks' },
+          { from: 'checks', to: 'review' },
           { from: 'review', to: 'submit' },
-          { from: 'submit', to: 'approval' },
-          { from: 'approval', to: 'deliver', when: `approval.choice == ${JSON.stringify(accept)}` },
-          { from: 'approval', to: 'send_back', when: `approval.choice == ${JSON.stringify(sendBack)}` },
-          { from: 'deliver', to: 'finish', when: '!deliver.declined' },
+          { from: 'submit', to: 'deliver' },
+          { from: 'deliver', to: 'finish', when: 'deliver.delivered' },
         ],
       };
     case 'ideas':

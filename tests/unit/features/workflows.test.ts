@@ -8,46 +8,13 @@ import { draftOf } from '@/core/workspace/draft/drafts';
 import { problemsIn } from '@/features/workflows/check';
 import { isUnderWay } from '@/features/workflows/contract';
 import { definitionInput } from '@/features/workflows/engine/definition';
-import { driveRun } from '@/features/workflows/engine/drive';
 import { fireSchedules } from '@/features/workflows/engine/start';
 import { fill } from '@/features/workflows/expressions';
 import { templateOf } from '@/features/workflows/templates';
-import { startEngine } from '../../support/engine';
 import { GIT_TOKEN } from '../../support/git-server';
 import { startGitHub } from '../../support/github-server';
 import { call, say } from '../../support/model-server';
-
-const WORDS = { question: 'Done?', accept: 'Accept', sendBack: 'Send back' };
-
-async function startWorkflows(options = {}) {
-  const engine = await startEngine(options);
-  const { db, user, runtime } = engine;
-  const drive = (id: string) => runtime.withLock(`workflow:${id}`, () => driveRun(runtime, id));
-  const save = async (graph: object) => (await user('save_workflow', { name: 'Flow', ...graph })).id;
-  async function start(graph: object, input = {}) {
-    const id = await save(graph);
-    await user('set_up_workflow', { id, folder_id: 'project', cron: '' });
-    return (await user('run_workflow', { id, input })).id;
-  }
-  /** Drives the run and its agents until it waits or ends. */
-  function settled(id: string) {
-    return vi.waitFor(
-      async () => {
-        for (const chatId of await db.runs.where('state.status').equals('running').primaryKeys())
-          await engine.run(chatId);
-        const run = await db.workflowRuns.get(id);
-        expect(run.status).not.toBe('running');
-        return run;
-      },
-      { timeout: 50_000, interval: 10 },
-    );
-  }
-  const asked = (run, node: string) => ({ run_id: run.id, node, token: run.nodes[node].token });
-  return { ...engine, drive, save, start, settled, asked };
-}
-
-const statuses = (run) =>
-  Object.fromEntries(Object.entries(run.nodes).map(([id, { status }]) => [id, status]));
+import { startWorkflows, statuses } from '../../support/workflows';
 
 test(
   'random graphs with failures and cancels: each node runs once and in order, and events agree with states',
@@ -158,7 +125,7 @@ test('cycles, dangling edges, bad references and code built from outputs are fou
     ],
   });
   expect(
-    problemsIn(definition, () => true)
+    problemsIn(definition, () => ({}))
       .map(({ node, failure }) => `${node} ${failure.code}`)
       .sort(),
   ).toEqual([
@@ -166,9 +133,9 @@ test('cycles, dangling edges, bad references and code built from outputs are fou
     'a in_cycle',
     'b bad_operation',
     'b in_cycle',
-    'c bad_expression',
     'c bad_reference',
     'c bad_reference',
+    'c expression_syntax',
     'd node_incomplete',
     'undefined dangling_edge',
   ]);
@@ -183,63 +150,20 @@ test('an output stays data: it keeps its type, and braces in it are not filled a
 
 test('structured output is checked and asked for again, and a condition that cannot be evaluated fails the run', async () => {
   const { model, start, drive, db } = await startWorkflows();
-  model.will(say('{"score":"high"}'), say('```json\n{"score":8}\n```'));
+  model.will(say('{"score":"high"}'), say('```json\n{"score":8,"tags":[]}\n```'));
   const id = await start({
     nodes: [
-      { id: 'rate', type: 'prompt', prompt: 'Rate it', fields: { score: 'number' } },
+      { id: 'rate', type: 'prompt', prompt: 'Rate it', fields: { score: 'number', tags: 'list' } },
       { id: 'next', type: 'prompt', prompt: 'Go' },
     ],
-    edges: [{ from: 'rate', to: 'next', when: 'rate.points > 5' }],
+    edges: [{ from: 'rate', to: 'next', when: 'rate.tags[0] == "bug"' }],
   });
   await drive(id);
   expect(await db.workflowRuns.get(id)).toMatchObject({
     status: 'failed',
-    failure: { message: 'rate.points > 5: No such key: points' },
+    failure: { code: 'bad_expression', message: expect.stringContaining('out of bounds') },
     nodes: { rate: { output: { score: 8 } }, next: { status: 'pending' } },
   });
-});
-
-test('the task template goes through sending back and accepting, and writes only on delivery', async () => {
-  const { user, model, start, drive, settled, asked, db, folder } = await startWorkflows({
-    files: { 'a.txt': 'old' },
-  });
-  const task = await user('create_task', { title: 'Renew a', criteria: ['It says new'] });
-  async function runUntilAsked() {
-    model.will(
-      call('write_file', { path: 'a.txt', content: 'new' }),
-      say('Renewed.'),
-      say('{"criteria":[{"met":true,"reason":"It does."}]}'),
-    );
-    const id = await start(templateOf('implement', WORDS), { task_id: task.id });
-    const driving = drive(id);
-    return { id, driving, run: await settled(id) };
-  }
-
-  const first = await runUntilAsked();
-  expect(first.run.nodes.approval.question.text).toContain('✓ It says new');
-  expect(model.requests.at(-1)?.messages.at(-1)?.content).toMatch(/-old[^]*\+new/);
-  await user('decide_node', { ...asked(first.run, 'approval'), choices: ['Send back'], comment: 'Again' });
-  await first.driving;
-  expect(await db.tasks.get(task.id)).toMatchObject({
-    status: 'in_progress',
-    rounds: [{ comment: 'Again' }],
-  });
-
-  const second = await runUntilAsked();
-  await user('decide_node', { ...asked(second.run, 'approval'), choices: ['Accept'] });
-  const delivery = {
-    ...asked(await settled(second.id), 'deliver'),
-    to: 'folder',
-    files: await draftOf(db, second.id),
-  };
-  await expect(
-    user('deliver_run', { ...delivery, files: [{ ...delivery.files[0], after: null }] }),
-  ).rejects.toMatchObject({ code: 'draft_changed' });
-  expect(folder.read('a.txt')).toBe('old');
-  await user('deliver_run', delivery);
-  await second.driving;
-  expect([folder.read('a.txt'), (await db.tasks.get(task.id)).status]).toEqual(['new', 'done']);
-  expect(await draftOf(db, first.id)).toHaveLength(1);
 });
 
 test('the ideas template asks once, evaluates each new idea, and has nothing to do the next time', async () => {
@@ -258,7 +182,7 @@ test('the ideas template asks once, evaluates each new idea, and has nothing to 
       }),
     ),
   );
-  const id = await start(templateOf('ideas', WORDS));
+  const id = await start(templateOf('ideas'));
   const driving = drive(id);
   const waiting = await settled(id);
   expect([waiting.nodes.evaluate.question.inputs.length, model.requests.length]).toEqual([2, 0]);
@@ -270,7 +194,7 @@ test('the ideas template asks once, evaluates each new idea, and has nothing to 
     digest: 'done',
   });
 
-  const again = await start(templateOf('ideas', WORDS));
+  const again = await start(templateOf('ideas'));
   await drive(again);
   expect(statuses(await db.workflowRuns.get(again))).toEqual({
     ideas: 'done',
@@ -284,7 +208,7 @@ test('a schedule fires once however many tabs ask and however long the gap, and 
     files: { 'a.md': 'teh' },
     mode: 'auto',
   });
-  const id = await save(templateOf('upkeep', WORDS));
+  const id = await save(templateOf('upkeep'));
   await expect(user('set_up_workflow', { id, folder_id: 'project', cron: 'daily' })).rejects.toMatchObject({
     code: 'bad_schedule',
   });
@@ -315,7 +239,7 @@ test('scheduled upkeep is delivered as a pull request, from a maintenance branch
   onTestFinished(github.close);
   await user('save_git_host', { url: github.origin, kind: 'github', token: GIT_TOKEN });
   await user('set_up_workflow', {
-    id: await save(templateOf('upkeep', WORDS)),
+    id: await save(templateOf('upkeep')),
     folder_id: 'project',
     cron: '0 9 * * *',
   });

@@ -8,6 +8,7 @@ import { folderUnknown, isAtHome } from '@/core/workspace/disk/folder-ids';
 import { draftOf } from '@/core/workspace/draft/drafts';
 import { isDirectoryItem, itemsOf } from '@/core/workspace/draft/items';
 import type { DraftFile } from '@/core/workspace/records';
+import type { DraftProps } from '@/features/changes/contract';
 import { Button, IconButton } from '@/kit/button';
 import { decide } from '@/kit/calls/decide';
 import { db } from '@/kit/db';
@@ -27,7 +28,7 @@ import { CommentBar } from './line-comments';
 const useLayout = create(() => ({ split: false }));
 
 /** The chat's draft: everything that the agent changed and the disk does not have yet. */
-export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
+export function ChangesTab({ chatId, ownButtons, ownSending }: DraftProps): ReactElement {
   const [busy, start] = useTask();
   const [picked, setPicked] = useState<string | null>(null);
   const diffs = useRef<HTMLDivElement>(null);
@@ -45,7 +46,7 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
   const ignored = useIgnored(chatId, view?.draft);
   if (!view) return <Loading />;
   const { draft, folders, staged } = view;
-  const commentBar = <CommentBar chatId={chatId} comments={comments} />;
+  const commentBar = !ownSending && <CommentBar chatId={chatId} comments={comments} />;
   if (draft.length === 0) {
     return (
       <>
@@ -107,16 +108,20 @@ export function ChangesTab({ chatId }: { chatId: string }): ReactElement {
           className="aria-pressed:bg-hover aria-pressed:text-ink max-sm:not-aria-pressed:hidden"
           onClick={() => useLayout.setState({ split: !split })}
         />
-        <Slot of="changes.buttons" chatId={chatId} />
-        <Button
-          disabled={busy || free.length === 0}
-          onClick={() => start(() => invoke('discard_draft', { chat_id: chatId, files: free }))}
-        >
-          {t('changes.discardAll')}
-        </Button>
-        <Button variant="primary" disabled={busy} onClick={() => start(applyAll)}>
-          {t('changes.applyAll')}
-        </Button>
+        {!ownButtons && (
+          <>
+            <Slot of="changes.buttons" chatId={chatId} />
+            <Button
+              disabled={busy || free.length === 0}
+              onClick={() => start(() => invoke('discard_draft', { chat_id: chatId, files: free }))}
+            >
+              {t('changes.discardAll')}
+            </Button>
+            <Button variant="primary" disabled={busy} onClick={() => start(applyAll)}>
+              {t('changes.applyAll')}
+            </Button>
+          </>
+        )}
       </div>
       {stranger && (
         <div className="border-b p-2">

@@ -1,11 +1,8 @@
 import type { ReactElement } from 'react';
 import { itemsOf } from '@/core/workspace/draft/items';
 import type { DraftFile } from '@/core/workspace/records';
-import { DiffList } from '@/kit/diff/file-diff';
 import { Fold } from '@/kit/fold';
 import { t } from '@/kit/i18n';
-import type { Slots } from '@/kit/slots';
-import { useIgnored } from './ignored';
 
 interface FoldedDiffsProps {
   files: DraftFile[];
@@ -27,9 +24,4 @@ export function FoldedDiffs({ files, ignored, diffsOf }: FoldedDiffsProps): Reac
       )}
     </>
   );
-}
-
-export function PlainDiffs({ chatId, files }: Slots['changes.diffs']): ReactElement {
-  const ignored = useIgnored(chatId, files);
-  return <FoldedDiffs files={files} ignored={ignored} diffsOf={(some) => <DiffList changes={some} />} />;
 }

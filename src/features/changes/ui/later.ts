@@ -6,7 +6,6 @@ import { TurnChanges } from './turn-changes';
 export const later: Additions = {
   slots: {
     'changes.draft': deferred(async () => (await import('./draft-box')).DraftBox, Loading),
-    'changes.diffs': deferred(async () => (await import('./folded-diffs')).PlainDiffs, Loading),
     'changes.history': deferred(async () => (await import('./history-tab')).HistoryTab, Loading),
     'changes.turn': TurnChanges,
   },

@@ -2,11 +2,16 @@ import { MessagesSquare, Paperclip, Wrench } from 'lucide-react';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
 import type { StringKey } from '@/kit/i18n';
-import { listOf, type Additions } from '@/kit/slots';
+import { deferred, listOf, type Additions } from '@/kit/slots';
 import { readAgenda } from './agenda';
 import { CHATS, slashCommands } from './palette';
+import { RunNotices } from './run-notices';
 
 export const later: Additions = {
+  slots: {
+    'chat.notices': RunNotices,
+    'call.arguments': deferred(async () => (await import('./call-arguments')).Arguments),
+  },
   lists: {
     agenda: [{ rank: 10, read: readAgenda }],
     paletteCommands: [{ choices: slashCommands }],

@@ -7,6 +7,7 @@ import { addChatToProject, projectSituation } from './project-chats';
 import { projectFolderOperations } from './project-folders';
 import { projectOperations } from './project-operations';
 import { taskAgentOperations } from './task-agent';
+import { takeTask } from './task-draft';
 import { taskOperations } from './task-operations';
 import { trashingOperations } from './trash-operations';
 
@@ -23,7 +24,7 @@ export const workOperations = [
 ] as const;
 
 export const workHooks: FeatureHooks[] = [
-  { situation: projectSituation },
+  { situation: projectSituation, takeTask },
   { watch: followChats },
   { watch: watchEvaluations },
 ];

@@ -4,9 +4,9 @@ import { saveChat } from '@/core/chat/chats';
 import { rootChatId } from '@/core/chat/family';
 import type { Situation } from '@/core/chat/records';
 import { chatInput } from '@/core/operations/inputs';
-import { defineUserOperation, type Context } from '@/core/operations/operation';
+import { defineUserOperation } from '@/core/operations/operation';
 import { mountsOf } from '@/core/workspace/disk/grants';
-import type { Project } from '@/features/work/contract';
+import type { Actor, Project } from '@/features/work/contract';
 import { linked } from '@/store/live';
 import type { Store } from '@/store/store';
 import { idInput, live } from './records';
@@ -14,7 +14,7 @@ import { idInput, live } from './records';
 const MAX_DESCRIPTION_LENGTH = 2000;
 
 /** Whether the caller may write to a folder that it passes on. Nobody but the user passes on more than they hold. */
-export async function mayWrite({ db, caller }: Context, folderId: string): Promise<boolean> {
+export async function mayWrite({ db, caller }: Actor, folderId: string): Promise<boolean> {
   if (caller.kind === 'user') return true;
   const mounts = caller.chatId ? await mountsOf(db, caller.chatId) : [];
   const mount = mounts.find(({ folder }) => folder.id === folderId);
@@ -28,7 +28,7 @@ export async function mayWrite({ db, caller }: Context, folderId: string): Promi
 }
 
 /** Gives a chat the project's folder, and with the link its instructions. Call it in a transaction. */
-export async function joinProject(context: Context, chatId: string, project: Project): Promise<void> {
+export async function joinProject(context: Actor, chatId: string, project: Project): Promise<void> {
   const { db, now } = context;
   const folder = await db.folders.get(project.folderId ?? '');
   await saveChat(context, chatId, { projectId: project.id, workingFolderId: folder?.id });

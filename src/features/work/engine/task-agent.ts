@@ -5,25 +5,31 @@ import { postMessage } from '@/core/agent/inbox';
 import { saveChat } from '@/core/chat/chats';
 import { noModel } from '@/core/models/connect';
 import { defineOperation, type Context } from '@/core/operations/operation';
+import { draftOf } from '@/core/workspace/draft/drafts';
+import { takeLineComments } from '@/features/changes/contract';
 import { isClosed, tasksWhere, type Task } from '@/features/work/contract';
 import type { Db } from '@/store/db';
 import { linked } from '@/store/live';
 import { describeIdea } from './idea-text';
-import { joinProject } from './project-chats';
 import { idInput, sections } from './records';
-import { assertAsSeen, moveTask } from './task-moves';
+import { assertNobodyWorks, openTaskChat } from './task-draft';
+import { assertAsSeen, moveTask, sendBack } from './task-moves';
 import { fromInput } from './task-operations';
 import { boardTask, markSeen, taskLine } from './task-store';
+
+const MAX_LISTED_FILES = 100;
 
 async function briefFor(db: Db, task: Task): Promise<string> {
   const idea = await linked(db.ideas, task.ideaId);
   const subtasks = await tasksWhere(db, 'parentId', task.id);
+  const drafted = task.chatId ? await draftOf(db, task.chatId) : [];
   return sections({
     Task: `${task.title}\n\n${task.description}`.trim(),
     'Acceptance criteria': task.criteria,
     Subtasks: subtasks.filter((subtask) => !isClosed(subtask)).map(({ title }) => title),
     'Part of': (await linked(db.tasks, task.parentId))?.title,
     'The idea behind it': idea && (await describeIdea(db, idea)),
+    'Files that your draft has changed so far': drafted.map(({ path }) => path).slice(0, MAX_LISTED_FILES),
     'Comments from earlier reviews': task.rounds.map(({ comment }) => comment).filter(Boolean),
   });
 }
@@ -31,15 +37,14 @@ async function briefFor(db: Db, task: Task): Promise<string> {
 /** Has the agent work on a task that is in progress: in the chat that it has, or in a new one. */
 async function handOver(context: Context, task: Task, followUp: string): Promise<Task> {
   const { db, now, settings } = context;
-  const earlier = await linked(db.chats, task.chatId);
-  const model = earlier?.model ?? settings.defaultModel;
+  const chat = await openTaskChat(context, task, context.newId());
+  const chatId = chat.id;
+  const model = chat.model ?? settings.defaultModel;
   if (!model) throw noModel();
-  const chatId = earlier?.id ?? context.newId();
-  const title = earlier?.title ?? clip(task.title, 200);
-  await saveChat(context, chatId, { title, model, mode: 'review', archived: false, activeAt: now() });
-  const project = await linked(db.projects, task.projectId);
-  if (project && !earlier?.workingFolderId) await joinProject(context, chatId, project);
-  await postMessage(context, { chatId, text: earlier ? followUp : await briefFor(db, task) });
+  const title = chat.title || clip(task.title, 200);
+  await saveChat(context, chatId, { title, model, archived: false, activeAt: now() });
+  // A chat in which only another feature has drafted has not been told the task.
+  await postMessage(context, { chatId, text: chat.leafId ? followUp : await briefFor(db, task) });
   const started = { ...task, chatId, updatedAt: now() };
   await db.tasks.put(started);
   await markSeen(context, [started]);
@@ -59,9 +64,7 @@ const startTask = defineOperation({
     const { db } = context;
     const before = await boardTask(db, id);
     await assertAsSeen(context, before, from);
-    const status = (await db.runs.get(before.chatId ?? ''))?.state.status;
-    if (status === 'running' || status === 'waiting')
-      throw new DeskhandError('task_busy', 'An agent is already working on this task.');
+    await assertNobodyWorks(context, before);
     const moved = before.status === 'in_progress' ? before : await moveTask(context, before, 'in_progress');
     const task = await handOver(context, moved, `Go on with this.\n\n${await briefFor(db, moved)}`);
     return { text: `Started ${taskLine(task)}\nChat: ${task.chatId}`, value: task };
@@ -72,18 +75,23 @@ const rejectTask = defineOperation({
   name: 'reject_task',
   description:
     'Send a task back from review with comments. If an agent did the work, it goes on in the same draft.',
-  input: idInput.extend({ comment: z.string().trim().min(1).max(10_000) }),
+  input: idInput.extend({ comment: z.string().trim().max(10_000) }),
   risk: 'external',
   repeatable: false,
   reach: 'extra',
   atomic: true,
-  async run({ id, comment }, context) {
-    const before = await boardTask(context.db, id);
+  async run({ id, comment: typed }, context) {
+    const { db, caller } = context;
+    const before = await boardTask(db, id);
     await assertAsSeen(context, before, 'in_review');
-    const moved = await moveTask(context, before, 'in_progress', comment);
-    const task = moved.chatId
-      ? await handOver(context, moved, sections({ 'Sent back from review': comment }))
-      : moved;
+    const onLines = caller.kind === 'agent' ? '' : await takeLineComments(db, before.chatId ?? '');
+    const comment = [typed, onLines].filter(Boolean).join('\n\n');
+    if (!comment) throw new DeskhandError('needs_comment', 'Say what should be different.');
+    const { task: moved, isReworked } = await sendBack(context, before, comment);
+    const task =
+      moved.chatId && !isReworked
+        ? await handOver(context, moved, sections({ 'Sent back from review': comment }))
+        : moved;
     await markSeen(context, [task]);
     return { text: `Sent back ${taskLine(task)}`, value: task };
   },

@@ -1,11 +1,15 @@
 import { DeskhandError } from '@/base/errors';
 import { stop } from '@/core/agent/runs';
 import type { Context } from '@/core/operations/operation';
-import { isClosed, MOVES, type Task, type TaskStatus } from '@/features/work/contract';
+import { hasDraft, isClosed, MOVES, type Task, type TaskStatus } from '@/features/work/contract';
 import type { Db } from '@/store/db';
 import { isLive } from '@/store/live';
 import type { Store } from '@/store/store';
 import { withChanges } from './records';
+import { announce, draftOpen } from './task-draft';
+
+/** A move to one of these stops whatever works on the task. */
+const SET_ASIDE: TaskStatus[] = ['todo', 'blocked', 'cancelled'];
 
 /** Refuses to act on a task that has moved since the caller looked. A model need not say what it saw. */
 export async function assertAsSeen({ db, caller }: Context, task: Task, from?: TaskStatus): Promise<void> {
@@ -62,27 +66,45 @@ async function assertReady(db: Db, task: Task): Promise<void> {
   );
 }
 
-/** A move that someone asks for. It keeps the task's chat in step. */
-export async function moveTask(
-  store: Store,
-  task: Task,
-  status: TaskStatus,
-  comment?: string,
-): Promise<Task> {
+/** Keeps the task's chat in step with a move that someone asks for. */
+async function moveWithChat(store: Store, task: Task, status: TaskStatus, comment?: string): Promise<Task> {
   const { db } = store;
   const { chatId } = task;
   const legal = MOVES[task.status].includes(status);
   if (legal && status === 'in_progress' && task.status !== 'in_review') await assertReady(db, task);
   if (!chatId || !legal) return putStatus(store, task, status, comment);
 
-  if (status === 'done' && (await db.drafts.where({ chatId }).count()) > 0) {
-    throw new DeskhandError('draft_open', 'The task has changes that the user has yet to apply or discard.');
-  }
-  if (status === 'todo' || status === 'blocked' || status === 'cancelled') await stop(store, chatId);
+  if (status === 'done' && (await hasDraft(db, chatId))) throw draftOpen();
+  if (SET_ASIDE.includes(status)) await stop(store, chatId);
   // What the chat has done so far must not move the task again. A turn that is under way still may.
   const goesOn = status === 'in_progress' && (await db.runs.get(chatId))?.turn;
   const settledTurnId = goesOn ? '' : await latestTurnId(db, chatId);
   return putStatus(store, { ...task, settledTurnId }, status, comment);
+}
+
+/** Moves a task from review back into progress. `isReworked` says that another feature has taken that up. */
+export async function sendBack(
+  context: Context,
+  before: Task,
+  comment = '',
+): Promise<{ task: Task; isReworked: boolean }> {
+  const task = await moveWithChat(context, before, 'in_progress', comment);
+  return { task, isReworked: await announce(context, task, { kind: 'sent back', comment }) };
+}
+
+/** A move that someone asks for. Whatever works on the task hears of it. */
+export async function moveTask(
+  context: Context,
+  before: Task,
+  status: TaskStatus,
+  comment?: string,
+): Promise<Task> {
+  if (before.status === 'in_review' && status === 'in_progress')
+    return (await sendBack(context, before, comment)).task;
+  const task = await moveWithChat(context, before, status);
+  if (status === 'done') await announce(context, task, { kind: 'done' });
+  if (SET_ASIDE.includes(status)) await announce(context, task, { kind: 'set aside' });
+  return task;
 }
 
 /** The fewest legal moves from one status to another. */

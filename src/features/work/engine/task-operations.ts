@@ -15,6 +15,7 @@ import {
   titleInput,
   withChanges,
 } from './records';
+import { assertMayChangeProject, stageOf } from './task-draft';
 import { assertAsSeen, moveTask } from './task-moves';
 import { addTask, assertLinks, boardTask, markSeen, orderBefore, taskLine } from './task-store';
 
@@ -87,6 +88,7 @@ const updateTask = defineOperation({
     const before = await boardTask(db, id);
     const task = withChanges(context, before, { ...changesOf(input), order: await orderOf(db, beforeId) });
     await assertLinks(db, task, before);
+    if (task.projectId !== before.projectId) await assertMayChangeProject(context, task);
     await db.tasks.put(task);
     await markSeen(context, [task]);
     return { text: `Updated ${taskLine(task)}`, value: task };
@@ -111,6 +113,9 @@ const advanceTask = defineOperation({
   async run({ id, status, from, comment, before_id: beforeId }, context) {
     const before = await boardTask(context.db, id);
     await assertAsSeen(context, before, from);
+    // A task also moves by itself, as when its draft is applied, and that must not fail the step that would move it.
+    if (context.caller.kind !== 'user' && before.status === status && (await stageOf(context, id)))
+      return { text: `It is there already: ${taskLine(before)}`, value: before };
     const placed = withChanges(context, before, { order: await orderOf(context.db, beforeId) });
     const task = await moveTask(context, placed, status, comment);
     await markSeen(context, [task]);

@@ -1,16 +1,20 @@
 import { found } from '@/base/errors';
 import { stop } from '@/core/agent/runs';
-import { defineOperation } from '@/core/operations/operation';
+import { defineOperation, type Context } from '@/core/operations/operation';
 import { BOARD, tasksWhere, type Task } from '@/features/work/contract';
 import type { Store } from '@/store/store';
 import { projectOfFolder } from './project-folders';
 import { idInput, live, withChanges } from './records';
+import { announce } from './task-draft';
 import { boardTask } from './task-store';
 
 const TRASHING = { input: idInput, risk: 'record', repeatable: false, reach: 'extra', atomic: true } as const;
 
-async function trashTasks(store: Store, tasks: Task[], causeId: string): Promise<void> {
-  for (const { chatId } of tasks) if (chatId) await stop(store, chatId);
+async function trashTasks(store: Context, tasks: Task[], causeId: string): Promise<void> {
+  for (const task of tasks) {
+    if (task.chatId) await stop(store, task.chatId);
+    await announce(store, task, { kind: 'set aside' });
+  }
   const deletedAt = store.now();
   await store.db.tasks.bulkPut(
     tasks.map((task) =>
@@ -20,7 +24,7 @@ async function trashTasks(store: Store, tasks: Task[], causeId: string): Promise
 }
 
 /** With its subtasks, at any depth. */
-export async function trashTask(store: Store, task: Task): Promise<void> {
+export async function trashTask(store: Context, task: Task): Promise<void> {
   // Grows as it is walked.
   const family = [task];
   for (const { id } of family) family.push(...(await tasksWhere(store.db, 'parentId', id)));

@@ -1,5 +1,5 @@
 import { FolderKanban, Lightbulb, ListChecks, SquareKanban } from 'lucide-react';
-import type { Additions } from '@/kit/slots';
+import { deferred, type Additions } from '@/kit/slots';
 import { evaluations, reviews } from './agenda';
 import { creations, GROUPS } from './palette';
 import { ProjectSelect } from './projects/project-select';
@@ -11,6 +11,7 @@ export const later: Additions = {
   slots: {
     'home.sections': TaskCounts,
     'work.projectSelect': ProjectSelect,
+    'work.sendBack': deferred(async () => (await import('./tasks/send-back')).SendBack),
   },
   lists: {
     agenda: [

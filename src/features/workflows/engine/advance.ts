@@ -1,7 +1,8 @@
 import { DeskhandError, toFailure } from '@/base/errors';
-import type { WorkflowRun } from '@/features/workflows/contract';
-import { holds, type Scope } from '@/features/workflows/expressions';
+import { isUnderWay, type WorkflowRun } from '@/features/workflows/contract';
+import { EXPRESSION_FAULTS, holds, type Scope } from '@/features/workflows/expressions';
 import type { Store } from '@/store/store';
+import { goBack } from './rework';
 import { costOf, endRun, setNode } from './run-state';
 
 const MAX_AT_ONCE = 4;
@@ -20,7 +21,7 @@ function startReadyNodes({ now, newId }: Store, run: WorkflowRun): void {
   const statusOf = (id: string): string | undefined => run.nodes[id]?.status;
   for (let skipped = true; skipped;) {
     skipped = false;
-    for (const { id, join } of nodes) {
+    for (const { id, join, type } of nodes) {
       const state = run.nodes[id];
       const incoming = edges.filter(({ to }) => to === id);
       if (
@@ -37,6 +38,7 @@ function startReadyNodes({ now, newId }: Store, run: WorkflowRun): void {
         skipped = true;
       } else if (nodes.filter((other) => statusOf(other.id) === 'running').length < MAX_AT_ONCE) {
         setNode(run, id, { ...state, status: 'running', token: newId() }, now());
+        if (type === 'agent') run.sentBack = undefined;
       }
     }
   }
@@ -65,11 +67,14 @@ export async function advance(store: Store, run: WorkflowRun): Promise<void> {
     if (!run.failure) startReadyNodes(store, run);
   } catch (error) {
     const failure = toFailure(error);
-    if (failure.code !== 'bad_expression') return endRun(store, run, failure);
+    if (!EXPRESSION_FAULTS.includes(failure.code)) return endRun(store, run, failure);
     run.failure = failure;
   }
   // After a failure nothing new starts, but work that is running may finish: a resumed run need not repeat it.
   if (has('running')) run.status = 'running';
   else if (run.failure) await endRun(store, run, run.failure);
-  else run.status = has('waiting') ? 'waiting' : 'done';
+  else if (run.sentBack !== undefined && !has('waiting')) {
+    await goBack(store, run, run.sentBack);
+    if (isUnderWay(run)) await advance(store, run);
+  } else run.status = has('waiting') ? 'waiting' : 'done';
 }

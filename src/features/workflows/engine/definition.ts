@@ -1,19 +1,23 @@
 import { z } from 'zod';
-import { FIELD_TYPES } from '@/features/workflows/contract';
+import {
+  DEFAULT_ROUNDS,
+  FIELD_TYPES,
+  MAX_LIMIT,
+  MAX_RETRIES,
+  MAX_ROUNDS,
+} from '@/features/workflows/contract';
+import { NAME, RESERVED } from '@/features/workflows/graph';
 
-const RESERVED =
-  /^(input|item|true|false|null|in|as|if|else|for|while|loop|break|continue|return|let|var|const|function|import|package|namespace|void|int|uint|double|bool|string|bytes|list|map|type|constructor)$/;
-
-const name = z.string().regex(/^[a-z]\w{0,39}$/i, 'Use letters, digits and _, starting with a letter');
+const name = z.string().regex(NAME, 'Use letters, digits and _, starting with a letter');
 const text = z.string().max(100_000);
-const limit = z.number().min(0).max(10_000_000).default(0);
+const limit = z.number().min(0).max(MAX_LIMIT).default(0);
 
 const base = z.object({
   id: name.refine((id) => !RESERVED.test(id), 'This word has a meaning of its own in expressions'),
   x: z.number().optional(),
   y: z.number().optional(),
   join: z.enum(['any', 'all']).default('any'),
-  retries: z.int().min(0).max(5).default(0),
+  retries: z.int().min(0).max(MAX_RETRIES).default(0),
   timeoutSeconds: limit,
 });
 
@@ -66,6 +70,7 @@ export const definitionInput = z.object({
     .default([]),
   maxMinutes: limit,
   maxDollars: limit,
+  maxRounds: z.int().min(1).max(MAX_ROUNDS).default(DEFAULT_ROUNDS),
 });
 
 /** Gives each node without a position one, in the row below the nodes that lead to it. */

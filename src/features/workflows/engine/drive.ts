@@ -5,6 +5,7 @@ import { stop } from '@/core/agent/runs';
 import { forbidsRerun } from '@/core/operations/effects';
 import type { Runtime } from '@/core/operations/operation';
 import { isUnderWay, type WorkflowNode, type WorkflowRun } from '@/features/workflows/contract';
+import { EXPRESSION_FAULTS } from '@/features/workflows/expressions';
 import { advance } from './advance';
 import { openAttempt, type Attempt } from './attempt';
 import { runAgent, runPrompt, runReview } from './model-nodes';
@@ -15,7 +16,7 @@ import { runDecision, runDeliver } from './user-nodes';
 const TICK_MS = 1000;
 const AUTO_RESUME_MS = 60_000;
 /** A node's own failures that trying again cannot help. */
-const FINAL: ErrorCode[] = ['bad_expression', 'nobody_decided', 'agent_stopped'];
+const FINAL: ErrorCode[] = [...EXPRESSION_FAULTS, 'nobody_decided', 'agent_stopped'];
 
 function runNode(node: WorkflowNode, attempt: Attempt): Promise<void> {
   switch (node.type) {
@@ -46,7 +47,7 @@ async function failNode(
   const state = run.nodes[node.id];
   if (!state) return;
   const failures = state.failures + 1;
-  const { items, chatId, input, approved, started, effects } = state;
+  const { items, chatId, rework, input, approved, started, effects } = state;
   const timedOut = failure.code === 'node_timeout';
   if (chatId && timedOut) await stop(runtime, chatId);
   // A call that was cut off may have had its effect outside.
@@ -54,7 +55,7 @@ async function failNode(
   setNode(
     run,
     node.id,
-    { status: 'failed', failures, failure, items, chatId, input, effects, started: cutOff },
+    { status: 'failed', failures, failure, items, chatId, rework, input, effects, started: cutOff },
     runtime.now(),
   );
   const isFinal =
@@ -63,7 +64,12 @@ async function failNode(
   if (failure.code === 'part_missing') run.status = 'interrupted';
   else if (failures > node.retries || isFinal) run.failure ??= failure;
   else
-    setNode(run, node.id, { status: 'pending', failures, failure, items, chatId, approved }, runtime.now());
+    setNode(
+      run,
+      node.id,
+      { status: 'pending', failures, failure, items, chatId, rework, approved },
+      runtime.now(),
+    );
 }
 
 /** Counts running time by ticks, so that neither waiting for the user nor a closed tab counts. */

@@ -130,19 +130,25 @@ export async function runAgent(node: NodeOf<'agent'>, attempt: Attempt): Promise
   const chatId = state.chatId ?? String(state.token);
   await atomically(db, async () => {
     const text = fillText(node.prompt, attempt.scope);
-    await attempt.update({ chatId, input: text });
+    await attempt.update({ chatId, input: state.rework ?? state.input ?? text, rework: undefined });
     const earlier = await db.runs.get(chatId);
     const status = earlier?.state;
     if (status?.status === 'failed' || (status?.status === 'paused' && status.reason === 'interrupted'))
       await resume(runtime, chatId);
     if (state.started) return;
     await attempt.update({ started: true });
-    await saveChat(runtime, chatId, { title: `${run.definition.name}: ${node.id}`, parentId: run.id });
+    await saveChat(runtime, chatId, {
+      title: `${run.definition.name}: ${node.id}`,
+      parentId: run.id,
+      deletedAt: null,
+    });
+    if (state.rework && (await db.chats.get(chatId))?.leafId)
+      return postMessage(runtime, { chatId, text: state.rework });
     // An earlier try has given the task. Only an agent that was stopped needs it again.
     if (earlier && !earlier.interrupt && (status?.status !== 'idle' || (await reportOf(db, chatId)) !== null))
       return;
     await postNote(runtime, chatId, AGENT_ROLE);
-    await postMessage(runtime, { chatId, text });
+    await postMessage(runtime, { chatId, text: [text, state.rework].filter(Boolean).join('\n\n') });
   });
 
   for (let needsUser = state.status === 'waiting'; ;) {

@@ -5,11 +5,11 @@ import { ApprovalNeeded } from '@/core/operations/approval';
 import { parseArguments } from '@/core/operations/call-request';
 import { invoke } from '@/core/operations/invoke';
 import type { Result } from '@/core/operations/operation';
+import { badEach, MAX_ITEMS } from '@/features/workflows/check';
 import type { NodeOf } from '@/features/workflows/contract';
 import { evaluate, fill, fillText, toData } from '@/features/workflows/expressions';
+import { fitted, inputSchemaOf } from '@/features/workflows/operation-input';
 import type { Attempt } from './attempt';
-
-const MAX_ITEMS = 200;
 
 interface Work {
   name: string;
@@ -77,15 +77,11 @@ async function runCalls(attempt: Attempt, { name, inputs, env, outputOf }: Work)
 export async function runOperation(node: NodeOf<'operation'>, attempt: Attempt): Promise<void> {
   const { scope } = attempt;
   const items = node.each.trim() ? evaluate(node.each, scope) : undefined;
-  if (items !== undefined && (!Array.isArray(items) || items.length > MAX_ITEMS)) {
-    throw new DeskhandError('bad_each', `${node.each} must give a list of at most ${MAX_ITEMS} items.`, {
-      expression: node.each,
-      limit: MAX_ITEMS,
-    });
-  }
-  const inputs = items
-    ? items.map((item: unknown) => fill(node.input, { ...scope, item }))
-    : [fill(node.input, scope)];
+  if (items !== undefined && (!Array.isArray(items) || items.length > MAX_ITEMS)) throw badEach(node.each);
+  const operation = attempt.runtime.catalogue.get(node.name);
+  const schema = operation ? inputSchemaOf(operation) : {};
+  const scopes = items ? items.map((item: unknown) => ({ ...scope, item })) : [scope];
+  const inputs = scopes.map((own) => fitted(fill(node.input, own), schema));
   await attempt.update({ input: items ? inputs : inputs[0] });
   await runCalls(attempt, {
     name: node.name,

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { found } from '@/base/errors';
+import { clip } from '@/base/text';
+import { saveChat } from '@/core/chat/chats';
 import { defineOperation, defineUserOperation, type FeatureHooks } from '@/core/operations/operation';
+import { taskOfChat } from '@/features/work/contract';
 import { atomically } from '@/store/db';
 import { withEdit } from '@/store/edits';
 import { erase, erasing } from '@/store/erase';
@@ -21,7 +24,8 @@ script {language: bash|python, code, env?} → text, json
 operation {name, input, each?: list expression, giving item} → text, value
 decision {question, options, multiple?} → choice, choices, comment
 deliver {message?}, which asks the user to apply the run's draft → delivered, declined
-Texts take {{node.field}} and {{input.name}}, but a script's code does not: use env. "when" is a CEL condition.`,
+Texts take {{node.field}} and {{input.name}}, but a script's code does not: use env. "when" is a CEL condition.
+With an input task_id, a run works on that task's draft and folder. If the task goes back from review, the last agent and all after it run again, up to maxRounds times.`,
   input: definitionInput.extend({ id: z.string().optional() }),
   risk: 'record',
   needs: ['catalogue'],
@@ -31,7 +35,7 @@ Texts take {{node.field}} and {{input.name}}, but a script's code does not: use 
     const { db, now } = context;
     const id = given ?? context.invocationId;
     const definition = { ...shape, nodes: laidOut(shape.nodes, shape.edges) };
-    const problems = (await import('./start')).describeProblems(context, definition);
+    const { errors, warnings } = (await import('./start')).describeProblems(context, definition);
     await atomically(db, async () => {
       const earlier = given ? found(await db.workflows.get(given), 'workflow') : undefined;
       const edits = await withEdit(context, earlier?.edits);
@@ -40,7 +44,7 @@ Texts take {{node.field}} and {{input.name}}, but a script's code does not: use 
       if (context.caller.kind !== 'user') await db.workflowSetups.update(id, { cron: '', dueAt: null });
     });
     return {
-      text: `Saved the workflow ${id}.${problems && ` It cannot run yet:\n${problems}`}`,
+      text: `Saved the workflow ${id}.${errors && ` It cannot run yet:\n${errors}`}${warnings && `\nCheck these:\n${warnings}`}`,
       value: { id },
     };
   },
@@ -86,8 +90,14 @@ const setUpWorkflow = defineUserOperation({
   risk: 'record',
   needs: ['catalogue'],
   async run({ id, folder_id: folderId, cron, input }, context) {
-    const { assertRunnable, nextDue } = await import('./start');
-    if (cron) assertRunnable(context, found(await context.db.workflows.get(id), 'workflow'), input);
+    const [{ assertRunnable }, { nextDue }] = await Promise.all([
+      import('./start'),
+      import('@/features/workflows/schedule'),
+    ]);
+    const workflow = found(await context.db.workflows.get(id), 'workflow');
+    // Its folder and its inputs can still be changed while it has a schedule and a problem.
+    const isNew = cron !== (await context.db.workflowSetups.get(id))?.cron;
+    if (cron && isNew) assertRunnable(context, workflow, input);
     await context.db.workflowSetups.put({
       workflowId: id,
       folderId,
@@ -109,9 +119,16 @@ const deleteWorkflow = defineUserOperation({
       const { name } = found(await db.workflows.get(id), 'workflow');
       const runIds = await db.workflowRuns.where({ workflowId: id }).primaryKeys();
       await erase(context, { workflows: [id] });
-      await db.grants.where('scope').anyOf(runIds).delete();
-      // Their drafts and their agents' chats stay in the trash until it is emptied.
-      await db.chats.where('id').anyOf(runIds).modify({ title: name, deletedAt: now(), updatedAt: now() });
+      for (const chatId of runIds) {
+        const chat = await db.chats.get(chatId);
+        // What was done for a task stays with the task.
+        const task = await taskOfChat(db, chatId);
+        if (task && chat) await saveChat(context, chatId, { title: chat.title || clip(task.title, 200) });
+        if (task || !chat || chat.parentId) continue;
+        await db.grants.where({ scope: chatId }).delete();
+        // Its draft and its agents' chats stay in the trash until that is emptied.
+        await saveChat(context, chatId, { title: name, deletedAt: now() });
+      }
     }),
 });
 

@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { DeskhandError, found } from '@/base/errors';
+import { rootChatId } from '@/core/chat/family';
 import { describeEffects } from '@/core/operations/effects';
 import { fileChangeInput } from '@/core/operations/inputs';
 import { defineOperation, defineUserOperation, type Context } from '@/core/operations/operation';
+import { taskById } from '@/features/work/contract';
 import { isUnderWay, type NodeState, type Question, type WorkflowRun } from '@/features/workflows/contract';
 import { atomically } from '@/store/db';
+import { takeTask } from './run-chat';
 import { changeRun, costOf, decisionOutput, endRun, setNode } from './run-state';
 
 const runInput = z.object({ run_id: z.string() });
@@ -79,16 +82,20 @@ const resumeRun = defineUserOperation({
     const { db, now } = context;
     if (await db.drivenRuns.get(id)) return;
     found(await db.chats.get(id), 'run');
+    const task = await taskById(db, (await db.workflowRuns.get(id))?.taskId ?? '');
+    if (task) await takeTask(context, task, id, null);
     await db.drivenRuns.put({ runId: id, aliveAt: now() });
     await changeRun(context, id, async (run) => {
-      for (const [node, { status, items, chatId }] of Object.entries(run.nodes)) {
+      for (const [node, { status, items, chatId, rework }] of Object.entries(run.nodes)) {
         if (status === 'failed' || status === 'cancelled')
-          setNode(run, node, { status: 'pending', failures: 0, items, chatId }, now());
+          setNode(run, node, { status: 'pending', failures: 0, items, chatId, rework }, now());
       }
       Object.assign(run, {
         status: 'running',
         failure: undefined,
         activeMs: 0,
+        // The rework that the limit held back is the first of the new allowance.
+        rounds: run.failure?.code === 'run_round_limit' ? 1 : 0,
         costStart: await costOf(context, id),
       });
     });
@@ -185,7 +192,7 @@ const deliverRun = defineUserOperation({
       const run = found(await context.db.workflowRuns.get(input.run_id), 'run');
       asking(run, input, 'delivery');
       // Each refuses unless the draft is what was shown, and checks its files against the disk.
-      const shown = { chat_id: run.id, files };
+      const shown = { chat_id: await rootChatId(context.db, run.id), files };
       let branch = '';
       if (to === 'folder') await context.invoke('apply_draft', shown);
       if (to === 'branch') {

@@ -1,5 +1,6 @@
 import { found, type Failure } from '@/base/errors';
 import { stop } from '@/core/agent/runs';
+import { rootChatId } from '@/core/chat/family';
 import { spentInChat } from '@/core/models/spending';
 import { isUnderWay, type NodeState, type WorkflowRun } from '@/features/workflows/contract';
 import { atomically } from '@/store/db';
@@ -38,8 +39,9 @@ export async function endRun(store: Store, run: WorkflowRun, failure?: Failure):
   run.failure = failure;
 }
 
+/** What has been spent on the run's draft, which for a task includes the work before the run. */
 export async function costOf({ db }: Store, runId: string): Promise<number> {
-  return spentInChat(db, runId);
+  return spentInChat(db, await rootChatId(db, runId));
 }
 
 export function decisionOutput(choices: string[], comment: string, timedOut = false): object {

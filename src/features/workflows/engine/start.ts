@@ -1,34 +1,47 @@
-import { Cron } from 'croner';
 import { DeskhandError, found, toFailure } from '@/base/errors';
-import { saveChat } from '@/core/chat/chats';
 import type { Runtime } from '@/core/operations/operation';
-import type { FileStore } from '@/core/workspace/disk/disk';
+import type { Actor } from '@/features/work/contract';
 import { problemsIn } from '@/features/workflows/check';
 import { isUnderWay, type Definition, type WorkflowRun } from '@/features/workflows/contract';
+import { taskIdOf } from '@/features/workflows/graph';
+import { inputSchemaOf } from '@/features/workflows/operation-input';
+import { nextDue } from '@/features/workflows/schedule';
 import { atomically } from '@/store/db';
+import { openRunChat } from './run-chat';
+import { costOf } from './run-state';
 
-type Starter = FileStore & Pick<Runtime, 'catalogue'>;
+type Starter = Actor & Pick<Runtime, 'catalogue' | 'hooks'>;
 
-export function describeProblems({ catalogue }: Starter, definition: Definition): string {
-  const isOperation = (name: string): boolean => (catalogue.get(name)?.reach ?? 'user') !== 'user';
-  return problemsIn(definition, isOperation)
-    .map(({ node, failure }) => `${node ? `${node}: ` : ''}${failure.message}`)
-    .join('\n');
+/** What stops the workflow from running, and what is only doubtful, each as lines for a model. */
+export function describeProblems(
+  { catalogue }: Pick<Runtime, 'catalogue'>,
+  definition: Definition,
+): { errors: string; warnings: string } {
+  const problems = problemsIn(definition, (name) => {
+    const operation = catalogue.get(name);
+    return operation && operation.reach !== 'user' ? inputSchemaOf(operation) : undefined;
+  });
+  const lines = (wanted: boolean): string =>
+    problems
+      .filter(({ isWarning }) => isWarning === wanted)
+      .map(({ node, failure }) => `${node ? `${node}: ` : ''}${failure.message}`)
+      .join('\n');
+  return { errors: lines(false), warnings: lines(true) };
 }
 
 export function assertRunnable(
-  runtime: Starter,
+  runtime: Pick<Runtime, 'catalogue'>,
   definition: Definition,
   input: Record<string, string>,
 ): void {
-  const missing = definition.inputs
-    .filter((name) => !input[name]?.trim())
-    .map((name) => `input.${name} is missing.`);
-  const cause = [describeProblems(runtime, definition), ...missing].filter(Boolean).join('\n');
-  if (cause) throw new DeskhandError('cannot_run', `The workflow cannot run:\n${cause}`, { cause });
+  const cause = describeProblems(runtime, definition).errors;
+  if (cause) throw new DeskhandError('cannot_run', `The workflow cannot run:\n${cause}`);
+  const names = definition.inputs.filter((name) => !input[name]?.trim()).join(', ');
+  if (names)
+    throw new DeskhandError('input_missing', `The workflow needs these inputs: ${names}.`, { names });
 }
 
-/** A run gets a chat of its own in review mode, so its files go to a draft that nothing else sees. Call it in a transaction. */
+/** Call it in a transaction. */
 export async function startRun(
   runtime: Starter,
   workflowId: string,
@@ -61,39 +74,24 @@ export async function startRun(
     createdAt: now(),
     updatedAt: now(),
   };
+  const folderId = (await db.workflowSetups.get(workflowId))?.folderId ?? null;
   try {
     assertRunnable(runtime, definition, input);
+    run.taskId = await openRunChat(runtime, id, taskIdOf(definition, input), folderId);
   } catch (error) {
-    if (trigger !== 'schedule') throw error;
+    if (trigger !== 'schedule' || !(error instanceof DeskhandError)) throw error;
     // Nobody is there to be told, so it goes into the history.
     return db.workflowRuns.add({ ...run, status: 'failed', failure: toFailure(error) });
   }
-  const folderId = (await db.workflowSetups.get(workflowId))?.folderId ?? null;
-  await saveChat(runtime, id, { mode: 'review', workingFolderId: folderId });
-  if (folderId && (await db.folders.get(folderId)))
-    await db.grants.put({ folderId, scope: id, writable: true, updatedAt: now() });
   await db.drivenRuns.add({ runId: id, aliveAt: now() });
-  return db.workflowRuns.add(run);
-}
-
-export function nextDue(cron: string, after: number): number {
-  try {
-    const next = new Cron(cron, { mode: '5-part', sloppyRanges: true }).nextRun(new Date(after));
-    if (next) return next.getTime();
-  } catch (error) {
-    if (!(error instanceof Error)) throw error;
-  }
-  throw new DeskhandError(
-    'bad_schedule',
-    'A schedule is five cron fields, such as "0 9 * * 1-5", that name a time to come.',
-  );
+  return db.workflowRuns.add({ ...run, costStart: await costOf(runtime, id) });
 }
 
 /**
  * Starts what is due. The run and the next due time are one transaction, so any number of tabs start one run, and
  * any gap is caught up once. A schedule does not start a second run beside one that is still open.
  */
-export function fireSchedules(runtime: Starter): Promise<void> {
+export function fireSchedules(runtime: Runtime): Promise<void> {
   const { db, now } = runtime;
   return atomically(db, async () => {
     for (const { workflowId, cron, input } of await db.workflowSetups
@@ -106,7 +104,8 @@ export function fireSchedules(runtime: Starter): Promise<void> {
       const isBusy = open.some(
         (run) => run?.workflowId === workflowId && run.trigger === 'schedule' && isUnderWay(run),
       );
-      if (exists && !isBusy) await startRun(runtime, workflowId, input, 'schedule');
+      if (exists && !isBusy)
+        await startRun({ ...runtime, caller: { kind: 'user' } }, workflowId, input, 'schedule');
     }
   });
 }

@@ -1,4 +1,5 @@
 import { DeskhandError } from '@/base/errors';
+import { rootChatId } from '@/core/chat/family';
 import { sleep } from '@/core/models/waiting';
 import type { NodeOf, Question } from '@/features/workflows/contract';
 import { fillText } from '@/features/workflows/expressions';
@@ -28,18 +29,22 @@ export async function runDecision(node: NodeOf<'decision'>, attempt: Attempt): P
 /** Waits until the user has delivered the draft or declined to, or nothing is left in it. */
 export async function runDeliver(node: NodeOf<'deliver'>, attempt: Attempt): Promise<void> {
   const { db } = attempt.runtime;
-  const chatId = attempt.run.id;
+  const { run } = attempt;
+  const chatId = await rootChatId(db, run.id);
   const isEmpty = async (): Promise<boolean> => (await db.drafts.where({ chatId }).count()) === 0;
   const hadChanges = attempt.state.question !== undefined || !(await isEmpty());
   if (hadChanges) {
-    const message = fillText(node.message, attempt.scope).trim() || attempt.run.definition.name;
+    const message = fillText(node.message, attempt.scope).trim() || run.definition.name;
     await attempt.update({ status: 'waiting', question: { kind: 'delivery', message }, input: message });
     await attempt.until(isEmpty);
   }
   // `deliver_run` holds this while it works, and finishes the node itself.
-  await attempt.runtime.withLock(`delivery:${chatId}`, async () => {
+  await attempt.runtime.withLock(`delivery:${run.id}`, async () => {
+    // A task's draft may have been applied before, in an earlier round or an earlier run.
+    const since =
+      run.events.findLast((event) => event.node === node.id && event.status === 'running')?.at ?? 0;
     const applied = (await db.changeSets.where({ chatId }).toArray()).some(
-      ({ state }) => state === 'applied',
+      ({ state, createdAt }) => state === 'applied' && createdAt >= since,
     );
     await attempt.finish({ delivered: hadChanges && applied, declined: hadChanges && !applied, branch: '' });
   });

@@ -1,4 +1,5 @@
 import { Workflow } from 'lucide-react';
+import { isClosed, taskById } from '@/features/work/contract';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
 import type { AgendaItem } from '@/kit/places';
@@ -15,14 +16,20 @@ export async function readAgenda(): Promise<AgendaItem[]> {
     (run) =>
       (run?.status === 'failed' || run?.status === 'interrupted') && run.updatedAt > Date.now() - WEEK_MS,
   );
-  return [...open, ...broken]
-    .filter((run) => run !== undefined)
-    .map((run) => ({ ...run, status: shownStatus(run) }))
-    .map(({ id, workflowId, definition, status }) => ({
-      to: `/workflows/${workflowId}/${id}`,
+  const items: AgendaItem[] = [];
+  for (const run of [...open, ...broken].filter((one) => one !== undefined)) {
+    const status = shownStatus(run);
+    const task = await taskById(db, run.taskId ?? '');
+    // A task in review has its own row, which leads to the same review.
+    if (task && (status === 'waiting' ? task.status === 'in_review' : status !== 'running' && isClosed(task)))
+      continue;
+    items.push({
+      to: `/workflows/${run.workflowId}/${run.id}`,
       icon: Workflow,
-      title: definition.name,
+      title: [run.definition.name, task?.title].filter(Boolean).join(' · '),
       why: t(`workflow.status.${status}`),
       waits: status !== 'running',
-    }));
+    });
+  }
+  return items;
 }

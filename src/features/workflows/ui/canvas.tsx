@@ -8,7 +8,6 @@ import {
   useNodesInitialized,
   useReactFlow,
   useViewportStore,
-  type Edge as FlowEdge,
   type Node,
   type NodeChange,
   type NodeProps,
@@ -19,6 +18,7 @@ import { createElement, useEffect, useState, type ReactElement } from 'react';
 import type { Definition, NodeStatus, WorkflowNode, WorkflowRun } from '@/features/workflows/contract';
 import { Badge } from '@/kit/badge';
 import { t } from '@/kit/i18n';
+import { EdgeLine, type Line } from './edge-line';
 import { gistOf, NODE_ICONS, STATUS_TONES } from './node-look';
 import './canvas.css';
 
@@ -52,6 +52,7 @@ function NodeBox({ data: { node, status, faulty }, selected, isConnectable }: No
 }
 
 const NODE_TYPES = { box: NodeBox };
+const EDGE_TYPES = { line: EdgeLine };
 
 /**
  * Keeps a new node, or a pane that has changed size, from leaving anything out of sight. While editing, the height
@@ -71,7 +72,7 @@ interface CanvasProps {
   definition: Definition;
   /** Shows that run's state. */
   run?: WorkflowRun;
-  faulty?: (string | undefined)[];
+  faulty?: (string | null | undefined)[];
   selected: string | null;
   onSelect: (id: string | null) => void;
   /** Without it nothing can be changed. */
@@ -97,15 +98,14 @@ export function Canvas({
     selected: node.id === selected,
     data: { node, status: run?.nodes[node.id]?.status, faulty: faulty.includes(node.id) },
   }));
-  const edges = definition.edges.map(({ from, to, when }, index): FlowEdge => {
-    // The edge itself shows which node a condition is about.
-    const label = when.replaceAll(`${from}.`, '');
+  const edges = definition.edges.map(({ from, to, when }, index): Line => {
     const isDecided = run && run.nodes[to]?.status !== 'pending';
     return {
       id: String(index),
       source: from,
       target: to,
-      label: label.length > 26 ? `${label.slice(0, 25)}…` : label,
+      type: 'line',
+      data: { condition: when.trim(), onOpen: () => onSelect(to) },
       markerEnd: { type: MarkerType.ArrowClosed, color: 'var(--color-muted)' },
       style: isDecided
         ? run.taken.includes(index)
@@ -136,6 +136,7 @@ export function Canvas({
         nodes={nodes}
         edges={edges}
         nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
         nodesDraggable={Boolean(onChange)}
         nodesConnectable={Boolean(onChange)}
         edgesFocusable={false}

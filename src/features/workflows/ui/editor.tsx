@@ -1,31 +1,35 @@
 import { Download, Ellipsis, Play, Plus, Trash, Workflow as WorkflowIcon } from 'lucide-react';
-import { useRef, useState, type ReactElement } from 'react';
-import { useNavigate } from 'react-router';
+import { createElement, useMemo, useRef, useState, type ReactElement } from 'react';
+import { useNavigate, useSearchParams } from 'react-router';
 import { found } from '@/base/errors';
 import { fileNameOf } from '@/core/chat/markdown';
-import { problemsIn } from '@/features/workflows/check';
 import { NODE_TYPES, WORKFLOW_FILE, type NodeBody, type Workflow } from '@/features/workflows/contract';
+import { needsFolder } from '@/features/workflows/graph';
 import { attempt } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
 import { ConfirmDialog } from '@/kit/confirm-dialog';
 import { db } from '@/kit/db';
 import { download } from '@/kit/download';
 import { invoke } from '@/kit/engine';
-import { reopenFolder } from '@/kit/folders/access';
-import { FormDialog } from '@/kit/form-dialog';
-import { describeFailure, t } from '@/kit/i18n';
+import { t } from '@/kit/i18n';
 import { ScreenHeader } from '@/kit/layout';
 import { Menu, MenuItem } from '@/kit/menu';
 import { EmptyState } from '@/kit/states';
+import { showToast } from '@/kit/toasts';
+import { useKept } from '@/kit/typed/store';
+import { useReopened } from '@/kit/typed/use-typed';
 import { useOperations } from '@/kit/use-operations';
 import { useTask } from '@/kit/use-task';
 import { Canvas } from './canvas';
 import { freeName, withNode } from './graph-edits';
 import { NodeEditor, type Edit } from './node-editor';
 import { blankBody, NODE_ICONS } from './node-look';
-import { RunInputs } from './run-inputs';
+import { describeErrors, ProblemList, problemsOf } from './problems';
+import { RunDialog, runKeyOf } from './run-dialog';
 import { Split } from './split';
-import { NoFolder, WorkflowSettings } from './workflow-settings';
+import { placeOf, startRun } from './start-run';
+import { unsavedIn } from './typed-keys';
+import { WorkflowSettings } from './workflow-settings';
 
 function exportFile({ id: _id, edits: _edits, updatedAt: _at, ...definition }: Workflow): File {
   return new File(
@@ -38,17 +42,26 @@ function exportFile({ id: _id, edits: _edits, updatedAt: _at, ...definition }: W
 export function Editor({ workflow }: { workflow: Workflow }): ReactElement {
   const { id } = workflow;
   const navigate = useNavigate();
-  const operations = useOperations()?.filter(({ reach }) => reach !== 'user');
-  const [selected, setSelected] = useState<string | null>(null);
-  const [dialog, setDialog] = useState<'inputs' | 'delete' | null>(null);
-  const [input, setInput] = useState<Record<string, string>>({});
+  const operations = useOperations();
+  // In the address, so that a reload comes back to the node whose text was being typed.
+  const [query, setQuery] = useSearchParams();
+  const node = workflow.nodes.find((one) => one.id === query.get('node'));
+  const selected = node?.id ?? null;
+  const [isDeleting, setDeleting] = useState(false);
+  const [isStarting, setStarting] = useReopened(runKeyOf(id));
   const [busy, start] = useTask();
   const edits = useRef<Promise<unknown>>(Promise.resolve());
-  const problems = problemsIn(
-    workflow,
-    (name) => operations?.some((operation) => operation.name === name) ?? true,
-  );
-  const node = workflow.nodes.find((one) => one.id === selected);
+  const problems = useMemo(() => problemsOf(workflow, operations), [workflow, operations]);
+  // The fields in the panel speak for themselves while they are typed in.
+  const unsaved = unsavedIn(useKept(), id).filter((field) => field.fault || field.node !== selected);
+
+  function setSelected(name: string | null): void {
+    // A rename ends by selecting its node, and by then the user may have left for another screen.
+    if (location.hash.split('?')[0] !== `#/workflows/${id}`) return;
+    // The canvas keeps a click from moving the focus, and a field is saved when it loses that.
+    if (document.activeElement?.matches('input, textarea')) (document.activeElement as HTMLElement).blur();
+    setQuery(name ? { node: name } : {}, { replace: true });
+  }
 
   /** One after another, each on what is stored by then, so that quick edits and the agent's do not undo each other. */
   const edit: Edit = async (change) => {
@@ -70,10 +83,18 @@ export function Editor({ workflow }: { workflow: Workflow }): ReactElement {
   }
 
   async function run(): Promise<void> {
-    const folder = await db.folders.get((await db.workflowSetups.get(id))?.folderId ?? '');
-    if (folder) await reopenFolder(folder.id, true);
     await edits.current;
-    await navigate(`/workflows/${id}/${(await invoke('run_workflow', { id, input })).id}`);
+    const latest = found(await db.workflows.get(id), 'workflow');
+    // A run would use the value from before the typing, which is not what the screen shows.
+    const [typing] = unsavedIn(useKept.getState(), id);
+    const blocking = problemsOf(latest, operations).filter(({ isWarning }) => !isWarning);
+    if (typing || blocking.length > 0) {
+      setSelected((typing ? typing.node : blocking[0]?.node) ?? null);
+      const cause = typing ? t('workflow.unsaved') : describeErrors(blocking.slice(0, 1));
+      showToast({ tone: 'bad', text: `${t('errors.cannot_run')} ${cause}` });
+    } else if (latest.inputs.length > 0 || (needsFolder(latest) && !(await placeOf(latest, {})).folder))
+      setStarting(true);
+    else await navigate(await startRun(latest, {}));
   }
 
   return (
@@ -95,12 +116,7 @@ export function Editor({ workflow }: { workflow: Workflow }): ReactElement {
             />
           ))}
         </Menu>
-        <Button
-          variant="primary"
-          icon={Play}
-          disabled={busy}
-          onClick={() => (workflow.inputs.length > 0 ? setDialog('inputs') : start(run))}
-        >
+        <Button variant="primary" icon={Play} disabled={busy} onClick={() => start(run)}>
           {t('workflow.run')}
         </Button>
         <Menu trigger={<IconButton icon={Ellipsis} label={t('workflow.actions')} />}>
@@ -109,7 +125,7 @@ export function Editor({ workflow }: { workflow: Workflow }): ReactElement {
             label={t('workflow.export')}
             onClick={() => download(exportFile(workflow))}
           />
-          <MenuItem icon={Trash} label={t('common.delete')} danger onClick={() => setDialog('delete')} />
+          <MenuItem icon={Trash} label={t('common.delete')} danger onClick={() => setDeleting(true)} />
         </Menu>
       </ScreenHeader>
       <Split
@@ -119,74 +135,59 @@ export function Editor({ workflow }: { workflow: Workflow }): ReactElement {
               key={node.id}
               definition={workflow}
               node={node}
-              operations={operations ?? []}
+              operations={operations?.filter(({ reach }) => reach !== 'user') ?? []}
               edit={edit}
               onSelect={setSelected}
             />
           ) : (
-            <WorkflowSettings workflow={workflow} edit={edit} />
+            <WorkflowSettings workflow={workflow} errors={describeErrors(problems)} edit={edit} />
           )
         }
       >
         {workflow.nodes.length === 0 ? (
-          <EmptyState icon={WorkflowIcon} title={t('workflow.firstNode')} text={t('workflow.firstNodeHint')}>
-            {NODE_TYPES.map((type) => (
-              <Button
-                key={type}
-                icon={NODE_ICONS[type]}
-                title={t(`workflow.node.${type}.hint`)}
-                onClick={() => attempt(() => add(type))}
-              >
-                {t(`workflow.node.${type}`)}
-              </Button>
-            ))}
-          </EmptyState>
+          <div className="flex min-h-0 flex-1 flex-col overflow-y-auto">
+            <EmptyState
+              icon={WorkflowIcon}
+              title={t('workflow.firstNode')}
+              text={t('workflow.firstNodeHint')}
+            >
+              <div className="grid max-w-xl gap-2 sm:grid-cols-2">
+                {NODE_TYPES.map((type) => (
+                  <button
+                    key={type}
+                    className="rounded-lg border bg-raised px-3 py-2 text-left hover:bg-hover"
+                    onClick={() => attempt(() => add(type))}
+                  >
+                    <span className="flex items-center gap-2 font-medium">
+                      {createElement(NODE_ICONS[type])}
+                      {t(`workflow.node.${type}`)}
+                    </span>
+                    <span className="text-xs text-muted">{t(`workflow.node.${type}.hint`)}</span>
+                  </button>
+                ))}
+              </div>
+            </EmptyState>
+          </div>
         ) : (
           <>
             <Canvas
               definition={workflow}
-              faulty={problems.map((problem) => problem.node)}
+              faulty={[...problems, ...unsaved].map((problem) => problem.node)}
               selected={selected}
               onSelect={setSelected}
               onChange={(changes) => attempt(() => edit(() => changes))}
             />
-            <ul
-              aria-label={t('workflow.problems')}
-              className="max-h-28 shrink-0 overflow-y-auto border-t bg-warn-soft px-3 py-1.5 empty:hidden"
-            >
-              {problems.map((problem, index) => (
-                <li key={index}>
-                  <button
-                    className="text-left wrap-anywhere hover:underline"
-                    onClick={() => setSelected(problem.node ?? null)}
-                  >
-                    {problem.node && `${problem.node}: `}
-                    {describeFailure(problem.failure)}
-                  </button>
-                </li>
-              ))}
-            </ul>
+            <ProblemList problems={problems} unsaved={unsaved} onSelect={setSelected} />
           </>
         )}
       </Split>
-      {dialog === 'inputs' && (
-        <FormDialog
-          title={workflow.name}
-          label={t('workflow.run')}
-          ready={!workflow.inputs.includes('task_id') || Boolean(input.task_id)}
-          onSubmit={run}
-          onClose={() => setDialog(null)}
-        >
-          <NoFolder workflow={workflow} />
-          <RunInputs names={workflow.inputs} values={input} onChange={setInput} />
-        </FormDialog>
-      )}
-      {dialog === 'delete' && (
+      {isStarting && <RunDialog workflow={workflow} onClose={() => setStarting(false)} />}
+      {isDeleting && (
         <ConfirmDialog
           title={t('common.deleteNamed', { name: workflow.name })}
           text={t('workflow.deleteText')}
           onConfirm={() => invoke('delete_workflow', { id }).then(() => navigate('/workflows'))}
-          onClose={() => setDialog(null)}
+          onClose={() => setDeleting(false)}
         />
       )}
     </>

@@ -1,23 +1,36 @@
 import { Trash, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { DeskhandError } from '@/base/errors';
 import type { OperationForm } from '@/features/tools/contract';
-import type { Definition, Edge, WorkflowNode } from '@/features/workflows/contract';
+import {
+  MAX_LIMIT,
+  MAX_RETRIES,
+  type Definition,
+  type Edge,
+  type Workflow,
+  type WorkflowNode,
+} from '@/features/workflows/contract';
+import { RESERVED } from '@/features/workflows/graph';
+import { outputsOf } from '@/features/workflows/shapes';
 import { attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';
 import { Checkbox, Select } from '@/kit/field';
 import { Fold } from '@/kit/fold';
 import { t } from '@/kit/i18n';
+import { NumberSetting } from '@/kit/number-setting';
 import { Section } from '@/kit/page';
 import { showToast } from '@/kit/toasts';
+import { SavedField } from '@/kit/typed/saved-field';
+import { keep, useKept } from '@/kit/typed/store';
 import { withRenamed } from './graph-edits';
 import { NodeFields } from './node-fields';
-import { outputsOf } from './node-look';
-import { TypedField } from './typed-field';
+import { keyOf, moveTyping } from './typed-keys';
+import { nameIn } from './typed-lines';
 
 export type Edit = (change: (latest: Definition) => Partial<Definition>) => Promise<void>;
 
 interface NodeEditorProps {
-  definition: Definition;
+  definition: Workflow;
   node: WorkflowNode;
   operations: OperationForm[];
   edit: Edit;
@@ -34,6 +47,7 @@ function Predecessors({
   const free = definition.nodes
     .map(({ id }) => id)
     .filter((id) => id !== node.id && !incoming.some(({ from }) => from === id));
+  const keyOfEdge = (from: string): string => keyOf(definition.id, node.id, `after:${from}`);
   const replace = (from: string, ...next: Edge[]): Promise<void> =>
     edit(({ edges }) => ({
       edges: edges.flatMap((edge) => (edge.from === from && edge.to === node.id ? next : [edge])),
@@ -42,8 +56,9 @@ function Predecessors({
     <Section title={t('workflow.after')}>
       {incoming.map((edge) => (
         <div key={edge.from} className="flex items-end gap-1 *:first:flex-1">
-          <TypedField
+          <SavedField
             label={t('workflow.condition', { node: edge.from })}
+            keep={keyOfEdge(edge.from)}
             code
             value={edge.when}
             onSave={(when) => replace(edge.from, { ...edge, when })}
@@ -51,7 +66,9 @@ function Predecessors({
           <IconButton
             icon={X}
             label={t('workflow.removeEdge', { node: edge.from })}
-            onClick={() => attempt(() => replace(edge.from))}
+            onClick={() =>
+              attempt(() => replace(edge.from).then(() => keep(keyOfEdge(edge.from), undefined)))
+            }
           />
         </div>
       ))}
@@ -76,8 +93,15 @@ export function NodeEditor({ definition, node, operations, edit, onSelect }: Nod
     edit(({ nodes }) => ({ nodes: nodes.map((one) => (one.id === node.id ? { ...one, ...changes } : one)) }));
   const choose = (changes: object): void => void attempt(() => change(changes));
 
-  async function rename(id: string): Promise<void> {
+  const keyOfField = (field: string): string => keyOf(definition.id, node.id, field);
+
+  async function rename(typed: string): Promise<void> {
+    const id = nameIn(typed);
+    if (id === node.id) return;
+    if (RESERVED.test(id) || definition.nodes.some((other) => other.id === id))
+      throw new DeskhandError('name_taken', `"${id}" is taken.`, { name: id });
     await edit((latest) => withRenamed(latest, node.id, id));
+    moveTyping(definition.id, node.id, id);
     onSelect(id);
   }
 
@@ -87,6 +111,7 @@ export function NodeEditor({ definition, node, operations, edit, onSelect }: Nod
       nodes: nodes.filter(({ id }) => id !== node.id),
       edges: edges.filter((edge) => !isOwn(edge)),
     }));
+    moveTyping(definition.id, node.id, null);
     const restore = (): Promise<void> =>
       edit(({ nodes, edges }) => ({
         nodes: [...nodes, node],
@@ -110,35 +135,47 @@ export function NodeEditor({ definition, node, operations, edit, onSelect }: Nod
           </>
         }
       />
-      <TypedField
+      <SavedField
         label={t('workflow.field.id')}
         hint={t('workflow.field.id.hint', {
-          outputs: outputsOf(node)
+          outputs: Object.keys(outputsOf(node))
             .map((field) => `${node.id}.${field}`)
             .join(', '),
         })}
+        keep={keyOfField('id')}
         code
         value={node.id}
-        onSave={(id) => rename(id.trim())}
+        onSave={rename}
       />
-      <NodeFields node={node} operations={operations} change={change} choose={choose} />
+      <NodeFields node={node} operations={operations} keyOf={keyOfField} change={change} choose={choose} />
       <Predecessors definition={definition} node={node} edit={edit} />
-      <Fold summary={t('workflow.more')}>
+      <Fold
+        summary={t('workflow.more')}
+        defaultOpen={['retries', 'timeout'].some((field) => keyOfField(field) in useKept.getState())}
+      >
         <Checkbox
           label={t('workflow.field.join')}
           checked={node.join === 'all'}
           onChange={({ target }) => choose({ join: target.checked ? 'all' : 'any' })}
         />
-        <TypedField
+        <NumberSetting
           label={t('workflow.field.retries')}
-          value={String(node.retries)}
-          onSave={(text) => change({ retries: Number(text) })}
+          hint={t('workflow.field.retries.hint')}
+          keep={keyOfField('retries')}
+          min={0}
+          max={MAX_RETRIES}
+          value={node.retries}
+          onSave={(retries) => change({ retries })}
         />
-        <TypedField
+        <NumberSetting
           label={t('workflow.field.timeout')}
           hint={t('workflow.noLimit')}
-          value={String(node.timeoutSeconds)}
-          onSave={(text) => change({ timeoutSeconds: Number(text) })}
+          keep={keyOfField('timeout')}
+          min={0}
+          max={MAX_LIMIT}
+          step="any"
+          value={node.timeoutSeconds}
+          onSave={(timeoutSeconds) => change({ timeoutSeconds })}
         />
       </Fold>
     </>

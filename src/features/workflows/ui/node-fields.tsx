@@ -1,64 +1,57 @@
 import type { ReactElement } from 'react';
-import { DeskhandError } from '@/base/errors';
-import { parseArguments } from '@/core/operations/call-request';
 import type { OperationForm } from '@/features/tools/contract';
 import { mayBeNode } from '@/features/workflows/check';
-import type { WorkflowNode } from '@/features/workflows/contract';
+import { MAX_LIMIT, type WorkflowNode } from '@/features/workflows/contract';
+import { toolTitle } from '@/kit/calls/call-look';
 import { Checkbox, Field, Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
-import { TypedField } from './typed-field';
-import { linesIn, pairsAsText, pairsIn } from './typed-lines';
+import { NumberSetting } from '@/kit/number-setting';
+import { SavedField } from '@/kit/typed/saved-field';
+import { fieldTypesIn, linesIn, objectIn, pairsAsText, pairsIn } from './typed-lines';
 
 interface NodeFieldsProps {
   node: WorkflowNode;
   operations: OperationForm[];
+  /** The key that a field's typing is kept under. */
+  keyOf: (field: string) => string;
   /** The engine checks the values. */
   change: (changes: object) => Promise<void>;
   /** The same, for a control that has no place to show a fault. */
   choose: (changes: object) => void;
 }
 
-function objectIn(text: string): object {
-  const parsed = parseArguments(text);
-  if (parsed) return parsed;
-  throw new DeskhandError('not_an_object', 'This is not a JSON object.');
-}
-
 /** The fields that only this type of node has. */
-export function NodeFields({ node, operations, change, choose }: NodeFieldsProps): ReactElement {
+export function NodeFields({ node, operations, keyOf, change, choose }: NodeFieldsProps): ReactElement {
   const template = (
     name: 'prompt' | 'question' | 'task' | 'message',
     value: string,
     rows?: number,
   ): ReactElement => (
-    <TypedField
+    <SavedField
       label={t(`workflow.field.${name}`)}
       hint={t('workflow.templateHint', { example: '{{node.text}}' })}
+      keep={keyOf(name)}
       rows={rows}
       value={value}
       onSave={(text) => change({ [name]: text })}
     />
   );
   switch (node.type) {
-    case 'prompt': {
-      const typesIn = (text: string): object =>
-        Object.fromEntries(
-          Object.entries(pairsIn(text)).map(([name, type]) => [name, type.toLowerCase() || 'string']),
-        );
+    case 'prompt':
       return (
         <>
           {template('prompt', node.prompt, 6)}
-          <TypedField
+          <SavedField
             label={t('workflow.field.fields')}
+            keep={keyOf('fields')}
             hint={t('workflow.field.fields.hint')}
             rows={2}
             code
             value={pairsAsText(node.fields, ': ')}
-            onSave={(text) => change({ fields: typesIn(text) })}
+            onSave={(text) => change({ fields: fieldTypesIn(text) })}
           />
         </>
       );
-    }
     case 'agent':
       return template('prompt', node.prompt, 8);
     case 'review':
@@ -75,15 +68,17 @@ export function NodeFields({ node, operations, change, choose }: NodeFieldsProps
             labelOf={(name) => name}
             onChange={(language) => choose({ language })}
           />
-          <TypedField
+          <SavedField
             label={t('workflow.field.code')}
+            keep={keyOf('code')}
             rows={8}
             code
             value={node.code}
             onSave={(code) => change({ code })}
           />
-          <TypedField
+          <SavedField
             label={t('workflow.field.env')}
+            keep={keyOf('env')}
             hint={t('workflow.field.env.hint', { example: 'NAME = {{node.text}}' })}
             rows={2}
             code
@@ -95,7 +90,9 @@ export function NodeFields({ node, operations, change, choose }: NodeFieldsProps
     case 'operation': {
       const chosen = operations.find(({ name }) => name === node.name);
       const names = [...new Set([node.name, ...operations.map(({ name }) => name).filter(mayBeNode)])];
-      const fields = Object.keys(Object(chosen?.schema.properties) as object).join(', ');
+      const fields = Object.keys(chosen?.schema.properties ?? {})
+        .map((name) => (chosen?.schema.required?.includes(name) ? name : `${name}?`))
+        .join(', ');
       return (
         <>
           <Field label={t('workflow.node.operation')} hint={chosen?.description}>
@@ -103,20 +100,22 @@ export function NodeFields({ node, operations, change, choose }: NodeFieldsProps
               className="w-full"
               value={node.name}
               options={names}
-              labelOf={(name) => name || t('workflow.pickOne')}
+              labelOf={(name) => (name ? `${name} · ${toolTitle(name)}` : t('workflow.pickOne'))}
               onChange={(name) => choose({ name })}
             />
           </Field>
-          <TypedField
+          <SavedField
             label={t('workflow.field.input')}
+            keep={keyOf('input')}
             hint={`${fields}${fields && '. '}${t('workflow.templateHint', { example: '"{{node.text}}"' })}`}
             rows={6}
             code
             value={JSON.stringify(node.input, null, 2)}
             onSave={(text) => change({ input: objectIn(text) })}
           />
-          <TypedField
+          <SavedField
             label={t('workflow.field.each')}
+            keep={keyOf('each')}
             hint={t('workflow.field.each.hint')}
             code
             value={node.each}
@@ -129,8 +128,9 @@ export function NodeFields({ node, operations, change, choose }: NodeFieldsProps
       return (
         <>
           {template('question', node.question, 4)}
-          <TypedField
+          <SavedField
             label={t('workflow.field.options')}
+            keep={keyOf('options')}
             rows={3}
             value={node.options.join('\n')}
             onSave={(text) => change({ options: linesIn(text) })}
@@ -140,11 +140,15 @@ export function NodeFields({ node, operations, change, choose }: NodeFieldsProps
             checked={node.multiple}
             onChange={({ target }) => choose({ multiple: target.checked })}
           />
-          <TypedField
+          <NumberSetting
             label={t('workflow.field.wait')}
             hint={t('workflow.noLimit')}
-            value={String(node.waitSeconds)}
-            onSave={(text) => change({ waitSeconds: Number(text) })}
+            keep={keyOf('wait')}
+            min={0}
+            max={MAX_LIMIT}
+            step="any"
+            value={node.waitSeconds}
+            onSave={(waitSeconds) => change({ waitSeconds })}
           />
           {node.waitSeconds > 0 && (
             <Field label={t('workflow.field.fallback')}>

@@ -10,6 +10,7 @@ import {
 } from 'lucide-react';
 import type { NodeBody, NodeStatus, WorkflowRun } from '@/features/workflows/contract';
 import type { Tone } from '@/kit/badge';
+import { toolTitle } from '@/kit/calls/call-look';
 import { t } from '@/kit/i18n';
 
 export const NODE_ICONS: Record<NodeBody['type'], LucideIcon> = {
@@ -62,26 +63,6 @@ export function blankBody(type: NodeBody['type']): NodeBody {
 export function gistOf(node: NodeBody): string {
   if ('prompt' in node) return node.prompt;
   if (node.type === 'script') return node.code;
-  if (node.type === 'operation') return node.name;
+  if (node.type === 'operation') return node.name && toolTitle(node.name);
   return node.type === 'decision' ? node.question : '';
-}
-
-/** The fields of a node's output, for expressions to name. */
-export function outputsOf(node: NodeBody): string[] {
-  switch (node.type) {
-    case 'prompt':
-      return Object.keys(node.fields).length > 0 ? Object.keys(node.fields) : ['text'];
-    case 'agent':
-      return ['text', 'files'];
-    case 'review':
-      return ['passed', 'feedback'];
-    case 'script':
-      return ['text', 'json'];
-    case 'operation':
-      return node.each ? ['items'] : ['text', 'value'];
-    case 'decision':
-      return ['choice', 'choices', 'comment', 'timedOut'];
-    case 'deliver':
-      return ['delivered', 'declined', 'branch'];
-  }
 }

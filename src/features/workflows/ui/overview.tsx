@@ -20,11 +20,6 @@ export function Overview(): ReactElement {
     start(async () => navigate(`/workflows/${(await making).id}`));
   const workflows = useLiveQuery(() => db.workflows.toArray(), [], []);
   const runs = useLiveQuery(() => db.workflowRuns.reverse().limit(RUNS_SHOWN).toArray(), [], []);
-  const words = {
-    question: t('workflow.template.question'),
-    accept: t('workflow.template.accept'),
-    sendBack: t('workflow.template.sendBack'),
-  };
   return (
     <>
       <ScreenHeader hasList title={t('nav.workflows')} />
@@ -76,7 +71,7 @@ export function Overview(): ReactElement {
                         name,
                         description,
                         nodes: [],
-                        ...templateOf(template, words),
+                        ...templateOf(template),
                       }),
                     )
                   }

@@ -1,4 +1,4 @@
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { Link } from 'react-router';
 import type { Ask } from '@/core/chat/records';
 import type { NodeOf, NodeState, WorkflowNode } from '@/features/workflows/contract';
@@ -11,14 +11,17 @@ import { invoke } from '@/kit/engine';
 import { Textarea } from '@/kit/field';
 import { formatTime, t } from '@/kit/i18n';
 import { Markdown } from '@/kit/markdown/markdown';
-import { PlainOutput } from '@/kit/plain-output';
+import { Rows } from '@/kit/page';
+import { Slot } from '@/kit/slots';
+import { useTyped } from '@/kit/typed/use-typed';
 import { useTask } from '@/kit/use-task';
 import { Delivery, type Asked } from './delivery';
+import type { ShownRun } from './use-run';
 
 function PlainAsk({ ask }: { ask: Ask }): ReactElement {
   return (
     <>
-      <PlainOutput text={JSON.stringify(ask.input, null, 2)} />
+      <Slot of="call.arguments" input={ask.input ?? {}} />
       {ask.changes && <DiffList changes={ask.changes} />}
     </>
   );
@@ -35,20 +38,20 @@ function Decision({
   text: string;
   until: number | null;
 }): ReactElement {
-  const [choices, setChoices] = useState<string[]>([]);
-  const [comment, setComment] = useState('');
+  const typed = useTyped(`${asked.run_id}:decision:${node.id}`, { choices: [] as string[], comment: '' });
+  const { choices, comment } = typed.values;
   const [busy, start] = useTask();
   const toggle = (option: string): void =>
-    setChoices(
-      node.options.filter((one) =>
+    typed.set({
+      choices: node.options.filter((one) =>
         one === option ? !node.multiple || !choices.includes(one) : node.multiple && choices.includes(one),
       ),
-    );
+    });
   return (
     <>
       <Markdown text={text} />
       {node.options.map((option) => (
-        <label key={option} className="flex items-center gap-2">
+        <label key={option} className="flex min-h-7 items-center gap-2">
           <input
             type={node.multiple ? 'checkbox' : 'radio'}
             name={asked.token}
@@ -62,14 +65,14 @@ function Decision({
         rows={2}
         aria-label={t('workflow.comment')}
         placeholder={t('workflow.comment')}
-        value={comment}
-        onChange={({ target }) => setComment(target.value)}
+        maxLength={10_000}
+        {...typed.bind('comment')}
       />
       {until && <p className="text-xs text-muted">{t('workflow.until', { time: formatTime(until) })}</p>}
       <Button
         variant="primary"
         disabled={busy || (!node.multiple && choices.length === 0)}
-        onClick={() => start(() => invoke('decide_node', { ...asked, choices, comment }))}
+        onClick={() => start(() => typed.save(() => invoke('decide_node', { ...asked, choices, comment })))}
       >
         {t('workflow.decide')}
       </Button>
@@ -77,28 +80,31 @@ function Decision({
   );
 }
 
-/** What a waiting node asks of the user. */
-export function QuestionCard({
-  runId,
-  node,
-  state: { question, token = '', chatId },
-}: {
-  runId: string;
+interface QuestionProps {
+  shown: ShownRun;
   node: WorkflowNode;
   state: NodeState;
-}): ReactElement {
-  const asked = { run_id: runId, node: node.id, token };
+}
+
+function QuestionCard({ shown, node, state: { question, token = '', chatId } }: QuestionProps): ReactElement {
+  const asked = { run_id: shown.run.id, node: node.id, token };
   return (
     <section aria-label={node.id} className="space-y-2.5 rounded-xl border border-accent/50 bg-raised p-3">
-      <h2 className="font-medium">{node.id}</h2>
+      <h2 className="font-medium">
+        {t(`workflow.asks.${question?.kind ?? 'chat'}`)}{' '}
+        <span className="font-normal text-muted">· {node.id}</span>
+      </h2>
       {question?.kind === 'decision' && node.type === 'decision' && (
         <Decision asked={asked} node={node} {...question} />
       )}
-      {question?.kind === 'delivery' && <Delivery asked={asked} message={question.message} />}
-      {question?.kind === 'chat' && (
-        <Link to={`/chat/${chatId}`} className={buttonClass('primary')}>
-          {t('workflow.agentWaits')}
-        </Link>
+      {question?.kind === 'delivery' && <Delivery shown={shown} asked={asked} message={question.message} />}
+      {question?.kind === 'chat' && chatId && (
+        <>
+          <Slot of="chat.notices" chatId={chatId} />
+          <Link to={`/chat/${chatId}`} className={buttonClass()}>
+            {t('workflow.openChat')}
+          </Link>
+        </>
       )}
       {question?.kind === 'approval' && (
         <>
@@ -106,7 +112,13 @@ export function QuestionCard({
           {question.asks ? (
             <AskView ask={question.asks} Plain={PlainAsk} />
           ) : (
-            <PlainOutput text={question.inputs.map((input) => JSON.stringify(input, null, 2)).join('\n')} />
+            <Rows items={[...question.inputs.entries()]}>
+              {([index, input]) => (
+                <li key={index} className="px-3 py-2 has-[dl:empty]:hidden">
+                  <Slot of="call.arguments" input={Object(input) as object} />
+                </li>
+              )}
+            </Rows>
           )}
           <div className="flex gap-2">
             <Button variant="primary" onClick={() => act('approve_node', { ...asked, approve: true })}>
@@ -120,4 +132,17 @@ export function QuestionCard({
       )}
     </section>
   );
+}
+
+/** What the run's waiting nodes ask of the user. */
+export function Questions({ shown }: { shown: ShownRun }): ReactElement[] {
+  const { run, isOpen } = shown;
+  return run.definition.nodes.flatMap((node) => {
+    const state = run.nodes[node.id];
+    return state?.question && isOpen ? (
+      <QuestionCard key={state.token} shown={shown} node={node} state={state} />
+    ) : (
+      []
+    );
+  });
 }

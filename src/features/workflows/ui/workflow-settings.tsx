@@ -1,95 +1,79 @@
 import { useLiveQuery } from 'dexie-react-hooks';
-import { useId, useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { Link } from 'react-router';
-import type { Workflow, WorkflowSetup } from '@/features/workflows/contract';
+import { MAX_LIMIT, MAX_ROUNDS, type Workflow } from '@/features/workflows/contract';
+import { needsFolder, taskInputsOf } from '@/features/workflows/graph';
 import { attempt } from '@/kit/attempt';
 import { buttonClass } from '@/kit/button';
 import { db } from '@/kit/db';
-import { invoke } from '@/kit/engine';
 import { Field, Select } from '@/kit/field';
 import { Fold } from '@/kit/fold';
-import { canPickFolders, pickFolder, reopenFolder } from '@/kit/folders/access';
-import { formatTime, t } from '@/kit/i18n';
+import { chooseFolder, reopenFolder } from '@/kit/folders/access';
+import { t } from '@/kit/i18n';
 import { Notice } from '@/kit/notice';
+import { NumberSetting } from '@/kit/number-setting';
 import { Section } from '@/kit/page';
+import { SavedField } from '@/kit/typed/saved-field';
+import { useKept } from '@/kit/typed/store';
 import type { Edit } from './node-editor';
 import { shownStatus } from './node-look';
-import { RunInputs } from './run-inputs';
 import { RunRows, RUNS_SHOWN } from './run-rows';
-import { TypedField } from './typed-field';
-import { linesIn } from './typed-lines';
+import { ScheduleFields } from './schedule-fields';
+import { setFolder } from './start-run';
+import { keyOf } from './typed-keys';
+import { linesIn, nameIn } from './typed-lines';
 
 const PICK = 'pick';
-const SCHEDULES = { '0 * * * *': 'hourly', '0 9 * * *': 'daily', '0 9 * * 1': 'weekly' } as const;
+const FOLDED = ['inputs', 'maxMinutes', 'maxDollars', 'maxRounds'];
 
-/** Says so before the run, and not only in what its agent reports. */
-export function NoFolder({ workflow: { id, nodes } }: { workflow: Workflow }): ReactElement | null {
-  const lacks = useLiveQuery(async () => !(await db.workflowSetups.get(id))?.folderId, [id]);
-  const needs = nodes.some(({ type }) => type === 'deliver' || type === 'review');
-  return lacks && needs ? <Notice tone="warn" text={t('workflow.noFolder')} /> : null;
-}
-
-function Setup({
-  workflow: { id, inputs },
-  setup,
+function FolderField({
+  workflow,
+  folderId,
 }: {
   workflow: Workflow;
-  setup: WorkflowSetup;
-}): ReactElement {
-  const listId = useId();
-  const folders = new Map(
-    useLiveQuery(() => db.folders.orderBy('name').toArray())?.map((folder) => [folder.id, folder.name]),
-  );
-  const [input, setInput] = useState(setup.input);
-  const save = (changes: object): Promise<void> =>
-    invoke('set_up_workflow', { id, folder_id: setup.folderId, cron: setup.cron, input, ...changes });
-  async function chooseFolder(option: string): Promise<void> {
-    const chosen = option && (await (option === PICK ? pickFolder(true) : reopenFolder(option, true)));
-    if (chosen !== null) await save({ folder_id: chosen ? chosen.folderId : null });
+  folderId: string | null;
+}): ReactElement | null {
+  const known = useLiveQuery(() => db.folders.orderBy('name').toArray());
+  if (!known) return null;
+  const folders = new Map(known.map((folder) => [folder.id, folder.name]));
+  const current = folderId && folders.has(folderId) ? folderId : '';
+  const hasTask = taskInputsOf(workflow).length > 0;
+  async function choose(option: string): Promise<void> {
+    const chosen = option && (await (option === PICK ? chooseFolder(true) : reopenFolder(option, true)));
+    if (chosen !== null) await setFolder(workflow.id, chosen ? chosen.folderId : null);
   }
   return (
     <>
-      <Field label={t('workflow.folder')} hint={t('workflow.folder.hint')}>
+      <Field
+        label={t('workflow.folder')}
+        hint={t(hasTask ? 'workflow.folder.taskHint' : 'workflow.folder.hint')}
+      >
         <Select
           className="w-full"
-          value={setup.folderId ?? ''}
-          options={['', ...folders.keys(), ...(canPickFolders ? [PICK] : [])]}
-          labelOf={(option) => folders.get(option) ?? t(option ? 'folders.open' : 'folders.noneChosen')}
-          onChange={(option) => attempt(() => chooseFolder(option))}
+          value={current}
+          options={['', ...folders.keys(), PICK]}
+          labelOf={(option) =>
+            folders.get(option) ?? t(option ? 'workflow.otherFolder' : 'folders.noneChosen')
+          }
+          onChange={(option) => attempt(() => choose(option))}
         />
       </Field>
-      <TypedField
-        label={t('workflow.schedule')}
-        hint={
-          setup.dueAt
-            ? t('workflow.schedule.next', { time: formatTime(setup.dueAt) })
-            : t('workflow.schedule.hint')
-        }
-        code
-        list={listId}
-        placeholder="0 9 * * 1-5"
-        value={setup.cron}
-        onSave={(cron) => save({ cron })}
-      />
-      <datalist id={listId}>
-        {Object.entries(SCHEDULES).map(([cron, name]) => (
-          <option key={cron} value={cron} label={t(`workflow.schedule.${name}`)} />
-        ))}
-      </datalist>
-      {inputs.length > 0 && (
-        <Fold summary={t('workflow.schedule.inputs')}>
-          <div className="space-y-2" onBlur={() => attempt(() => save({}))}>
-            <RunInputs names={inputs} values={input} onChange={setInput} />
-          </div>
-        </Fold>
-      )}
+      {!current && !hasTask && needsFolder(workflow) && <Notice tone="warn" text={t('workflow.noFolder')} />}
     </>
   );
 }
 
+interface SettingsProps {
+  workflow: Workflow;
+  /** What stops it from running, if anything does. */
+  errors: string;
+  edit: Edit;
+}
+
 /** The panel while no node is selected. */
-export function WorkflowSettings({ workflow, edit }: { workflow: Workflow; edit: Edit }): ReactElement {
+export function WorkflowSettings({ workflow, errors, edit }: SettingsProps): ReactElement {
   const { id } = workflow;
+  const keyOfField = (field: string): string => keyOf(id, null, field);
   const setup = useLiveQuery(
     async () =>
       (await db.workflowSetups.get(id)) ?? {
@@ -115,37 +99,58 @@ export function WorkflowSettings({ workflow, edit }: { workflow: Workflow; edit:
           </Link>
         </Notice>
       )}
-      <TypedField
+      <SavedField
         label={t('workflow.name')}
+        keep={keyOfField('name')}
         value={workflow.name}
-        onSave={(name) => edit(() => ({ name }))}
+        onSave={(name) => name.trim() && edit(() => ({ name }))}
       />
-      <TypedField
+      <SavedField
         label={t('workflow.description')}
+        keep={keyOfField('description')}
         rows={3}
         value={workflow.description}
         onSave={(description) => edit(() => ({ description }))}
       />
-      <NoFolder workflow={workflow} />
-      {setup && <Setup workflow={workflow} setup={setup} />}
-      <Fold summary={t('workflow.inputsAndLimits')}>
-        <TypedField
+      {setup && <FolderField workflow={workflow} folderId={setup.folderId} />}
+      {setup && <ScheduleFields workflow={workflow} setup={setup} errors={errors} />}
+      <Fold
+        summary={t('workflow.inputsAndLimits')}
+        defaultOpen={FOLDED.some((field) => keyOfField(field) in useKept.getState())}
+      >
+        <SavedField
           label={t('workflow.inputs')}
           hint={t('workflow.inputs.hint')}
+          keep={keyOfField('inputs')}
           rows={2}
           code
           value={workflow.inputs.join('\n')}
-          onSave={(text) => edit(() => ({ inputs: linesIn(text) }))}
+          onSave={(text) => edit(() => ({ inputs: linesIn(text).map(nameIn) }))}
         />
         {(['maxMinutes', 'maxDollars'] as const).map((name) => (
-          <TypedField
+          <NumberSetting
             key={name}
             label={t(`workflow.${name}`)}
             hint={t('workflow.noLimit')}
-            value={String(workflow[name])}
-            onSave={(text) => edit(() => ({ [name]: Number(text) }))}
+            keep={keyOfField(name)}
+            min={0}
+            max={MAX_LIMIT}
+            step="any"
+            value={workflow[name]}
+            onSave={(value) => edit(() => ({ [name]: value }))}
           />
         ))}
+        {taskInputsOf(workflow).length > 0 && (
+          <NumberSetting
+            label={t('workflow.maxRounds')}
+            hint={t('workflow.maxRounds.hint')}
+            keep={keyOfField('maxRounds')}
+            min={1}
+            max={MAX_ROUNDS}
+            value={workflow.maxRounds}
+            onSave={(maxRounds) => edit(() => ({ maxRounds }))}
+          />
+        )}
       </Fold>
       <Section title={t('workflow.runs')}>
         <RunRows runs={runs} />

@@ -1,8 +1,9 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { CalendarClock, Workflow as WorkflowIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useParams } from 'react-router';
+import { Link, useParams } from 'react-router';
 import { Badge } from '@/kit/badge';
+import { buttonClass } from '@/kit/button';
 import { db } from '@/kit/db';
 import { DockedLink, DockedLinks, NewLink } from '@/kit/docked';
 import { t } from '@/kit/i18n';
@@ -44,11 +45,15 @@ function Opened({ id, runId }: { id: string; runId?: string }): ReactElement {
     [id, runId],
   );
   if (record === undefined) return <Loading />;
-  if (record) return 'workflowId' in record ? <RunView run={record} /> : <Editor workflow={record} />;
+  if (record) return 'workflowId' in record ? <RunView runId={record.id} /> : <Editor workflow={record} />;
   return (
     <>
       <ScreenHeader hasList title={t('nav.workflows')} />
-      <EmptyState icon={WorkflowIcon} title={t('workflow.missing')} text={t('workflow.missingHint')} />
+      <EmptyState icon={WorkflowIcon} title={t('workflow.missing')} text={t('workflow.missingHint')}>
+        <Link to="/workflows" className={buttonClass()}>
+          {t('workflow.yours')}
+        </Link>
+      </EmptyState>
     </>
   );
 }

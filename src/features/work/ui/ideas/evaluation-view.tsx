@@ -1,14 +1,17 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
+import { Link } from 'react-router';
+import { hasRemedy } from '@/base/error-codes';
 import { meanScore, type Evaluation, type Verdict } from '@/features/work/contract';
 import { evaluationsOf } from '@/features/work/links';
 import { act } from '@/kit/attempt';
 import { Badge, type Tone } from '@/kit/badge';
-import { Button } from '@/kit/button';
+import { Button, buttonClass } from '@/kit/button';
 import { db } from '@/kit/db';
 import { Fold } from '@/kit/fold';
-import { describeFailure, formatTime, t } from '@/kit/i18n';
+import { formatTime, t } from '@/kit/i18n';
 import { Markdown } from '@/kit/markdown/markdown';
+import { describeModelFailure } from '@/kit/models/model-failure';
 import { Notice } from '@/kit/notice';
 import { Spinner } from '@/kit/states';
 import { ScoreChart } from './score-chart';
@@ -40,7 +43,15 @@ function Outcome({
         </Notice>
       );
     case 'failed':
-      return <Notice tone="warn" text={describeFailure(state.failure)} />;
+      return (
+        <Notice tone="warn" text={describeModelFailure(state.failure)}>
+          {hasRemedy(state.failure.code, 'settings') && (
+            <Link to="/settings/providers" className={buttonClass()}>
+              {t('settings.providers')}
+            </Link>
+          )}
+        </Notice>
+      );
     case 'done':
       return (
         <div className="flex flex-wrap items-center justify-center gap-4 rounded-lg border p-3">

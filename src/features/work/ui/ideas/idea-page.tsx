@@ -1,6 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { FolderKanban, Rocket, Scale } from 'lucide-react';
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { Link } from 'react-router';
 import { tasksWhere, type Evaluation, type Idea } from '@/features/work/contract';
 import { evaluationsOf } from '@/features/work/links';
@@ -17,6 +17,7 @@ import { Fold } from '@/kit/fold';
 import { formatTime, t } from '@/kit/i18n';
 import { Page, Rows, Section } from '@/kit/page';
 import { Loading } from '@/kit/states';
+import { useReopened } from '@/kit/typed/use-typed';
 import { useTask } from '@/kit/use-task';
 import { linked } from '@/store/live';
 import { parseTags } from './capture';
@@ -44,7 +45,7 @@ function Earlier({ evaluation }: { evaluation: Evaluation }): ReactElement {
 
 function Details({ idea }: { idea: Idea }): ReactElement {
   const { id } = idea;
-  const [promoting, setPromoting] = useState(false);
+  const [promoting, setPromoting] = useReopened(`${id}:promote`);
   const [evaluating, start] = useTask();
   const links = useLiveQuery(
     async () => ({

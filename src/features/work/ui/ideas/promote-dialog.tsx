@@ -1,10 +1,11 @@
-import { useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { useNavigate } from 'react-router';
 import type { Evaluation, Idea } from '@/features/work/contract';
 import { invoke } from '@/kit/engine';
 import { Field, Input, Textarea } from '@/kit/field';
 import { FormDialog } from '@/kit/form-dialog';
 import { t } from '@/kit/i18n';
+import { useTyped } from '@/kit/typed/use-typed';
 
 export function PromoteDialog({
   idea,
@@ -19,8 +20,11 @@ export function PromoteDialog({
   const [suggested] = evaluations.flatMap(({ state }) =>
     state.status === 'done' ? [state.verdict.firstTasks] : [],
   );
-  const [name, setName] = useState(idea.title);
-  const [lines, setLines] = useState(suggested?.join('\n') || idea.title);
+  const typed = useTyped(`${idea.id}:promote`, {
+    name: idea.title,
+    lines: suggested?.join('\n') || idea.title,
+  });
+  const { name, lines } = typed.values;
   async function promote(): Promise<void> {
     const tasks = lines
       .split('\n')
@@ -33,14 +37,15 @@ export function PromoteDialog({
       title={t('ideas.promote')}
       label={t('projects.create')}
       ready={name.trim() !== ''}
+      typed={typed}
       onSubmit={promote}
       onClose={onClose}
     >
       <Field label={t('projects.name')}>
-        <Input maxLength={300} value={name} onChange={(event) => setName(event.target.value)} />
+        <Input maxLength={300} {...typed.bind('name')} />
       </Field>
       <Field label={t('ideas.firstTasks')} hint={t('common.oneALine')}>
-        <Textarea value={lines} onChange={(event) => setLines(event.target.value)} />
+        <Textarea {...typed.bind('lines')} />
       </Field>
     </FormDialog>
   );

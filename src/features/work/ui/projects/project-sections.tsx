@@ -5,7 +5,13 @@ import { Link } from 'react-router';
 import type { Chat } from '@/core/chat/records';
 import { itemsOf } from '@/core/workspace/draft/items';
 import { Standing, undosOf } from '@/core/workspace/journal/standing';
-import { isClosed, tasksWhere, type Project, type ProjectSection } from '@/features/work/contract';
+import {
+  isClosed,
+  taskOfChat,
+  tasksWhere,
+  type Project,
+  type ProjectSection,
+} from '@/features/work/contract';
 import { parseCapture } from '@/features/work/ui/ideas/capture';
 import { IdeaMarks } from '@/features/work/ui/ideas/idea-marks';
 import { TaskRow } from '@/features/work/ui/tasks/task-look';
@@ -114,7 +120,10 @@ function Ideas({ project: { id } }: Props): ReactElement {
 
 function AppliedChanges({ project }: Props): ReactElement {
   const applied = useLiveQuery(async () => {
-    const titles = new Map((await chatsOf(project)).map(({ id, title }) => [id, title]));
+    const titles = new Map<string, string>();
+    // A chat in which another feature keeps a draft has no title.
+    for (const { id, title } of await chatsOf(project))
+      titles.set(id, title || (await taskOfChat(db, id))?.title || t('projects.byRun'));
     const sets = await db.changeSets
       .where('chatId')
       .anyOf([...titles.keys()])

@@ -6,6 +6,7 @@ import { attempt } from '@/kit/attempt';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
 import { Card, HINT_ID, isAt, type Controls, type Focus } from './board-card';
+import { advance } from './move';
 import { StatusIcon } from './task-look';
 
 function Column({
@@ -81,7 +82,8 @@ export function Board({ tasks }: { tasks: Task[] }): ReactElement {
     void attempt(async () => {
       const moved = await (status === from
         ? invoke('update_task', { id, before_id: beforeId })
-        : invoke('advance_task', { id, status, from, before_id: beforeId }));
+        : advance({ id, status, from, before_id: beforeId }));
+      if (!moved) return;
       setFocus(moved);
       setAnnouncement(t('board.moved', { title, status: t(`status.${status}`) }));
     });

@@ -2,7 +2,7 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { Ban, Circle, CircleCheck, CircleDot, CircleEllipsis, CircleX, type LucideIcon } from 'lucide-react';
 import { createContext, createElement, memo, use, type ReactElement, type ReactNode } from 'react';
 import { isClosed, MOVES, type Task, type TaskStatus } from '@/features/work/contract';
-import { act } from '@/kit/attempt';
+import { attempt } from '@/kit/attempt';
 import { Badge, type Tone } from '@/kit/badge';
 import { Button, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -12,6 +12,7 @@ import { LinkRow } from '@/kit/page';
 import { PlainText } from '@/kit/plain-text';
 import { StatusDot } from '@/kit/status-dot';
 import { isLive } from '@/store/live';
+import { advance } from './move';
 
 export const STATUS_ICONS: Record<TaskStatus, LucideIcon> = {
   todo: Circle,
@@ -68,7 +69,7 @@ export const StatusMenu = memo(function StatusMenu({
           key={next}
           icon={STATUS_ICONS[next]}
           label={t(`status.${next}`)}
-          onClick={() => act('advance_task', { id, status: next, from: status })}
+          onClick={() => attempt(() => advance({ id, status: next, from: status }))}
         />
       ))}
     </Menu>

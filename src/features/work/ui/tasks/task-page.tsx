@@ -12,6 +12,7 @@ import { invoke } from '@/kit/engine';
 import { Select } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Page, Rows, Section } from '@/kit/page';
+import { Slot } from '@/kit/slots';
 import { When } from '@/kit/when';
 import { LinkMenu, TaskLinks } from './task-links';
 import { StatusMenu } from './task-look';
@@ -87,7 +88,9 @@ function Details({ task }: { task: Task }): ReactElement {
           <AgentControls task={task} />
         </div>
       </div>
-      {task.status === 'in_review' && <Review task={task} />}
+      {task.chatId && task.status === 'in_progress' && <Slot of="chat.notices" chatId={task.chatId} />}
+      <Slot of="work.aboutTask" task={task} />
+      <Review task={task} />
       <MarkdownSection
         keep={`${id}:text`}
         title={t('work.description')}

@@ -1,29 +1,39 @@
 import { useLiveQuery } from 'dexie-react-hooks';
-import { Bot, Check, CornerUpLeft, MessagesSquare } from 'lucide-react';
+import { Bot, Check, MessagesSquare } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link, useNavigate } from 'react-router';
 import { readPath } from '@/core/chat/transcript';
-import { MOVES, type Task } from '@/features/work/contract';
+import { hasDraft, MOVES, type Task } from '@/features/work/contract';
 import { reopenProjectFolder } from '@/features/work/ui/projects/reopen-folder';
 import { act } from '@/kit/attempt';
 import { Button, buttonClass } from '@/kit/button';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
-import { Textarea } from '@/kit/field';
 import { t } from '@/kit/i18n';
 import { Markdown } from '@/kit/markdown/markdown';
 import { Section } from '@/kit/page';
-import { Slot } from '@/kit/slots';
+import { listOf, Slot } from '@/kit/slots';
 import { StatusDot, useChatStatus } from '@/kit/status-dot';
 import { useTask } from '@/kit/use-task';
-import { useUnsent } from '@/kit/typed/use-unsent';
-import { linked } from '@/store/live';
+import { SendBack } from './send-back';
+
+/** Whether another feature is at work on the task. Undefined while that is not known. */
+function useIsTaken(taskId: string): boolean | undefined {
+  return useLiveQuery(
+    async () =>
+      (await Promise.all(listOf('work.workers').map(({ isAtWork }) => isAtWork(taskId)))).includes(true),
+    [taskId],
+  );
+}
 
 export function AgentControls({ task }: { task: Task }): ReactElement {
   const { id, status, chatId } = task;
   const navigate = useNavigate();
   const [busy, start] = useTask();
-  const idle = useChatStatus(chatId) === 'idle';
+  const isTaken = useIsTaken(id);
+  const idle = useChatStatus(chatId) === 'idle' && isTaken === false;
+  // A chat in which only another feature has drafted has nothing to read.
+  const hasChat = useLiveQuery(async () => Boolean((await db.chats.get(chatId ?? ''))?.title), [chatId]);
   const canStart =
     idle && status !== 'in_review' && (status === 'in_progress' || MOVES[status].includes('in_progress'));
   async function startAgent(): Promise<void> {
@@ -32,7 +42,7 @@ export function AgentControls({ task }: { task: Task }): ReactElement {
   }
   return (
     <>
-      {chatId && (
+      {chatId && hasChat && (
         <Link to={`/chat/${chatId}`} className={buttonClass()}>
           <MessagesSquare />
           {t('tasks.openChat')}
@@ -48,44 +58,43 @@ export function AgentControls({ task }: { task: Task }): ReactElement {
   );
 }
 
-/** What the user needs to decide on a task in review: the agent's report, its diff, and both ways on. */
+/**
+ * What the user needs to decide on a task in review: the agent's report, its diff, and both ways on. In any other
+ * status it shows the changes that wait, so that none is ever out of sight.
+ */
 export function Review({ task }: { task: Task }): ReactElement | null {
-  const { id, chatId } = task;
-  const { text: comment, setText: setComment } = useUnsent(`${id}:review`);
-  const [busy, start] = useTask();
+  const { id, chatId, status } = task;
+  const isTaken = useIsTaken(id);
+  const isRunning = useChatStatus(chatId) === 'running';
   const work = useLiveQuery(async () => {
-    const [last] = await readPath(db, (await linked(db.chats, chatId))?.leafId ?? null, 1);
-    const drafted = await db.drafts.where({ chatId: chatId ?? '' }).count();
-    return { report: last?.entry.kind === 'assistant' ? last.entry.text : '', drafted };
+    const [last] = await readPath(db, (await db.chats.get(chatId ?? ''))?.leafId ?? null, 1);
+    // If another feature has worked below the chat since, the chat's last answer is about other changes than these.
+    const below = await db.chats.where({ parentId: chatId ?? '' }).toArray();
+    const answer = last?.entry.kind === 'assistant' ? last.entry : undefined;
+    const isFresh = answer && below.every(({ createdAt }) => createdAt < answer.createdAt);
+    return { report: isFresh ? answer.text : '', isDrafted: await hasDraft(db, chatId) };
   }, [chatId]);
-  if (!work) return null;
+  if (!work || isTaken !== false) return null;
+  if (status === 'done' && chatId) return <Slot of="git.pushed" chatId={chatId} />;
+  if (status !== 'in_review') {
+    return chatId && work.isDrafted && !isRunning ? (
+      <Section title={t('tasks.draft')}>
+        <Slot of="changes.draft" chatId={chatId} />
+      </Section>
+    ) : null;
+  }
   return (
     <Section title={t('tasks.review')}>
       {work.report && (
-        <div className="max-h-64 overflow-y-auto rounded-lg bg-sunken px-3 py-2">
+        <div tabIndex={0} className="max-h-64 overflow-y-auto rounded-lg bg-sunken px-3 py-2">
           <Markdown text={work.report} />
         </div>
       )}
       <Slot of="work.review" task={task} />
-      {chatId && work.drafted > 0 && <Slot of="changes.draft" chatId={chatId} />}
-      {chatId && work.drafted === 0 && <p className="text-muted">{t('tasks.nothingToApply')}</p>}
-      <Textarea
-        rows={2}
-        aria-label={t('tasks.comments')}
-        placeholder={t('tasks.commentsHint')}
-        maxLength={10_000}
-        value={comment}
-        onChange={(event) => setComment(event.target.value)}
-      />
-      <div className="flex gap-2">
-        <Button
-          icon={CornerUpLeft}
-          disabled={busy || !comment.trim()}
-          onClick={() => start(() => invoke('reject_task', { id, comment }).then(() => setComment('')))}
-        >
-          {t('tasks.sendBack')}
-        </Button>
-        {work.drafted === 0 && (
+      {chatId && work.isDrafted && <Slot of="changes.draft" chatId={chatId} ownSending />}
+      {chatId && !work.isDrafted && <p className="text-muted">{t('tasks.nothingToApply')}</p>}
+      <SendBack task={task}>
+        {!work.isDrafted && (
           <Button
             variant="primary"
             icon={Check}
@@ -94,7 +103,7 @@ export function Review({ task }: { task: Task }): ReactElement | null {
             {t('tasks.markDone')}
           </Button>
         )}
-      </div>
+      </SendBack>
     </Section>
   );
 }
