@@ -78,11 +78,11 @@ export function createSearchService(store: FileStore & KeySource): SearchService
     findText: (chatId, query) =>
       answer(() =>
         inTurn(async () =>
-          findText(index, await openWorkspace(store, chatId), query, (share) => report(query, share)),
+          findText(index, openWorkspace(store, chatId), query, (share) => report(query, share)),
         ),
       ),
     narrow: (chatId, query) =>
-      answer(() => inTurn(async () => narrow(index, await openWorkspace(store, chatId), query))),
+      answer(() => inTurn(async () => narrow(index, openWorkspace(store, chatId), query))),
     // A search meets the same fault, and reports it.
     readAhead: (chatId) => void readFolderOf(chatId).catch(() => {}),
     ping: () => {},

@@ -1,3 +1,4 @@
+import escapeRegExp from 'escape-string-regexp';
 import ignore, { type Ignore } from 'ignore';
 import { segmentsOf } from '@/base/paths';
 
@@ -53,6 +54,7 @@ SKILL.md
 
 /** File systems differ in which spellings name one file, so every spelling is matched as the same. */
 function fold(text: string): string {
+  if (!/[^ -~]/.test(text)) return text.toLowerCase();
   return text
     .normalize('NFKC')
     .replace(/\p{Cf}/gu, '')
@@ -75,14 +77,27 @@ export function remembered(test: PathTest): PathTest {
   };
 }
 
+/** Finds a text in every path that one of the patterns can match. Most paths have none, and need no closer look. */
+function sieveOf(patterns: string): RegExp {
+  const lines = patterns.split(/\r?\n/).filter((line) => line.trim() && !/^[!#]/.test(line));
+  const texts = lines.map((line) => {
+    const runs = line.replace(/[[\\].*/s, '').split(/[*?/\s]/);
+    return escapeRegExp(runs.reduce((longest, run) => (run.length > longest.length ? run : longest)));
+  });
+  return new RegExp(texts.join('|'), 'i');
+}
+
 /** Tests paths against patterns in the syntax of .gitignore. */
 export function matcher(patterns: string, skippedSegments = 0): PathTest {
   const compile = (): Ignore => ignore({ allowRelativePaths: true }).add(fold(patterns));
   let [rules, asked] = [compile(), 0];
+  const sieve = sieveOf(fold(patterns));
   return (path) => {
+    const folded = fold(path);
+    if (!sieve.test(folded)) return false;
     // The library keeps every answer, without a bound.
     if (++asked % MAX_REMEMBERED === 0) rules = compile();
-    const relative = segmentsOf(fold(path)).slice(skippedSegments).join('/');
+    const relative = segmentsOf(folded).slice(skippedSegments).join('/');
     // Tested both as a file and as a directory, so that the answer needs no look at the disk.
     return relative !== '' && (rules.ignores(relative) || rules.ignores(`${relative}/`));
   };

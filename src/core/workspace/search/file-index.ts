@@ -13,6 +13,8 @@ const MAX_REMEMBERED_QUERIES = 8;
 export interface Listed {
   sources: Source[];
   hidden: number;
+  /** The paths of the sources whose text is packed. */
+  documents?: string[];
 }
 
 /** Tells the share of the files that has been read. It is not known while they are being listed. */

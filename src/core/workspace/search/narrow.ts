@@ -26,9 +26,10 @@ async function listGroups(workspace: Workspace, files: FileGroups): Promise<List
  */
 export async function narrow(
   index: FileIndex,
-  workspace: Workspace,
+  opening: Promise<Workspace> | Workspace,
   { files, source, flags }: Narrowing,
 ): Promise<string[] | null> {
+  const [workspace, secrets] = await Promise.all([opening, index.secrets()]);
   const expression = new RegExp(source, flags);
   const required = studyPattern(expression).required.filter(
     (choice) => !choice.some((one) => MAY_DIFFER.test(one)),
@@ -39,7 +40,6 @@ export async function narrow(
     (choice) => new RegExp(choice.map(escapeRegExp).join('|'), expression.ignoreCase ? 'i' : ''),
   );
   const passes = mayHold(required);
-  const secrets = await index.secrets();
   const listing = { key: JSON.stringify(files), root, list: () => listGroups(workspace, files) };
   const { sources: all } = await index.sourcesOf(workspace, listing, secrets);
 

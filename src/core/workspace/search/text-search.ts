@@ -41,7 +41,8 @@ export function listSources(
     const sources = paths
       .filter((path) => !workspace.isSecret(path))
       .map((path) => ({ path, content: contents.get(path) }));
-    return { sources, hidden: paths.length - sources.length };
+    const documents = sources.map(({ path }) => path).filter(isPacked);
+    return { sources, hidden: paths.length - sources.length, documents };
   }
   const { root, glob, includeIgnored = false } = query;
   return { key: JSON.stringify([root, glob, includeIgnored]), root, list };
@@ -75,16 +76,20 @@ function matchesIn(
 /** Run one search of an index at a time. */
 export async function findText(
   index: FileIndex,
-  workspace: Workspace,
+  opening: Promise<Workspace> | Workspace,
   query: TextQuery,
   onProgress: OnProgress = () => {},
 ): Promise<TextMatches> {
+  const [workspace, secrets] = await Promise.all([opening, index.secrets()]);
   const pattern = studyPattern(compilePattern(query));
   const passes = mayHold(pattern.required);
-  const secrets = await index.secrets();
   const listing = listSources(workspace, query, (list) => list());
   const list = (): Promise<Listed> => (onProgress(), listing.list());
-  const { sources: all, hidden } = await index.sourcesOf(workspace, { ...listing, list }, secrets);
+  const {
+    sources: all,
+    hidden,
+    documents = [],
+  } = await index.sourcesOf(workspace, { ...listing, list }, secrets);
   const wanted = all.filter(({ held }) => !held?.trigrams || passes(held.trigrams));
   const result: TextMatches = {
     matches: [],
@@ -94,7 +99,7 @@ export async function findText(
     skipped: [],
     hidden,
     notUtf8: [],
-    documents: [],
+    documents,
   };
   await index.scan(
     workspace,
@@ -111,8 +116,7 @@ export async function findText(
     onProgress,
   );
   for (const { path, held, isNotUtf8 = held?.isNotUtf8 } of all) {
-    if (isPacked(path)) result.documents.push(path);
-    else if (isNotUtf8) result.notUtf8.push(path);
+    if (isNotUtf8 && !isPacked(path)) result.notUtf8.push(path);
   }
   return result;
 }

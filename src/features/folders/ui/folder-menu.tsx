@@ -30,7 +30,7 @@ import { Menu, MenuItem, MenuSeparator } from '@/kit/menu';
 import { Spinner } from '@/kit/states';
 
 /** Someone who only passes through a chat does not have its folder read. */
-const READ_AHEAD_AFTER_MS = 1000;
+const READ_AHEAD_AFTER_MS = 300;
 
 function AccessItems({
   chatId,
