@@ -40,18 +40,22 @@ for (const { folder, within, command, share } of suites) {
 
     await tab.dropFolder(copy);
     await tab.send('/mode auto');
-    model.will(call('run_command', { command: script, timeout: 600 }), say('Ran.'));
-    const startedAt = Date.now();
-    await tab.send('Run the tests');
-    const [done, approve] = [tab.log.getByText('Ran.', { exact: true }), tab.button('Approve')];
-    do {
-      await expect(done.or(approve)).toBeVisible({ timeout: 700_000 });
-      if (await approve.isVisible()) await approve.click();
-    } while (!(await done.isVisible()));
-    const seconds = (Date.now() - startedAt) / 1000;
-    const [result] = model.results();
+    async function runHere(answer: string) {
+      model.will(call('run_command', { command: script, timeout: 600 }), say(answer));
+      const startedAt = Date.now();
+      await tab.send('Run the tests');
+      const [done, approve] = [tab.log.getByText(answer, { exact: true }), tab.button('Approve')];
+      do {
+        await expect(done.or(approve)).toBeVisible({ timeout: 700_000 });
+        if (await approve.isVisible()) await approve.click();
+      } while (!(await done.isVisible()));
+      const [seconds, result] = [(Date.now() - startedAt) / 1000, model.results().at(-1)];
+      return { seconds, result, output: copy.read(OUTPUT) };
+    }
+    const { seconds, result, output } = await runHere('Ran.');
     expect(result).toContain(OUTPUT);
-    const output = copy.read(OUTPUT);
+    // A second run reads the packages from what the first has left in memory.
+    const again = await runHere('Ran again.');
     fs.rmSync(path.join(copy.root, OUTPUT));
 
     const env = {
@@ -73,7 +77,7 @@ for (const { folder, within, command, share } of suites) {
     const failing = [...native.values()].filter((verdict) => verdict === 'failed').length;
     const same = native.size - differing.length;
     console.log(
-      `${title}: ${same} of ${native.size} verdicts are the same. ${failing} fail natively. ${seconds.toFixed(1)} s, and ${nativeSeconds.toFixed(1)} s natively.`,
+      `${title}: ${same} of ${native.size} verdicts are the same. ${failing} fail natively. ${seconds.toFixed(1)} s, then ${again.seconds.toFixed(1)} s, and ${nativeSeconds.toFixed(1)} s natively.`,
     );
     for (const [name, verdict] of differing.slice(0, 60))
       console.log(`  ${verdict} natively, ${here.get(name) ?? 'absent'} here: ${name.trim()}`);
@@ -84,6 +88,7 @@ for (const { folder, within, command, share } of suites) {
       differing.filter(([name, verdict]) => verdict === 'failed' && here.get(name) === 'passed'),
       'pass here, and fail natively',
     ).toEqual([]);
+    expect(read(again.output, `/${path.basename(folder)}`), 'the second run').toEqual(here);
     expect(same / native.size).toBeGreaterThanOrEqual(share);
     if (share === 1) expect([here.size, /\[Exit code/.test(result)]).toEqual([native.size, ran.status !== 0]);
   });

@@ -1,6 +1,7 @@
 import { Buffer } from 'buffer';
 import { Console } from './builtins/console';
 import { fetch } from './builtins/http/fetch';
+import { Request, Response } from './builtins/http/web-messages';
 import { MessageChannel, MessagePort } from './builtins/ports';
 import { onRejection, process } from './builtins/process';
 import { PROCESSORS } from './builtins/os';
@@ -132,6 +133,8 @@ export function becomeNode(): void {
   define({
     process,
     Buffer,
+    Request,
+    Response,
     MessageChannel,
     MessagePort,
     console: Object.assign(new Console(sink('stdout'), sink('stderr')), { Console }),

@@ -188,3 +188,18 @@ test("a project's checks hold in every chat on its folder, until they are reset"
   await user('set_checks', { id, commands: null });
   expect(await user('read_project_checks', { id })).toMatchObject({ commands: ['npm test'], isSaved: false });
 });
+
+test('an install with pip outdates a check that used the virtual environment', async () => {
+  const site = '.venv/lib/python3.12/site-packages';
+  const { run, state, save, folder } = await start({
+    '.gitignore': '.venv',
+    '.venv/pyvenv.cfg': '',
+    [`${site}/pear-1.0.dist-info/METADATA`]: '',
+  });
+  await save('pip list');
+  await run('pip list');
+  folder.write({ [`${site}/__pycache__/`]: '' });
+  expect(await state()).toBe('passed');
+  folder.write({ [`${site}/plum-2.0.dist-info/METADATA`]: '' });
+  expect(await state()).toBe('outdated');
+});

@@ -38,6 +38,9 @@ async function versionIn(workspace: Workspace, path: string): Promise<Version> {
   return isDirectory ? DIRECTORY : versionOf(await workspace.readTrue(path));
 }
 
+const digestOf = async (names: string[]): Promise<string> =>
+  (await hashOf(new TextEncoder().encode(names.join('\n')))).slice(0, 16);
+
 async function stampOf(workspace: Workspace, path: string, startedAt = Infinity): Promise<string> {
   if (!path.endsWith('/')) {
     const stat = await workspace.statTrue(path);
@@ -49,12 +52,14 @@ async function stampOf(workspace: Workspace, path: string, startedAt = Infinity)
   }
   const directory = path.slice(0, -1);
   const listed = (await workspace.list(directory)) ?? [];
+  if (directory.endsWith('/site-packages'))
+    return digestOf(listed.map(({ name }) => name).filter((name) => /\.(dist-info|pth)$/.test(name)));
   const entries = listed.map(({ name, kind }) => ({ path: childOf(directory, name), kind }));
   const ignored = await ignoredAmong(workspace, entries);
   const names = entries
     .map((entry) => entry.path)
     .filter((one) => !ignored.has(one) && !isInGitDirectory(one));
-  return (await hashOf(new TextEncoder().encode(names.join('\n')))).slice(0, 16);
+  return digestOf(names);
 }
 
 /** What the command wrote that git would not ignore. Build output says nothing about what was checked. */
@@ -73,6 +78,10 @@ export async function basisOf(ended: EndedCommand): Promise<Basis> {
   const paths = [
     ...looked.filter((path) => !draft.has(path) && !isDependency(path) && !isInGitDirectory(path)),
     ...INSTALL_RECORDS.map((name) => `${workspace.workingDirectory}/node_modules/${name}`),
+    // pip keeps no such file, but the names of its records hold the versions.
+    ...[...used.directories]
+      .filter((path) => /\/(lib\/python[\d.]+t?|Lib)$/.test(path))
+      .map((path) => `${path}/site-packages/`),
   ];
   return {
     folderId: workingFolderOf(workspace)?.id ?? '',

@@ -3,8 +3,9 @@ import { Buffer } from 'buffer';
 import { Readable } from '@/sandbox/node/builtins/stream';
 import { ClientRequest } from './client';
 import type { IncomingMessage } from './incoming';
+import { Request, Response } from './web-messages';
 
-const { Request, Response, Headers } = globalThis;
+const { Headers } = globalThis;
 const browserFetch = globalThis.fetch.bind(globalThis);
 const MAX_REDIRECTS = 20;
 
@@ -35,9 +36,7 @@ export async function fetch(input: RequestInfo | URL, init?: RequestInit): Promi
   const request = new Request(input, init);
   let url = new URL(request.url);
   if (url.protocol === 'data:' || url.protocol === 'blob:') return browserFetch(request);
-  // A browser's request drops headers such as `Cookie`, which Node sends.
-  const headers = new Headers(request.headers);
-  for (const [name, value] of new Headers(init?.headers)) headers.set(name, value);
+  const { headers } = request;
   let [method, body] = [request.method, request.body ? Buffer.from(await request.arrayBuffer()) : null];
   for (let redirects = 0; ; redirects++) {
     const message = await exchange(url, method, headers, body, request.signal);
@@ -70,7 +69,6 @@ export async function fetch(input: RequestInfo | URL, init?: RequestInit): Promi
     return Object.defineProperties(response, {
       url: { value: url.href },
       redirected: { value: redirects > 0 },
-      headers: { value: received },
     });
   }
 }

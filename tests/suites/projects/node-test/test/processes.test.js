@@ -27,3 +27,25 @@ test('a thread shares memory', async () => {
   );
   assert.equal(shared[0], 7);
 });
+
+test('requests and responses keep the headers that a browser drops', async () => {
+  const request = new Request('http://a/', { method: 'POST', body: 'x', headers: { Cookie: 'a=1' } });
+  request.headers.set('Origin', 'http://b');
+  assert.deepEqual(Object.fromEntries(new Request(request.clone()).headers), {
+    'content-type': 'text/plain;charset=UTF-8',
+    cookie: 'a=1',
+    origin: 'http://b',
+  });
+  class Answer extends Response {}
+  const headers = [
+    ['Set-Cookie', 'a=1'],
+    ['Set-Cookie', 'b=2'],
+  ];
+  const answer = new Answer('x', { headers });
+  for (const response of [answer, new Response(answer.clone().body, answer), Response.json(1, { headers })])
+    assert.deepEqual(
+      [response instanceof Response, ...response.headers.getSetCookie()],
+      [true, 'a=1', 'b=2'],
+    );
+  assert.equal(await answer.text(), 'x');
+});
