@@ -48,7 +48,7 @@ export const queuedText: Searchable<InboxItem> = {
 export const callText: Searchable<Call> = {
   kind: 'call',
   table: 'calls',
-  isLarge: true,
+  rowsAtOnce: 250,
   textOf: ({ arguments: given, state }) =>
     [...textsIn(parseArguments(given) ?? given), 'result' in state ? state.result.text : ''].join('\n'),
   shownOf: () => '',
@@ -59,7 +59,7 @@ export const callText: Searchable<Call> = {
 export const attachmentText: Searchable<RowOf<'attachments'>> = {
   kind: 'attachment',
   table: 'attachments',
-  isLarge: true,
+  rowsAtOnce: 5,
   textOf: ({ name, text }) => `${name}\n${text}`,
   shownOf: () => '',
   timeOf: ({ id }) => timeOfId(id) || 0,

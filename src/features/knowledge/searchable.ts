@@ -32,7 +32,7 @@ export const baseText: Searchable<KnowledgeBase> = {
 export const sourceText: Searchable<Source> = {
   kind: 'source',
   table: 'sources',
-  isLarge: true,
+  rowsAtOnce: 10,
   textOf: ({ name, text }) => `${name}\n${text}`,
   shownOf: () => '',
   timeOf: ({ updatedAt }) => updatedAt,

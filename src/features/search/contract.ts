@@ -34,8 +34,8 @@ export interface Searchable<Row = object> {
   /** The part of that text which the hit's screen shows, if not all. A match elsewhere is shown in a dialog over it. */
   shownOf?(row: Row): string;
   timeOf(row: Row): number;
-  /** A row can be megabytes, so few are read at a time, and less of the text stays in memory. */
-  isLarge?: true;
+  /** For a table whose rows can be large: how many are read at a time. Less of its text stays in memory too. */
+  rowsAtOnce?: number;
   /** Null for a record that is in the trash. */
   describe(db: Db, row: Row): Promise<Pick<Hit, 'title' | 'route'> | null>;
   /** A closer route than that of `describe`, which takes too long to work out for every hit. */

@@ -11,7 +11,7 @@ function textOfFile({ path, data }: StoredSkill['files'][number]): string {
 export const skillText: Searchable<StoredSkill> = {
   kind: 'skill',
   table: 'skills',
-  isLarge: true,
+  rowsAtOnce: 10,
   textOf: ({ name, files }) => [name, ...files.map(textOfFile)].join('\n\n'),
   shownOf: ({ name }) => name,
   timeOf: ({ updatedAt }) => updatedAt,

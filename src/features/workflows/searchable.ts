@@ -22,7 +22,7 @@ export const workflowText: Searchable<Workflow> = {
 export const runText: Searchable<WorkflowRun> = {
   kind: 'workflow',
   table: 'workflowRuns',
-  isLarge: true,
+  rowsAtOnce: 100,
   textOf: ({ input, nodes }) => textsIn([input, Object.values(nodes).map(({ output }) => output)]).join('\n'),
   shownOf: () => '',
   timeOf: ({ updatedAt }) => updatedAt,

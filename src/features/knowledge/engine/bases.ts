@@ -1,3 +1,4 @@
+import { Dexie } from 'dexie';
 import { z } from 'zod';
 import { found } from '@/base/errors';
 import { sameModel } from '@/core/models/facts';
@@ -9,10 +10,12 @@ import type { KnowledgeBase } from '@/features/knowledge/contract';
 import { inScope } from '@/features/work/contract';
 import { erase } from '@/store/erase';
 import type { Store } from '@/store/store';
-import { queueJob } from './plan';
 
 export const idInput = z.object({ id: z.string() });
 export const nameInput = z.string().trim().min(1).max(300);
+
+/** A transaction may await this. */
+export const loadPlan = (): Promise<typeof import('./plan')> => Dexie.waitFor(import('./plan'));
 
 export async function basesOf({ db }: Store, chatId: string | undefined): Promise<KnowledgeBase[]> {
   return inScope(db, chatId, await db.bases.toArray());
@@ -60,6 +63,7 @@ const updateBase = defineUserOperation({
       .where({ baseId })
       .and(({ kind }) => kind === 'index')
       .delete();
+    const { queueJob } = await loadPlan();
     if (embeddingModel)
       for (const source of await db.sources.where({ baseId }).toArray())
         await queueJob(context, 'index', source);

@@ -1,4 +1,4 @@
-import { liveQuery, type Subscription } from 'dexie';
+import { liveQuery } from 'dexie';
 import { found, toFailure } from '@/base/errors';
 import type { Runtime } from '@/core/operations/operation';
 import type { KnowledgeJob } from '@/features/knowledge/contract';
@@ -43,24 +43,4 @@ export async function runJobs(runtime: Runtime): Promise<void> {
     if (!next) return;
     await runJob(runtime, next);
   }
-}
-
-/** Every tab stays in line for the lock while there is work, so that one of them notices when the runner goes. */
-export function watchJobs(runtime: Runtime, onError: (error: unknown) => void): Subscription {
-  let inLine = false;
-  return liveQuery(() =>
-    runtime.db.knowledgeJobs.where('state').anyOf('queued', 'running').count(),
-  ).subscribe({
-    next(count) {
-      if (count === 0 || inLine) return;
-      inLine = true;
-      runtime
-        .withLock('knowledge-jobs', () => {
-          inLine = false;
-          return runJobs(runtime);
-        })
-        .catch(onError);
-    },
-    error: onError,
-  });
 }

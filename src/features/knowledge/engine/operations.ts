@@ -4,9 +4,9 @@ import { defineOperation, defineUserOperation, type FeatureHooks } from '@/core/
 import type { Recall } from '@/features/knowledge/contract';
 import { baseOperations, basesOf } from './bases';
 import { agentOperations } from './for-agents';
-import { watchJobs } from './jobs';
 import { reviewOperations } from './review';
 import { sourceOperations } from './sources';
+import { watchJobs } from './watch-jobs';
 
 const MAX_SHOWN = 30;
 

@@ -5,8 +5,7 @@ import { defineUserOperation } from '@/core/operations/operation';
 import { IF_TAKEN } from '@/features/knowledge/contract';
 import { atomically } from '@/store/db';
 import { erase } from '@/store/erase';
-import { idInput, nameInput } from './bases';
-import { cancelJob, queueJob } from './plan';
+import { idInput, loadPlan, nameInput } from './bases';
 
 const inBase = z.object({ base_id: z.string() });
 
@@ -38,6 +37,7 @@ const extractKnowledge = defineUserOperation({
   risk: 'record',
   async run({ base_id: baseId, chat_id: chatId }, context) {
     const source = await (await import('./store-source')).storeChat(context, baseId, chatId);
+    const { queueJob } = await loadPlan();
     await atomically(context.db, () => queueJob(context, 'compile', source));
   },
 });
@@ -63,7 +63,7 @@ const startJob = defineUserOperation({
   risk: 'record',
   atomic: true,
   run: async ({ source_id: id, kind, again }, context) =>
-    queueJob(context, kind, found(await context.db.sources.get(id), 'source'), { again }),
+    (await loadPlan()).queueJob(context, kind, found(await context.db.sources.get(id), 'source'), { again }),
 });
 
 const stopJob = defineUserOperation({
@@ -72,7 +72,7 @@ const stopJob = defineUserOperation({
   input: idInput,
   risk: 'record',
   atomic: true,
-  run: ({ id }, context) => cancelJob(context, id),
+  run: async ({ id }, context) => (await loadPlan()).cancelJob(context, id),
 });
 
 export const sourceOperations = [addSource, extractKnowledge, deleteSource, startJob, stopJob] as const;

@@ -50,7 +50,7 @@ function invalidate(cache: TextCache, keys: IntervalTree | null | undefined): vo
 /** The sources are searched in their order. `budget` is for each. */
 export function createContentSearch(db: Db, sources: Searchable[], budget: Budget): ContentSearch {
   const caches = sources.map((source) => {
-    const share = source.isLarge ? LARGE_SHARE : 1;
+    const share = source.rowsAtOnce ? LARGE_SHARE : 1;
     return { source, share, cache: new TextCache(db.table(source.table), source, budget.inUse * share) };
   });
   if (budget.inUse > 0) {

@@ -3,7 +3,6 @@ import { bytesOf } from '@/base/search-memory';
 import type { Searchable } from '@/features/search/contract';
 
 const PAGE = 2000;
-const LARGE_PAGE = 20;
 /** Past this many changed ranges, one that spans them all is quicker to read. */
 const MAX_RANGES = 50;
 /** A changed range is read at once, so past this many pages everything is read again. */
@@ -80,7 +79,7 @@ export class TextCache {
   }
 
   private get page(): number {
-    return this.source.isLarge ? LARGE_PAGE : PAGE;
+    return this.source.rowsAtOnce ?? PAGE;
   }
 
   private keyOf(row: Row): string {
