@@ -11,6 +11,7 @@ export const folders: Chinese = {
     locate_folder: '指明丢失的文件夹现在的位置。名称、授权和历史都会保留。返回该目录对应文件夹的 id。',
     import_folder: '把文件复制到浏览器自身存储中的新文件夹。',
     create_sample_folder: '在浏览器自身存储中创建示例项目的副本。',
+    read_folder_ahead: '在后台开始读取对话的工作文件夹，让第一次搜索更快。',
     zip_folder: '把整个文件夹打包成 ZIP 文件，供用户下载。',
   },
   phrases: {
