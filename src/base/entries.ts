@@ -10,5 +10,5 @@ export type OpenEntry = { name: string } & ({ kind: 'directory' } | { kind: 'fil
 
 export type Stat = { kind: 'directory' } | { kind: 'file'; size: number; modifiedAt?: number };
 
-/** Files as the names in each directory, which is quicker to send and to look up than their paths. */
-export type FileGroups = [directory: string, names: string[]][];
+/** Files by directory, with a slash between their names. That is far quicker to send than their paths. */
+export type FileGroups = [directory: string, names: string][];

@@ -1,4 +1,5 @@
 import type { Bytes, DirectoryEntry } from '@/base/entries';
+import type { PackedListing } from './packed-listing';
 import type { Host, PythonRuntime, Surroundings } from './protocol';
 
 /** The kernel itself, as the holder of a pipe and the parent of the first process. */
@@ -89,7 +90,7 @@ export interface FileCalls {
   stat: (path: string) => Promise<FileStat | null>;
   list: (path: string) => Promise<Entry[] | null>;
   /** For a walk: the listings below a real path that an earlier command left, and that still hold. */
-  listKnown: (root: string) => Promise<Map<string, Entry[]>>;
+  listKnown: (root: string) => Promise<Map<string, PackedListing>>;
   /** Where the path leads, if it is a link itself. */
   link: (path: string) => Promise<string | null>;
   read: (path: string, start?: number, end?: number) => Promise<Bytes | null>;

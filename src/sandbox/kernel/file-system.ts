@@ -5,6 +5,7 @@ import { baseName, childOf, isInside, parentOf } from '@/base/paths';
 import type { Entry, FileCalls, FileStat, Found } from './calls';
 import { NO_LINKS, SystemError } from './errors';
 import { PackageLinks } from './package-links';
+import { pack, unpack, type PackedListing } from './packed-listing';
 import type { Host } from './protocol';
 import { withStandIns, type Storage } from './stand-ins';
 
@@ -14,8 +15,6 @@ const MAX_MISSED = 100_000;
 const MAX_LINKS = 40;
 
 type Listing = Map<string, Entry>;
-
-const listingOf = (entries: Entry[]): Listing => new Map(entries.map((one) => [one.name, one]));
 
 /**
  * The files as every process of a command sees them: the host's, and the links that the browser cannot see.
@@ -29,6 +28,8 @@ export class FileSystem {
   private readonly storage: Storage;
   private readonly links: PackageLinks;
   private readonly stored = new Map<string, Promise<Listing | null>>();
+  /** Listings that the host has handed over for a walk, and that nothing here has needed yet. */
+  private readonly unopened = new Map<string, PackedListing>();
   private readonly stats = new Map<string, { size: number; modifiedAt: number }>();
   private readonly contents = new LRUCache<string, Bytes | Blob>({
     maxSize: HELD_BYTES,
@@ -77,7 +78,7 @@ export class FileSystem {
 
   /** The host has changed files by itself, so what it answered before no longer holds. */
   forget(paths: string[]): void {
-    if (paths.length > 0) this.stored.clear();
+    if (paths.length > 0) [this.stored, this.unopened].forEach((listings) => listings.clear());
     for (const path of paths)
       [this.stats, this.contents, this.fetching, this.dates].forEach((known) => known.delete(path));
     paths.forEach(this.onChange);
@@ -123,7 +124,9 @@ export class FileSystem {
   private storedIn(directory: string): Promise<Listing | null> {
     let listing = this.stored.get(directory);
     if (!listing) {
-      listing = this.storage.list(directory).then((entries) => entries && listingOf(entries));
+      const known = this.unopened.get(directory);
+      const entries = known === undefined ? this.storage.list(directory) : Promise.resolve(unpack(known));
+      listing = entries.then((all) => all && new Map(all.map((one) => [one.name, one])));
       this.stored.set(directory, listing);
     }
     return listing;
@@ -144,21 +147,17 @@ export class FileSystem {
       .sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
-  private async listKnown(root: string): Promise<Map<string, Entry[]>> {
+  private async listKnown(root: string): Promise<Map<string, PackedListing>> {
     const before = this.writing;
     await before;
     const known = await this.host.listKnown(root);
-    const listings = new Map<string, Entry[]>();
-    if (before !== this.writing) return listings;
-    for (const [directory, entries] of known) {
-      // What this command has seen already stays as it saw it, and only packages have links.
-      const isPlain = !this.stored.has(directory) && !directory.includes('/node_modules');
-      if (isPlain) listings.set(directory, entries);
-      if (!this.stored.has(directory)) this.stored.set(directory, Promise.resolve(listingOf(entries)));
-    }
-    for (const [directory] of known)
-      if (!listings.has(directory)) listings.set(directory, (await this.list(directory)) ?? []);
-    return listings;
+    if (before !== this.writing) return new Map();
+    // What this command has seen already stays as it saw it, and only packages have links.
+    const others = [...known.keys()].filter((one) => this.stored.has(one) || one.includes('/node_modules'));
+    for (const [directory, listing] of known)
+      if (!this.stored.has(directory)) this.unopened.set(directory, listing);
+    for (const directory of others) known.set(directory, pack((await this.list(directory)) ?? []));
+    return known;
   }
 
   /** A hidden file is in no listing. Programs that look for one, such as `.env`, must hear that it is absent, and why. */
@@ -294,6 +293,7 @@ export class FileSystem {
     this.stats.delete(real);
     this.contents.delete(real);
     this.stored.delete(real);
+    this.unopened.delete(real);
     if (kind && !(await this.find(parent))) await this.note(parent, 'directory');
     const listing = await this.storedIn(parent);
     if (kind) listing?.set(name, { name, kind });

@@ -17,7 +17,7 @@ const ARGUMENTS = {
   listKnown: z.tuple([path]),
   recall: z.tuple([]),
   search: z.tuple([
-    z.array(z.tuple([path, z.array(z.string())])),
+    z.array(z.tuple([path, z.string()])),
     z.object({ source: z.string(), flags: z.string() }),
   ]),
   write: z.tuple([path, bytes, z.object({ append: z.boolean().optional(), movedFrom: path.optional() })]),

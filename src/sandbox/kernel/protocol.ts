@@ -1,5 +1,6 @@
 import type { Bytes, DirectoryEntry, FileGroups, Stat } from '@/base/entries';
 import type { Failure } from '@/base/errors';
+import type { PackedListing } from './packed-listing';
 
 /** The programs that a process can be. Each is one script, which runs in a worker of its own. */
 export const PROGRAMS = ['shell', 'node', 'python'] as const;
@@ -86,7 +87,7 @@ export interface Host extends Network {
   /** A file that is too large to hold comes as a handle. */
   read: (path: string) => Promise<Bytes | Blob | null>;
   /** The listings below `root` that the host holds in memory. It reads no disk for them. */
-  listKnown: (root: string) => Promise<[string, DirectoryEntry[]][]>;
+  listKnown: (root: string) => Promise<Map<string, PackedListing>>;
   /** The records of the chat's earlier commands that still hold, and the folders for which it would keep more. */
   recall: () => Promise<{ records: Bytes[]; watched: string[] }>;
   /** Those of the files that may hold a match of the expression. Null if only reading each of them can tell. */

@@ -15,7 +15,7 @@ async function listGroups(workspace: Workspace, files: FileGroups): Promise<List
   const groups = files.map(async ([directory, names]): Promise<Source[]> => {
     const entries = (await workspace.openTrue(directory, { recalled: true })) ?? [];
     const contents = new Map(entries.map((one) => [one.name, one.kind === 'file' ? one.content : undefined]));
-    return names.map((name) => ({ path: childOf(directory, name), content: contents.get(name) }));
+    return names.split('/').map((name) => ({ path: childOf(directory, name), content: contents.get(name) }));
   });
   return { sources: (await Promise.all(groups)).flat(), hidden: 0 };
 }

@@ -5,6 +5,7 @@ import { assertFileSize } from '@/core/workspace/disk/disk';
 import { isInGitDirectory } from '@/core/workspace/guards';
 import { isDependency } from '@/core/workspace/veil/names';
 import type { Workspace } from '@/core/workspace/workspace';
+import { pack, type PackedListing } from '@/sandbox/kernel/packed-listing';
 import { cacheOf } from './caches';
 import { nestedRepositoryOf, storeEffects } from './command-effects';
 import type { FolderMemory } from './folder-memory';
@@ -72,18 +73,18 @@ export class CommandFiles {
         [...this.writes.in(directory), ...this.scratch.in(directory)].map(({ path }) => path),
       );
       const isStored = isUsable && this.isMounted(directory);
-      const stored = names.filter((name) => {
+      const stored = names.split('/').filter((name) => {
         const path = childOf(directory, name);
         if (!isStored || own.has(path)) return void parted.others.push(path);
         return this.used.files.add(path);
       });
-      if (stored.length > 0) parted.stored.push([directory, stored]);
+      if (stored.length > 0) parted.stored.push([directory, stored.join('/')]);
     }
     return parted;
   }
 
   /** The remembered listings at and below `root`, but for directories that hold writes or caches. */
-  listKnown(root: string): [string, DirectoryEntry[]][] {
+  listKnown(root: string): Map<string, PackedListing> {
     const all = this.hasChanges ? [] : [...(this.command.memory?.listings ?? [])];
     const known = all.filter(
       ([path]) =>
@@ -93,7 +94,7 @@ export class CommandFiles {
         this.writes.in(path).length + this.scratch.in(path).length === 0,
     );
     for (const [path] of known) this.used.directories.add(path);
-    return known;
+    return new Map(known.map(([path, entries]) => [path, pack(entries)]));
   }
 
   async stat(given: string): Promise<Stat | null> {

@@ -63,12 +63,12 @@ export class FolderMemory {
   ) {}
 
   /** Open it before the command reads anything, so that every later change counts against what is kept. */
-  static async open(db: Db, workspace: Workspace, scratch: Scratch): Promise<FolderMemory> {
+  static async open(db: Db, workspace: Workspace, scratch: Promise<Scratch>): Promise<FolderMemory> {
     if (!watchedDatabases.has(db)) onRevoked(db, () => memories.clear());
     watchedDatabases.add(db);
-    const moment = await workspace.moment();
+    const [moment, stored] = await Promise.all([workspace.moment(), scratch]);
     const earlier = memories.get(workspace.chatId);
-    const inPackages = scratch.below('/').filter(({ path, folderId }) => folderId && isInPackage(path));
+    const inPackages = stored.below('/').filter(({ path, folderId }) => folderId && isInPackage(path));
     const own = JSON.stringify(inPackages.map(({ path, storedAt }) => [path, storedAt]));
     const changed = earlier?.scratch === own ? changedBetween(earlier.moment, moment) : null;
     const empty = {

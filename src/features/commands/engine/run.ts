@@ -43,9 +43,9 @@ async function perform(script: Script, looksBehindPipe: boolean, context: Runner
   const startedAt = Date.now();
   const workspace = await context.workspace();
   const asksToDelete = ASKS_TO_DELETE.test(script.source);
-  const scratch = await Scratch.open(context, workspace, { hides: !asksToDelete });
+  const opening = Scratch.open(context, workspace, { hides: !asksToDelete });
+  const [scratch, memory] = await Promise.all([opening, FolderMemory.open(context.db, workspace, opening)]);
   const byModel = context.caller.kind === 'agent';
-  const memory = await FolderMemory.open(context.db, workspace, scratch);
   const files = new CommandFiles(workspace, scratch, { asksToDelete, byModel, memory });
   const output = new Output(context.settings.outputLimit * (1 - SUMMARY_SHARE) - 100);
   const whole = new Output(WHOLE_OUTPUT_LENGTH);

@@ -266,9 +266,10 @@ export const find: Program = async (process) => {
           process.stderr(`find: File system loop detected at '${visit.name}'
 `)
         );
-      const [entries, depth] = [await list(real), visit.depth + 1];
+      const [listing, depth] = [list(real), visit.depth + 1];
+      const entries = await listing;
       // Asked for together, the next listings come sooner.
-      for (const entry of depth < settings.max ? entries.filter(isDirectory) : [])
+      for (const entry of listing !== entries && depth < settings.max ? entries.filter(isDirectory) : [])
         Promise.resolve(list(childOf(real, entry.name))).catch(() => {});
       for (const { name, kind, link } of entries) {
         const child = { name: below(visit.name, name), kind, link, root: visit.root, depth };

@@ -109,7 +109,7 @@ async function candidatesAmong(
     ({ directory }) => directory,
   );
   const kept = await kernel.search(
-    [...groups].map(([directory, all]) => [directory, all.map(({ entry }) => entry.name)]),
+    [...groups].map(([directory, all]) => [directory, all.map(({ entry }) => entry.name).join('/')]),
     { source, flags: `su${flags}` },
   );
   return kept && new Set(kept);

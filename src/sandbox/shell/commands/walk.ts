@@ -1,4 +1,5 @@
 import type { Entry } from '@/sandbox/kernel/calls';
+import { unpack } from '@/sandbox/kernel/packed-listing';
 import { pathOf, statOf } from '@/sandbox/shell/io/files';
 import type { Process } from '@/sandbox/shell/program';
 
@@ -20,13 +21,16 @@ export async function entriesOf(process: Process, directory: string): Promise<En
   return entries.map((entry) => ({ ...entry, name: below(directory, entry.name) }));
 }
 
-/** Gives the entries of a directory by its real path. */
+/** Gives the entries of a directory by its real path, at once if they are known. */
 export type Lister = (real: string) => Promise<Entry[]> | Entry[];
 
 /** For a walk that changes no file. What the kernel knows below `root` comes in one call. */
 export async function listerBelow({ kernel }: Process, root: string): Promise<Lister> {
   const known = await kernel.listKnown(root);
-  return (real) => known.get(real) ?? kernel.list(real).then((entries) => entries ?? []);
+  return (real) => {
+    const listing = known.get(real);
+    return listing === undefined ? kernel.list(real).then((entries) => entries ?? []) : unpack(listing);
+  };
 }
 
 /** A file that a walk has found, as it is spelled, with the real path of its directory. */
