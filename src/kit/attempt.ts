@@ -25,20 +25,23 @@ export function remedyFor(failure: Failure, again: () => unknown): Toast['action
   if (code === 'keys_locked') return { label: t('keys.unlock'), run: () => actionOf('keys.unlock')(again) };
   if (code === 'engine_down') return { label: t('common.reload'), run: () => location.reload() };
   if (code === 'storage_full') return goTo('data');
-  if (code === 'read_only_folder') return goTo('folders');
+  if (code === 'read_only_folder' || code === 'outside_folders') return goTo('folders');
   if (code === 'chat_cap' || code === 'day_cap') return goTo('models');
   return code === 'price_unknown' || hasRemedy(code, 'settings') ? goTo('providers') : undefined;
 }
 
 /** Does what a click asks for, and tells the user if it fails. It never rejects. */
-export async function attempt(work: () => Promise<unknown>): Promise<void> {
+export async function attempt(
+  work: () => Promise<unknown>,
+  show: (toast: Toast) => unknown = showToast,
+): Promise<void> {
   try {
     await work();
   } catch (error) {
     const failure = toFailure(error);
-    const action = remedyFor(failure, () => attempt(work));
+    const action = remedyFor(failure, () => attempt(work, show));
     if (failure.code === 'folder_unknown') action?.run();
-    else showToast({ tone: 'bad', text: describeFailure(failure), action });
+    else show({ tone: 'bad', text: describeFailure(failure), action });
   }
 }
 

@@ -31,6 +31,13 @@ export function useToastsBelow(): void {
   }, []);
 }
 
+export function dismissText(text: string | undefined): void {
+  useToasts
+    .getState()
+    .toasts.filter((toast) => toast.text === text)
+    .forEach(dismiss);
+}
+
 function dismiss(toast: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }));
 }

@@ -122,6 +122,9 @@ test('a lapsed grant pauses an approved write until one click reconnects', async
   const lapsed = await app.open(chat);
   await lapsed.button('Approve').click();
   await expect(lapsed.button('Reconnect')).toBeVisible();
+  await lapsed.message.pressSequentially('@');
+  await expect(lapsed.button('Reconnect')).toHaveCount(2);
+  await lapsed.message.clear();
   expect(folder.read('a.txt')).toBe('old');
 
   // Headless Chromium cannot show the prompt, so the profile answers it again.

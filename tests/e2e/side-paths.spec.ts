@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import type { Locator } from '@playwright/test';
 import { expect, test } from '../support/app';
 import { drop } from '../support/browser';
@@ -88,6 +89,10 @@ test.describe('off the main path', { tag: '@slow' }, () => {
     await act('purge_trash', { items: [{ kind: 'task', id }] });
     await expect(row('purge_trash')).toContainText('erased for good');
     await expect(tab.main).not.toContainText('Paint the shed');
+
+    fs.renameSync(folder.root, `${folder.root}-moved`);
+    await tab.go('/settings/folders');
+    await expect(tab.button('Choose the folder…')).toBeVisible();
   });
 
   test('the relay keeps its port, an error is readable over a dialog, and so is a button under the pointer', async ({
@@ -115,6 +120,8 @@ test.describe('off the main path', { tag: '@slow' }, () => {
     // Playwright clicks only what nothing covers.
     await tab.button('Dismiss').click();
     await expect(tab.page.getByLabel('Input price')).toHaveValue('1');
+    await tab.button('Save').click();
+    await expect(tab.page.getByRole('alert')).toBeVisible();
 
     for (const colorScheme of ['dark', 'light'] as const) {
       await tab.page.emulateMedia({ colorScheme });
@@ -125,6 +132,9 @@ test.describe('off the main path', { tag: '@slow' }, () => {
       expect(hovered).not.toBe(atRest);
       expect(Math.min(atRest, hovered)).toBeGreaterThanOrEqual(4.5);
     }
+    await tab.page.getByLabel('Output price').fill('2');
+    await tab.button('Save').click();
+    await expect(tab.page.getByRole('alert')).toBeHidden();
   });
 
   test('what fails for a locked key asks for the passphrase, and then goes on', async ({ tab }) => {

@@ -90,6 +90,7 @@ export const chats = {
   'chat.jumpToEnd': ['Jump to the end', '跳到底部'],
   'chat.missing': ['There is no such chat', '找不到此对话'],
   'chat.isDeleted': ['This chat was deleted', '此对话已删除'],
+  'chat.startNew': ['Start a chat', '开始对话'],
   'chat.missingHint': [
     'Pick another from the list, or start a new one.',
     '请从列表中选择其他对话，或新建一个。',

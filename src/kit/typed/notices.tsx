@@ -18,7 +18,8 @@ export function discardWithUndo(
 }
 
 function textOf(value: unknown): string {
-  if (typeof value === 'object' && value !== null) return Object.values(value).map(textOf).join('\n');
+  if (typeof value === 'object' && value !== null)
+    return [...new Set(Object.values(value).map(textOf))].join('\n');
   return (typeof value === 'string' ? value : JSON.stringify(value ?? undefined)) || t('typed.empty');
 }
 

@@ -141,13 +141,16 @@ export function rowOfKey(key: string): { table: string; id: string } | undefined
   return /^(?<table>\w+)\[(?<id>.*)\]/s.exec(key)?.groups as { table: string; id: string } | undefined;
 }
 
-addEventListener('storage', ({ key: name, newValue }) => {
+addEventListener('storage', ({ key: name }) => {
   const key = name?.startsWith(PREFIX) && name.slice(PREFIX.length);
   if (!key || unstored.has(key) || paused.has(key)) return;
+  // The event's own value may be older than what this tab has typed since.
+  const json = localStorage.getItem(PREFIX + key);
+  if (json === latest.get(key)) return;
   latest.delete(key);
-  if (newValue) lastClean.set(key, newValue);
+  if (json) lastClean.set(key, json);
   else lastClean.delete(key);
-  show(key, newValue ? (JSON.parse(newValue) as Kept) : undefined);
+  show(key, json ? (JSON.parse(json) as Kept) : undefined);
 });
 
 addEventListener('beforeunload', (event) => {

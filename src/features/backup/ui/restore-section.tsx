@@ -56,7 +56,8 @@ function HeldList({ all }: { all: HeldRecord[] }): ReactElement {
   async function restore(ids: string[]): Promise<void> {
     await invoke('restore_held', { ids });
     await invoke('dismiss_held', { ids: all.map(({ id }) => id) });
-    showToast({ text: t(ids.length > 0 ? 'restore.done' : 'restore.dismissed') });
+    const action = { label: t('settings.providers'), run: () => location.assign('#/settings/providers') };
+    showToast(ids.length > 0 ? { text: t('restore.done'), action } : { text: t('restore.dismissed') });
   }
   const actions = (
     <>

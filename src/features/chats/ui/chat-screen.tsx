@@ -1,9 +1,9 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { MessageSquareOff } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
-import { Navigate, useLocation, useNavigate, useParams, useSearchParams } from 'react-router';
+import { Link, Navigate, useLocation, useNavigate, useParams, useSearchParams } from 'react-router';
 import { act } from '@/kit/attempt';
-import { Button } from '@/kit/button';
+import { Button, buttonClass } from '@/kit/button';
 import { ownerRouteOf } from '@/kit/chat-owner';
 import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
@@ -55,6 +55,11 @@ function ChatView({ chatId, isNew }: { chatId: string; isNew: boolean }): ReactE
           title={t(chat ? 'chat.isDeleted' : 'chat.missing')}
           text={t('chat.missingHint')}
         >
+          {!chat && (
+            <Link to="/chat/new" className={buttonClass()}>
+              {t('chat.startNew')}
+            </Link>
+          )}
           {chat && (
             <Button onClick={() => act('restore_chat', { chat_id: chatId })}>{t('chats.restore')}</Button>
           )}

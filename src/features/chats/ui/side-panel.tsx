@@ -35,7 +35,7 @@ function offerPanel(chatId: string, tab: string): void {
 }
 
 export function PanelButton({ chatId }: { chatId: string }): ReactElement {
-  const open = usePanel((panels) => Boolean(panels[chatId]));
+  const open = usePanel((panels) => panels[chatId] === 'changes');
   const count = useLiveQuery(
     async () => itemsOf(await db.drafts.where({ chatId }).toArray()).length,
     [chatId],

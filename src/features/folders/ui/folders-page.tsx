@@ -2,9 +2,11 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { Download, Folder as FolderIcon, FolderInput, FolderOpen, Trash } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import { Link } from 'react-router';
-import { ALWAYS, type Folder, type Grant } from '@/core/workspace/records';
+import { ALWAYS, OWN_FILES, type Folder, type Grant } from '@/core/workspace/records';
 import { act, attempt } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
+import { recordWith } from '@/kit/calls/named-records';
+import { ownerRouteOf } from '@/kit/chat-owner';
 import { ConfirmDialog } from '@/kit/confirm-dialog';
 import { db } from '@/kit/db';
 import { invoke } from '@/kit/engine';
@@ -17,8 +19,11 @@ import {
   type Chosen,
 } from '@/kit/folders/access';
 import { t } from '@/kit/i18n';
+import { LoadFailure } from '@/kit/load-failure';
 import { Notice } from '@/kit/notice';
 import { EmptyState, Loading } from '@/kit/states';
+import { useFromDisk } from '@/kit/use-files';
+import { idsIn } from '@/store/ids';
 import { AllowedFiles } from './allowed-files';
 
 async function grant(choosing: Promise<Chosen | null>, scope: string): Promise<void> {
@@ -26,8 +31,24 @@ async function grant(choosing: Promise<Chosen | null>, scope: string): Promise<v
   if (chosen) await invoke('grant_folder', { folder_id: chosen.folderId, writable: chosen.writable, scope });
 }
 
+/** A chat without messages may hold the draft of another record, and then goes by that record's name. */
+async function titleOf(chatId: string): Promise<string | undefined> {
+  const title = (await db.chats.get(chatId))?.title;
+  if (title) return title;
+  const [owner] = idsIn((await ownerRouteOf(chatId)) ?? '');
+  return owner && (await recordWith(db, owner))?.name;
+}
+
+/** Says so if a folder that is granted cannot be read, as when it was moved or its permission has lapsed. */
+function Trouble({ name }: { name: string }): ReactElement | null {
+  const { failure, reload } = useFromDisk(name, () =>
+    invoke('browse_directory', { path: `/${name}` }, OWN_FILES),
+  );
+  return failure ? <LoadFailure failure={failure} reload={reload} /> : null;
+}
+
 function GrantRow({ folderId, scope, writable }: Grant): ReactElement {
-  const title = useLiveQuery(async () => (await db.chats.get(scope))?.title, [scope]);
+  const title = useLiveQuery(() => titleOf(scope), [scope]);
   return (
     <li className="flex items-center gap-2 px-3 py-1.5">
       <span className="min-w-0 flex-1 truncate">
@@ -77,6 +98,7 @@ function FolderSection({ id, name, handle }: Folder): ReactElement {
         )}
         <IconButton icon={Trash} label={forget} onClick={() => setForgetting(true)} />
       </div>
+      {handle && Boolean(grants?.length) && <Trouble name={name} />}
       <ul className="max-h-64 divide-y overflow-y-auto">
         {grants?.map((row) => (
           <GrantRow key={row.scope} {...row} />

@@ -14,6 +14,11 @@ function render(href: string): ReactElement | null {
 
 export const later: Additions = {
   lists: {
+    recordKinds: [
+      { label: 'nav.knowledge', nameOf: async (db, id) => (await db.bases.get(id))?.name },
+      { label: 'knowledge.tab.sources', nameOf: async (db, id) => (await db.sources.get(id))?.name },
+      { label: 'search.kind.knowledge', nameOf: async (db, id) => (await db.knowledge.get(id))?.title },
+    ],
     agenda: [{ rank: 50, read: readAgenda }],
     'work.projectSections': [
       { name: 'knowledge', view: deferred(async () => (await import('./base-list')).ProjectKnowledge) },

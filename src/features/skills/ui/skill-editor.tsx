@@ -61,12 +61,11 @@ function SkillForm({
   onOpen,
   onClose,
 }: EditorProps & { saved: SkillFile[] }): ReactElement {
-  const typed = useTyped(
-    keep,
-    useMemo(() => ({ files: saved.map(typedFileOf) }), [saved]),
-  );
-  const { files } = typed.values;
+  const initial = useMemo(() => saved.map(typedFileOf), [saved]);
   const replaces = skill?.origin === 'own' ? skill.name : undefined;
+  // A template or a built-in skill is nobody's saved work, so a change to it is no conflict.
+  const typed = useTyped(keep, { files: replaces ? initial : null });
+  const files = typed.values.files ?? initial;
   const [chosen, show] = useState(() =>
     Math.max(
       0,

@@ -1,4 +1,4 @@
-import { isCommandName, type CommandSource } from '@/features/chats/contract';
+import type { CommandSource } from '@/features/chats/contract';
 import { commandNameOf, type SkillSummary } from '@/features/skills/contract';
 import { invoke } from '@/kit/engine';
 import { isStringKey, t } from '@/kit/i18n';
@@ -12,7 +12,7 @@ export function describeSkill({ name, description, origin }: SkillSummary): stri
 export const SKILL_COMMANDS: CommandSource = {
   list: async (chatId) =>
     (await invoke('list_skills', { chat_id: chatId }))
-      .filter(({ name, enabled, onlyFor }) => !isCommandName(name) && enabled && onlyFor !== 'model')
+      .filter(({ enabled, onlyFor }) => enabled && onlyFor !== 'model')
       .map((skill) => ({
         name: skill.name,
         hint: [skill.argumentHint, describeSkill(skill)].filter(Boolean).join(' · '),

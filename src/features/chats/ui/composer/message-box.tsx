@@ -1,5 +1,6 @@
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactElement } from 'react';
 import { flushSync } from 'react-dom';
+import { Button } from '@/kit/button';
 import { t } from '@/kit/i18n';
 import { attachFiles } from './attach';
 import { useSuggestions, type Suggestion } from './use-suggestions';
@@ -29,7 +30,7 @@ export function MessageBox({ chatId, text, onChange, onSubmit }: MessageBoxProps
   const [cursor, setCursor] = useState({ typed: '', index: 0, dismissed: false });
   const typed = text.slice(0, caret);
   const { index, dismissed } = cursor.typed === typed ? cursor : { index: 0, dismissed: false };
-  const { items, note } = useSuggestions(chatId, dismissed ? '' : typed);
+  const { items, note, remedy } = useSuggestions(chatId, dismissed ? '' : typed);
   const chosen = items[index];
   // A browser starts a field's cursor before the text that the field opens with.
   useEffect(() => field.current?.setSelectionRange(field.current.textLength, field.current.textLength), []);
@@ -62,7 +63,11 @@ export function MessageBox({ chatId, text, onChange, onSubmit }: MessageBoxProps
     <div className="relative">
       {(chosen || note) && (
         <div className="absolute inset-x-0 bottom-full z-10 mb-2 rounded-lg border bg-raised p-1 shadow-lg">
-          {note && <p className="px-2 py-1.5 text-muted">{note}</p>}
+          {note && (
+            <p className="px-2 py-1.5 text-muted">
+              {note} {remedy && <Button onClick={remedy.run}>{remedy.label}</Button>}
+            </p>
+          )}
           <ul
             id={listId}
             role="listbox"

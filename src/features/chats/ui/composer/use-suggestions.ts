@@ -1,11 +1,12 @@
-import { useEffect, useState } from 'react';
-import { toFailure } from '@/base/errors';
+import { useCallback, useEffect, useState } from 'react';
+import { toFailure, type Failure } from '@/base/errors';
 import type { CommandSource } from '@/features/chats/contract';
-import { attempt } from '@/kit/attempt';
+import { attempt, remedyFor } from '@/kit/attempt';
 import { bestPaths } from '@/kit/best-paths';
 import { invoke } from '@/kit/engine';
 import { describeFailure, t } from '@/kit/i18n';
 import { listOf } from '@/kit/slots';
+import type { Toast } from '@/kit/toasts';
 import { commandNamed } from './commands';
 
 const MAX_FILES = 8;
@@ -21,6 +22,8 @@ interface Suggestions {
   items: Suggestion[];
   /** Shown in place of items. */
   note?: string;
+  /** The step that mends what the note says. */
+  remedy?: Toast['action'];
 }
 
 type Listed = Awaited<ReturnType<CommandSource['list']>>;
@@ -66,22 +69,23 @@ export function useSuggestions(chatId: string, typed: string): Suggestions {
   const query = /(?<![\w.+@/`'"-])@([^\s"]*)$/.exec(typed.slice(-300))?.[1];
   const mentioning = query !== undefined;
   const ofChat = useChatCommands(chatId, /^\/[^\s/]*$/.test(typed));
-  const [files, setFiles] = useState<{ paths: string[]; fault?: string }>();
+  const [files, setFiles] = useState<{ paths: string[]; failure?: Failure }>();
+  const list = useCallback(
+    () =>
+      invoke('list_paths', {}, chatId).then(
+        (paths) => setFiles({ paths }),
+        (error: unknown) => {
+          const failure = toFailure(error);
+          // A new chat has no row until it is given a folder.
+          setFiles({ paths: [], failure: failure.code === 'missing_record' ? undefined : failure });
+        },
+      ),
+    [chatId],
+  );
   useEffect(() => {
     // Listed afresh for each mention, and filtered here for each key.
-    if (!mentioning) return;
-    invoke('list_paths', {}, chatId).then(
-      (paths) => setFiles({ paths }),
-      (error: unknown) => {
-        const failure = toFailure(error);
-        // A new chat has no row until it is given a folder.
-        setFiles({
-          paths: [],
-          fault: failure.code === 'missing_record' ? undefined : describeFailure(failure),
-        });
-      },
-    );
-  }, [chatId, mentioning]);
+    if (mentioning) void list();
+  }, [list, mentioning]);
 
   if (query === undefined) return { items: commandSuggestions(typed, ofChat) };
   const start = typed.slice(0, typed.length - query.length);
@@ -89,8 +93,7 @@ export function useSuggestions(chatId: string, typed: string): Suggestions {
     label: path,
     completed: start + (/^[\w./-]*\w$/.test(path) ? path : `"${path}"`),
   }));
-  return {
-    items,
-    note: items.length > 0 ? undefined : (files?.fault ?? t(files ? 'composer.noFiles' : 'common.loading')),
-  };
+  if (files?.failure)
+    return { items, note: describeFailure(files.failure), remedy: remedyFor(files.failure, list) };
+  return { items, note: items.length > 0 ? undefined : t(files ? 'composer.noFiles' : 'common.loading') };
 }
