@@ -12,7 +12,6 @@ async function gzippedScripts(app: App) {
   for (let seen = -1; seen < app.served.length; await new Promise((wake) => setTimeout(wake, QUIET_MS)))
     seen = app.served.length;
   const scripts = new Set(app.served.filter((url) => /^\/assets\/.*\.m?js$/.test(url)));
-  expect([...scripts].join()).toContain('/agent-');
   const sizes = [...scripts].map((url) => gzipSync(fs.readFileSync(path.join(DIST, url))).length);
   return sizes.reduce((sum, size) => sum + size) / 1000;
 }
@@ -27,6 +26,12 @@ for (const [locale, language] of [
     const tab = await app.open('/');
     await expect(tab.main.getByRole('textbox')).toBeEditable();
     const work = `JavaScript for the first screen, workers included, ${language}`;
-    report({ work, unit: 'KB gzip', ours: await gzippedScripts(app), atMost: 350 });
+    report({ work, unit: 'KB gzip', ours: await gzippedScripts(app), atMost: 270 });
+
+    await tab.main.getByRole('textbox').click();
+    const ours = await gzippedScripts(app);
+    // This also shows that the host sees what a worker loads.
+    expect(app.served.join()).toContain('/agent-');
+    report({ work: '… once a click has started the engine', unit: 'KB gzip', ours });
   });
 }

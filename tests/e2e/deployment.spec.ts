@@ -1,4 +1,4 @@
-import { expect, test, type Tab } from '../support/app';
+import { DIST, expect, test, type Tab } from '../support/app';
 import { scratchDirectory } from '../support/folder';
 import { call, say } from '../support/model-server';
 import { nextBuild } from '../support/next-build';
@@ -170,4 +170,24 @@ test.describe('with an offline copy', () => {
     await expect(why(old)).toBeVisible();
     await update(old);
   });
+});
+
+test('a first visit loads no engine until it is needed, and one that did not load is tried again', async ({
+  app,
+  model,
+}) => {
+  const tab = await app.open('/settings/providers/new');
+  await tab.page.getByLabel('Base URL').fill(model.baseUrl);
+  await tab.page.getByLabel('Model').fill('scripted');
+  expect(app.served.join()).not.toContain('/agent-');
+
+  app.deploy(app.scratch);
+  await tab.button('Save').click();
+  await expect(tab.page.getByText('did not start')).toBeVisible();
+  app.deploy(DIST);
+  await tab.button('Save').click();
+  await expect(tab.page).not.toHaveURL(/providers\/new/);
+
+  // With something stored, it starts by itself.
+  await Promise.all([tab.page.waitForEvent('worker'), tab.page.reload()]);
 });

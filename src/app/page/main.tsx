@@ -1,6 +1,7 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { attempt } from '@/kit/attempt';
+import { startEngineWhenNeeded } from '@/kit/engine';
 import { keepFocus } from '@/kit/focus';
 import { followPreferences } from '@/kit/preferences';
 import { registerFeatures } from '@/kit/slots';
@@ -9,6 +10,7 @@ import { App } from './app';
 import { FEATURES } from './features';
 import './styles.css';
 
+startEngineWhenNeeded();
 followPreferences();
 void attempt(watchForUpdates);
 registerFeatures(FEATURES);
