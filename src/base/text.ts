@@ -2,6 +2,8 @@ import { getBOMEncoding, legacyHookDecode, normalizeEncoding } from '@exodus/byt
 import type { Bytes } from './entries';
 import { DeskhandError } from './errors';
 
+const PIECE_BYTES = 64 * 1024;
+
 function encodingNamed(label: string): string {
   const encoding = normalizeEncoding(label);
   if (encoding === null || encoding === 'replacement') {
@@ -23,7 +25,10 @@ export function decodeText(bytes: Bytes, encoding = 'utf-8'): string {
 export function isValidText(bytes: Bytes, encoding: string): boolean {
   const decoder = new TextDecoder(encodingNamed(encoding), { fatal: true });
   try {
-    decoder.decode(bytes);
+    // In pieces, so that no text of the file's size is made only to be thrown away.
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES)
+      decoder.decode(bytes.subarray(at, at + PIECE_BYTES), { stream: true });
+    decoder.decode();
     return true;
   } catch {
     return false;
@@ -52,8 +57,11 @@ export function encodeLike(text: string, original: Bytes, encoding = 'utf-8'): P
   return marked ? encode(`\uFEFF${text}`, marked) : encode(text, encodingNamed(encoding));
 }
 
-/** Whether `text` encodes back to `bytes`. Only then does an edit leave every other byte alone. */
+/** Whether `text`, decoded from `bytes`, encodes back to them. Only then does an edit leave every other byte alone. */
 export async function isLossless(text: string, bytes: Bytes, encoding?: string): Promise<boolean> {
+  // UTF-8 loses a byte only where it decodes to the replacement character, so a large file need not be copied.
+  const isUtf8 = (getBOMEncoding(bytes) ?? encodingNamed(encoding ?? 'utf-8')) === 'utf-8';
+  if (isUtf8 && !text.includes('\uFFFD')) return true;
   const again = await encodeLike(text, bytes, encoding).catch(() => null);
   return again?.length === bytes.length && again.every((byte, index) => byte === bytes[index]);
 }

@@ -1,4 +1,5 @@
 import { toHex } from '@exodus/bytes/hex.js';
+import { LRUCache } from 'lru-cache';
 import type { Bytes } from '@/base/entries';
 import { DeskhandError } from '@/base/errors';
 import type { Db } from '@/store/db';
@@ -37,10 +38,21 @@ export async function shownBytesOf(db: Db, version: Version): Promise<Bytes | nu
 /** Contents on their way into `blobs`. Hashing cannot happen inside a transaction, so it comes first. */
 export type Contents = Map<string, Bytes>;
 
+/** The sizes of the versions that were kept last. The database gives a size only together with all the bytes. */
+const sizes = new LRUCache<string, number>({ max: 1000 });
+
+/** The bytes of these versions together. It can run in a transaction. */
+export async function totalSizeOf(db: Db, hashes: string[]): Promise<number> {
+  let total = 0;
+  for (const hash of hashes) total += sizes.get(hash) ?? (await db.blobs.get(hash))?.bytes.length ?? 0;
+  return total;
+}
+
 export async function keep(contents: Contents, bytes: Bytes | null): Promise<Version> {
   if (bytes === null) return null;
   const hash = await hashOf(bytes);
   contents.set(hash, bytes);
+  sizes.set(hash, bytes.length);
   return hash;
 }
 

@@ -129,6 +129,11 @@ export class Workspace {
     return bytes && this.view.veil.cover(path, bytes);
   }
 
+  /** What `read` gives, for a caller that has the true bytes already. */
+  cover(path: string, bytes: Bytes): Promise<Bytes> {
+    return this.view.veil.cover(path, bytes);
+  }
+
   async readTrue(given: string): Promise<Bytes | null> {
     const [disk, path] = [this.diskFor(given), await this.spell(given)];
     const version = this.overlay.get(path);
@@ -255,13 +260,13 @@ export class Workspace {
   }
 
   /** What `write` would refuse, for a caller that has costly or confusing work to do first. */
-  async assertFresh(given: string): Promise<void> {
+  async assertFresh(given: string, trueBytes?: Bytes | null): Promise<void> {
     const path = await this.spell(given);
     if (!(await this.seen.last(path))) return;
     await this.seen.check({
       path,
       shown: this.show(path),
-      current: await versionOf(await this.readTrue(path)),
+      current: await versionOf(trueBytes ?? (await this.readTrue(path))),
     });
   }
 

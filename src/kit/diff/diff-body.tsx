@@ -31,7 +31,7 @@ export function DiffBody({
   extras: DiffExtras;
 }): ReactElement | null {
   const { split, hunkActions, onComment, below } = extras;
-  const [shown, setShown] = useState(diff.newCode ? LINES_AT_FIRST : LINES_OF_A_DELETED_FILE);
+  const [shown, setShown] = useState(diff.isEmptied ? LINES_OF_A_DELETED_FILE : LINES_AT_FIRST);
   const pairs = useMemo(() => pairsOf(diff.lines), [diff]);
   const counterparts = useMemo(
     () =>

@@ -1,6 +1,7 @@
 import type { Bytes } from '@/base/entries';
 import { decodeText, isBinary } from '@/base/text';
 import { hunksOf } from '@/core/workspace/draft/hunks';
+import { MAX_HIGHLIGHTED } from '@/kit/markdown/use-highlight';
 
 export interface DiffLine {
   kind: 'hunk' | 'same' | 'added' | 'removed' | 'no-newline';
@@ -17,7 +18,9 @@ export interface TextDiff {
   hunks: number;
   added: number;
   removed: number;
-  /** Each side whole, for the highlighter. */
+  /** Whether no text is left. */
+  isEmptied: boolean;
+  /** Each side whole, for the highlighter. One that is too long for it is not kept. */
   oldCode: string;
   newCode: string;
 }
@@ -43,10 +46,19 @@ export function diffOf(before: Bytes | null, after: Bytes | null, encoding?: str
   }
   const hunks = hunksOf(oldText, newText);
   const endingsChange = oldText && newText && oldText.includes('\r\n') !== newText.includes('\r\n');
-  const [oldCode = '', newCode = ''] = [oldText, newText].map(
-    (text) => text && `${text.replaceAll('\r\n', '\n')}\n`,
+  const [oldCode = '', newCode = ''] = [oldText, newText].map((text) =>
+    text && text.length <= MAX_HIGHLIGHTED ? `${text.replaceAll('\r\n', '\n')}\n` : '',
   );
-  const diff: Diff = { kind: 'text', lines: [], hunks: hunks.length, added: 0, removed: 0, oldCode, newCode };
+  const diff: Diff = {
+    kind: 'text',
+    lines: [],
+    hunks: hunks.length,
+    added: 0,
+    removed: 0,
+    isEmptied: !newText,
+    oldCode,
+    newCode,
+  };
   for (const [index, hunk] of hunks.entries()) {
     let { oldStart: oldNumber, newStart: newNumber } = hunk;
     diff.lines.push({ kind: 'hunk', text: '', hunk: index });

@@ -1,9 +1,7 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { useState, type ReactElement, type ReactNode } from 'react';
-import { hasCode } from '@/base/errors';
 import { imageTypeOf } from '@/base/media';
 import { isPacked } from '@/core/documents/formats';
-import { shownBytesOf } from '@/core/workspace/blobs';
 import {
   isDirectoryItem,
   isRewritten,
@@ -15,15 +13,14 @@ import { isDirectoryChange } from '@/core/workspace/draft/together';
 import { isSensitive } from '@/core/workspace/guards';
 import { DIRECTORY, type FileChange } from '@/core/workspace/records';
 import { Button } from '@/kit/button';
-import { db } from '@/kit/db';
 import { t } from '@/kit/i18n';
 import { Notice } from '@/kit/notice';
 import { pathList } from '@/kit/path-list';
 import { Slot } from '@/kit/slots';
 import { Loading, Pane } from '@/kit/states';
 import { DiffBody, type DiffExtras } from './diff-body';
-import { diffOf } from './diff-lines';
 import { StoredPicture } from './picture';
+import { storedDiff } from './stored-diff';
 
 const FILES_AT_ONCE = 20;
 
@@ -51,14 +48,7 @@ function FileDiff({
 }): ReactElement {
   const { change, before, movedFrom } = item;
   const { path, after, encoding } = change;
-  const diff = useLiveQuery(async () => {
-    try {
-      return diffOf(await shownBytesOf(db, before), await shownBytesOf(db, after), encoding);
-    } catch (error) {
-      if (hasCode(error, 'content_gone')) return null;
-      throw error;
-    }
-  }, [before, after, encoding]);
+  const diff = useLiveQuery(() => storedDiff(before, after, encoding), [before, after, encoding]);
   const status = statusOf(item);
   const slash = isDirectoryItem(item) ? '/' : '';
   const isDocument = diff?.kind === 'binary' && isPacked(path) && before !== after;

@@ -5,7 +5,7 @@ import { noteMissingPart } from '@/kit/versions';
 import type { Highlighter, Token } from './highlighter';
 
 /** Longer code stays plain. */
-const MAX_LENGTH = 200_000;
+export const MAX_HIGHLIGHTED = 200_000;
 
 let shared: Remote<Highlighter> | undefined;
 
@@ -27,7 +27,7 @@ export function useHighlight(language: string, code: string): Token[][] {
   const id = useId();
   const [done, setDone] = useState<Coloured>({ language, code: '', lines: [] });
   useEffect(() => {
-    if (!language || !code || code.length > MAX_LENGTH) return;
+    if (!language || !code || code.length > MAX_HIGHLIGHTED) return;
     // Answers come in order, and each continues the one before it, so none may be dropped.
     void highlighter()(id, language, code).then(
       ({ from, lines }) =>

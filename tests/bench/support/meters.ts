@@ -1,4 +1,5 @@
 import { on, type EventEmitter } from 'node:events';
+import fs from 'node:fs';
 import type { Page } from '@playwright/test';
 
 /** The returned function gives the CPU time that the page's main thread has used since, in ms. */
@@ -58,4 +59,15 @@ export async function heapSize(page: Page) {
   }
   await session.detach();
   return heaps.reduce((sum, heap) => sum + heap.usedSize + heap.backingStorageSize, 0) / 1e6;
+}
+
+/** The most memory that any of the browser's renderer processes has ever had resident, in MB. Only Linux tells. */
+export async function peakMemory(page: Page) {
+  const session = await page.context().browser().newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  await session.detach();
+  const peaks = processInfo
+    .filter(({ type }) => type === 'renderer')
+    .map(({ id }) => Number(/^VmHWM:\s*(\d+) kB/m.exec(fs.readFileSync(`/proc/${id}/status`, 'utf8'))[1]));
+  return (Math.max(...peaks) * 1024) / 1e6;
 }

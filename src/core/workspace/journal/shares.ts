@@ -1,4 +1,5 @@
 import { ancestorsOf } from '@/base/paths';
+import { totalSizeOf } from '@/core/workspace/blobs';
 import { DIRECTORY, isFile, type ChangeSet, type JournalFile, type Share } from '@/core/workspace/records';
 import type { Db } from '@/store/db';
 
@@ -79,11 +80,8 @@ export function partsOf(db: Db, id: string): Promise<ChangeSet[]> {
 }
 
 /** The bytes of both versions of these files. */
-export async function sizeOf(db: Db, files: JournalFile[]): Promise<number> {
-  let size = 0;
-  for (const version of files.flatMap(({ before, after }) => [before, after]).filter(isFile))
-    size += (await db.blobs.get(version))?.bytes.length ?? 0;
-  return size;
+export function sizeOf(db: Db, files: JournalFile[]): Promise<number> {
+  return totalSizeOf(db, files.flatMap(({ before, after }) => [before, after]).filter(isFile));
 }
 
 /** What several changes of each path, oldest first, come to. */

@@ -1,5 +1,6 @@
-import { structuredPatch } from 'diff';
+import { Lines } from '@/base/lines';
 import { clip, linesOf } from '@/base/text';
+import { shortestHunksOf } from '@/core/workspace/draft/hunks';
 import { numbered } from './fit-lines';
 
 const CONTEXT = 2;
@@ -10,14 +11,11 @@ const MAX_CHANGED = 600;
 
 /** The lines of `after` around each change, with their numbers. It spares the model reading the file again. */
 export function changedLines(before: string, after: string): string[] {
-  const [from, to] = [linesOf(before), linesOf(after)];
-  const patch = structuredPatch('', '', `${from.join('\n')}\n`, `${to.join('\n')}\n`, '', '', {
-    context: CONTEXT,
-    maxEditLength: MAX_CHANGED,
-  });
-  const lines = (patch?.hunks ?? []).flatMap(({ newStart, newLines }, index) => [
+  const made = new Lines(after);
+  const hunks = shortestHunksOf(new Lines(before), made, { context: CONTEXT, maxEdits: MAX_CHANGED });
+  const lines = (hunks ?? []).flatMap(({ newStart, newLines }, index) => [
     ...(index > 0 ? ['…'] : []),
-    ...numbered(to.slice(newStart - 1, newStart - 1 + newLines), newStart),
+    ...numbered(linesOf(made.slice(newStart - 1, newStart - 1 + newLines)), newStart),
   ]);
   const shown = lines
     .slice(0, MAX_LINES)

@@ -1,4 +1,5 @@
 import { DeskhandError } from '@/base/errors';
+import { Lines } from '@/base/lines';
 import { clip, linesOf } from '@/base/text';
 
 const NEWLINE = /\r\n|\r|\n/g;
@@ -20,26 +21,36 @@ export function withLineEnding(text: string, ending: string): string {
 export function lineEndingNear(text: string, at: number): string | undefined {
   const after = new RegExp(NEWLINE);
   after.lastIndex = at;
-  return after.exec(text)?.[0] ?? text.match(NEWLINE)?.at(-1);
+  return after.exec(text)?.[0] ?? lastLineEnding(text);
+}
+
+function lastLineEnding(text: string): string | undefined {
+  const at = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r'));
+  return text.startsWith('\r\n', at - 1) ? '\r\n' : text[at];
+}
+
+/** Where these lines end if they stand in `text` from `start` on, each after a line ending of any kind. Else -1. */
+function endOfLines(text: string, start: number, lines: string[]): number {
+  let at = start;
+  for (const line of lines) {
+    // The second half of a CRLF is no line ending of its own.
+    if (text[at] !== '\r' && (text[at] !== '\n' || text[at - 1] === '\r')) return -1;
+    at += text.startsWith('\r\n', at) ? 2 : 1;
+    if (!text.startsWith(line, at)) return -1;
+    at += line.length;
+  }
+  return at;
 }
 
 /** Where `needle` stands in `text`, with every kind of line ending matching every other. May overlap. */
 function spansOf(text: string, needle: string): [number, number][] {
-  const plain = withLineEnding(text, '\n');
-  const sought = withLineEnding(needle, '\n');
-  const starts: number[] = [];
-  for (let at = plain.indexOf(sought); at >= 0; at = plain.indexOf(sought, at + 1)) starts.push(at);
-  // Maps rising offsets in `plain` back to `text`, where each CRLF is one character longer.
-  const cursor = (): ((offset: number) => number) => {
-    let inPlain = 0;
-    let inText = 0;
-    return (offset) => {
-      for (; inPlain < offset; inPlain++) inText += text.startsWith('\r\n', inText) ? 2 : 1;
-      return inText;
-    };
-  };
-  const [startOf, endOf] = [cursor(), cursor()];
-  return starts.map((start) => [startOf(start), endOf(start + sought.length)]);
+  const [first = '', ...rest] = needle.split(NEWLINE);
+  const spans: [number, number][] = [];
+  for (let at = text.indexOf(first); at >= 0 && at < text.length; at = text.indexOf(first, at + 1)) {
+    const end = endOfLines(text, at + first.length, rest);
+    if (end >= 0) spans.push([at, end]);
+  }
+  return spans;
 }
 
 function wordsOf(line: string): Set<string> {
@@ -54,26 +65,26 @@ function likeness(a: Set<string>, b: Set<string>): number {
 
 /** Says what the file has instead, so that the next attempt can be exact. Nothing is ever matched loosely. */
 function describeMiss(text: string, oldText: string): string {
-  const lines = linesOf(text);
+  const lines = new Lines(text);
   const wanted = linesOf(oldText).slice(0, MAX_NEAREST_LINES);
-  const [have, want] = [lines.map(wordsOf), wanted.map(wordsOf)];
-  let best = { start: 0, score: 0 };
-  for (let start = 0; start < lines.length; start++) {
-    const score = want.reduce(
-      (sum, words, index) => sum + likeness(words, have[start + index] ?? new Set()),
-      0,
-    );
-    if (score > best.score) best = { start, score };
+  const want = wanted.map(wordsOf);
+  const scores = new Float64Array(lines.count);
+  for (let at = 0; at < lines.count; at++) {
+    const have = wordsOf(lines.slice(at, at + 1));
+    for (const [index, words] of want.slice(0, at + 1).entries())
+      scores[at - index] = (scores[at - index] ?? 0) + likeness(words, have);
   }
-  if (best.score === 0) return 'Nothing in the file is like it. Read the file again.';
+  const score = scores.reduce((most, one) => Math.max(most, one), 0);
+  const start = scores.indexOf(score);
+  if (score === 0) return 'Nothing in the file is like it. Read the file again.';
 
-  const nearest = lines.slice(best.start, best.start + wanted.length).join('\n');
+  const nearest = linesOf(lines.slice(start, start + wanted.length)).join('\n');
   const sent = wanted.join('\n');
   const onlySpacing = nearest.replace(/\s/g, '').includes(sent.replace(/\s/g, ''));
   let hint = onlySpacing ? ' Only white space differs.' : '';
   if (nearest.includes('\t') && !sent.includes('\t')) hint += ' The file has tabs where you sent spaces.';
   if (!nearest.includes('\t') && sent.includes('\t')) hint += ' The file has spaces where you sent tabs.';
-  return `${hint} The nearest text starts at line ${best.start + 1}:\n${clip(nearest, MAX_NEAREST_LENGTH)}`.trimStart();
+  return `${hint} The nearest text starts at line ${start + 1}:\n${clip(nearest, MAX_NEAREST_LENGTH)}`.trimStart();
 }
 
 /** Changes what `oldText` matches and nothing else. New lines end as the lines that they replace did. */
@@ -85,7 +96,7 @@ export function applyPatch(
   if (spans.length === 0)
     throw new DeskhandError('no_match', `old_text was not found. ${describeMiss(text, oldText)}`);
   if (spans.length > 1 && !replaceAll) {
-    const lines = spans.slice(0, 5).map(([start]) => text.slice(0, start).split(NEWLINE).length);
+    const lines = spans.slice(0, 5).map(([start]) => new Lines(text.slice(0, start + 1)).count);
     throw new DeskhandError(
       'many_matches',
       `old_text matches ${spans.length} places, the first at lines ${lines.join(', ')}. Include more of the text around it, or set replace_all.`,

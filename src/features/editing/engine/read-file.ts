@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DeskhandError } from '@/base/errors';
+import { Lines } from '@/base/lines';
 import { clip, isBinary, linesOf } from '@/base/text';
 import { noticesForEditing, readingOf, type Reader } from '@/core/documents/reading';
 import { imageTypeIn } from '@/core/models/images';
@@ -23,10 +24,9 @@ async function readLines(request: z.output<typeof input>, context: Reader): Prom
   const { encoding } = request;
   const path = workspace.resolve(request.path);
   const shown = workspace.show(path);
-  // The true bytes come first: were the file saved between the two reads, the model's picture would count as outdated.
   const original = path === '/' ? null : await workspace.readTrue(path);
   if (!original) await workspace.seen.markAbsent(await workspace.spell(path));
-  const bytes = await readExisting(workspace, path);
+  const bytes = await (original ? workspace.cover(path, original) : readExisting(workspace, path));
   if (imageTypeIn(bytes)) {
     await workspace.markSeen(path, original ?? bytes);
     return (await import('./read-image')).readImage(context, shown, bytes);
@@ -36,17 +36,17 @@ async function readLines(request: z.output<typeof input>, context: Reader): Prom
   const aboutText = noticesForEditing(shown, reading);
   const outputLimit = context.settings.outputLimit - aboutText.join('[]\n').length;
   if (isBinary(text)) throw notText(shown);
-  const all = linesOf(text);
+  const all = new Lines(text);
   const from = Math.max(request.offset ?? 1, 1);
-  if (from > Math.max(all.length, 1)) {
-    throw new DeskhandError('past_end', `${shown} has only ${all.length} lines.`, {
+  if (from > Math.max(all.count, 1)) {
+    throw new DeskhandError('past_end', `${shown} has only ${all.count} lines.`, {
       path: shown,
-      lines: all.length,
+      lines: all.count,
     });
   }
   await workspace.markSeen(path, original ?? bytes);
 
-  const wanted = all.slice(from - 1, from - 1 + (request.limit ?? DEFAULT_LINES));
+  const wanted = linesOf(all.slice(from - 1, from - 1 + (request.limit ?? DEFAULT_LINES)));
   const lines = fitLines(request.line_numbers ? numbered(wanted, from) : wanted, outputLimit);
   const notices: string[] = [];
   if (lines.length === 0 && wanted[0] !== undefined) {
@@ -56,13 +56,13 @@ async function readLines(request: z.output<typeof input>, context: Reader): Prom
     );
   }
   const to = from - 1 + lines.length;
-  if (to < all.length) notices.push(`Lines ${from}-${to} of ${all.length}. Read on with offset=${to + 1}.`);
+  if (to < all.count) notices.push(`Lines ${from}-${to} of ${all.count}. Read on with offset=${to + 1}.`);
   const truncated = notices.length > 0;
-  if (all.length === 0) notices.push('The file is empty.');
+  if (all.count === 0) notices.push('The file is empty.');
   notices.push(...aboutText);
   return {
     text: [...lines, ...notices.map((notice) => `[${notice}]`)].join('\n'),
-    card: { kind: 'read', path: shown, from, to, total: all.length },
+    card: { kind: 'read', path: shown, from, to, total: all.count },
     truncated,
   };
 }

@@ -17,7 +17,12 @@ export async function statExisting(workspace: Workspace, path: string): Promise<
 }
 
 export async function readExisting(workspace: Workspace, path: string): Promise<Bytes> {
-  const bytes = path === '/' ? null : await workspace.read(path);
+  return workspace.cover(path, await readTrueExisting(workspace, path));
+}
+
+/** With its secrets, so not for the model to see. */
+export async function readTrueExisting(workspace: Workspace, path: string): Promise<Bytes> {
+  const bytes = path === '/' ? null : await workspace.readTrue(path);
   if (bytes) return bytes;
   await statExisting(workspace, path);
   const shown = workspace.show(path);

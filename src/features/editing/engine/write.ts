@@ -5,28 +5,38 @@ import { defineOperation } from '@/core/operations/operation';
 import type { Workspace } from '@/core/workspace/workspace';
 import { fitLines } from './fit-lines';
 import { applyPatches, lineEndingNear, withLineEnding } from './patch';
-import { encodingInput, notText, pathInput, readExisting, wrongEncoding } from './targets';
+import { encodingInput, notText, pathInput, readTrueExisting, wrongEncoding } from './targets';
 
 interface Edit {
   path: string;
+  /** The true bytes. Null for a new file. */
   original: Bytes | null;
   encoding?: string;
   change: (text: string) => string;
 }
 
-/** Rewrites a file's text and keeps its encoding and byte-order mark. False if nothing changed. */
-async function edit(workspace: Workspace, { path, original, encoding, change }: Edit): Promise<boolean> {
-  // Before the text is looked at: a patch that fails on a file which has changed should say that it has.
-  await workspace.assertFresh(path);
-  const before = original ?? new Uint8Array();
+/** The changed file, with its encoding and byte-order mark. Null if nothing changed. */
+async function rewritten(
+  workspace: Workspace,
+  { path, original, encoding, change }: Edit,
+): Promise<Bytes | null> {
+  const before = original ? await workspace.cover(path, original) : new Uint8Array();
   const text = decodeText(before, encoding);
   if (isBinary(text)) throw notText(workspace.show(path));
   if (!(await isLossless(text, before, encoding))) throw wrongEncoding(workspace.show(path), encoding);
   const changed = change(text);
-  if (original && changed === text) return false;
-  const bytes = await encodeLike(changed, before, encoding);
-  await workspace.write(path, bytes, { encoding });
-  return true;
+  return original && changed === text ? null : encodeLike(changed, before, encoding);
+}
+
+/** Rewrites a file's text. False if nothing changed. */
+async function edit(workspace: Workspace, request: Edit): Promise<boolean> {
+  const { path, original, encoding } = request;
+  // Before the text is looked at: a patch that fails on a file which has changed should say that it has.
+  await workspace.assertFresh(path, original);
+  // In a function of its own, so that both texts of a large file can be freed before it is written.
+  const bytes = await rewritten(workspace, request);
+  if (bytes) await workspace.write(path, bytes, { encoding });
+  return bytes !== null;
 }
 
 const UNCHANGED = { text: 'The file already has this content, so nothing changed.' };
@@ -42,7 +52,7 @@ export const writeFile = defineOperation({
     const workspace = await context.workspace();
     const path = workspace.resolve(request.path);
     workspace.assertWritable(path);
-    const original = await workspace.read(path);
+    const original = await workspace.readTrue(path);
     const change = (text: string): string => {
       // The model never sees line endings, so the file keeps its own.
       const ending = lineEndingNear(text, append ? text.length : 0);
@@ -97,15 +107,16 @@ export const patchFile = defineOperation({
         oldText ? [{ oldText, newText, replaceAll }] : [],
     );
     const { changedLines } = await import('./changed-lines');
-    let report: string[] = [];
+    let report = '';
     const change = (before: string): string => {
       const { text, count } = applyPatches(before, patches);
       const places = count > 1 ? ` in ${count} places` : '';
-      report = [`Edited ${workspace.show(path)}${places}.`, ...changedLines(before, text)];
+      const lines = [`Edited ${workspace.show(path)}${places}.`, ...changedLines(before, text)];
+      report = fitLines(lines, context.settings.outputLimit).join('\n');
       return text;
     };
-    const original = await readExisting(workspace, path);
+    const original = await readTrueExisting(workspace, path);
     if (!(await edit(workspace, { path, original, encoding: request.encoding, change }))) return UNCHANGED;
-    return { text: fitLines(report, context.settings.outputLimit).join('\n') };
+    return { text: report };
   },
 });
