@@ -59,6 +59,13 @@ test(
     await tab.button('Send back').click();
     await expect(tab.main).toContainText('It says newer');
 
+    await tab.button('Status: In review').click();
+    await tab.page.getByRole('menuitem', { name: 'Cancelled' }).click();
+    await tab.main.getByRole('link', { name: 'Implement a task' }).click();
+    await tab.button('Resume').click();
+    await tab.main.getByRole('link', { name: 'Renew a' }).click();
+    await expect(tab.button('Status: In review')).toBeVisible();
+
     own.write({ 'a.txt': 'mine\n' });
     await tab.button('Apply to the folder').click();
     await tab.button('Compare the draft with the disk').click();

@@ -208,10 +208,6 @@ export function projectById(db: Db, id: string): Promise<Project | undefined> {
   return db.projects.get(id);
 }
 
-export function taskInReview(db: Db, chatId: string): Promise<Task | undefined> {
-  return db.tasks.where('[status+chatId]').equals(['in_review', chatId]).first();
-}
-
 export function taskOfChat(db: Db, chatId: string): Promise<Task | undefined> {
   return db.tasks.where({ chatId }).first();
 }

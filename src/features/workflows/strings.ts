@@ -105,6 +105,7 @@ export const workflows = {
   'workflow.schedule.lastDay': ['The last', '最后一天'],
   'workflow.schedule.time': ['Time', '时间'],
   'workflow.schedule.refused': ['This schedule is not set yet.', '此定时计划尚未生效。'],
+  'workflow.schedule.needsInputs': ['Fill in its inputs below.', '请在下方填写它的输入。'],
   'workflow.schedule.inputs': ['Inputs for scheduled runs', '定时运行的输入'],
   'workflow.inputsAndLimits': ['Inputs and limits', '输入与限制'],
   'workflow.inputs': ['Inputs', '输入'],
@@ -226,6 +227,7 @@ export const workflows = {
   'workflow.status.cancelled': ['Cancelled', '已取消'],
   'workflow.cancel': ['Cancel the run', '取消运行'],
   'workflow.wasCancelled': ['This run was cancelled.', '此运行已取消。'],
+  'workflow.restoreAndResume': ['Restore its task and resume', '恢复任务并继续'],
   'workflow.changed': ['The workflow has been changed since.', '此后工作流已被修改。'],
   'workflow.changedSince': [
     'The workflow has been changed since. This run keeps the version that it started with, also if you resume it.',

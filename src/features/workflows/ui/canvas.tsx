@@ -14,7 +14,7 @@ import {
 } from '@xyflow/react';
 import { clsx } from 'clsx';
 import { TriangleAlert } from 'lucide-react';
-import { createElement, useEffect, useState, type ReactElement } from 'react';
+import { createElement, useEffect, useEffectEvent, useState, type ReactElement } from 'react';
 import type { Definition, NodeStatus, WorkflowNode, WorkflowRun } from '@/features/workflows/contract';
 import { Badge } from '@/kit/badge';
 import { t } from '@/kit/i18n';
@@ -25,6 +25,8 @@ import './canvas.css';
 type Box = Node<{ node: WorkflowNode; status?: NodeStatus; faulty: boolean }>;
 
 const FIT = { maxZoom: 1, padding: '8%' } as const;
+/** Below this, the words on a node cannot be read. */
+const READABLE_ZOOM = 0.55;
 
 function NodeBox({ data: { node, status, faulty }, selected, isConnectable }: NodeProps<Box>): ReactElement {
   const handle = { isConnectable, className: isConnectable ? 'size-3' : 'invisible' };
@@ -54,17 +56,28 @@ function NodeBox({ data: { node, status, faulty }, selected, isConnectable }: No
 const NODE_TYPES = { box: NodeBox };
 const EDGE_TYPES = { line: EdgeLine };
 
+interface KeepInViewProps {
+  count: number;
+  editing: boolean;
+  /** The node to show where the whole graph would be too small to read, as on a phone. */
+  focus: string | undefined;
+}
+
 /**
  * Keeps a new node, or a pane that has changed size, from leaving anything out of sight. While editing, the height
  * changes with each problem that is listed, and that must not undo the user's zoom.
  */
-function KeepInView({ count, editing }: { count: number; editing: boolean }): null {
-  const { fitView } = useReactFlow();
+function KeepInView({ count, editing, focus }: KeepInViewProps): null {
+  const { fitView, getZoom } = useReactFlow();
   const size = useViewportStore(({ width, height }) => (editing ? width : width * height));
   const measured = useNodesInitialized();
+  const show = useEffectEvent(async () => {
+    await fitView(FIT);
+    if (focus && getZoom() < READABLE_ZOOM) await fitView({ nodes: [{ id: focus }], maxZoom: 0.8 });
+  });
   useEffect(() => {
-    if (measured) void fitView(FIT);
-  }, [count, size, measured, fitView]);
+    if (measured) void show();
+  }, [count, size, measured]);
   return null;
 }
 
@@ -98,14 +111,18 @@ export function Canvas({
     selected: node.id === selected,
     data: { node, status: run?.nodes[node.id]?.status, faulty: faulty.includes(node.id) },
   }));
+  const conditional = definition.edges.filter(({ when }) => when.trim());
   const edges = definition.edges.map(({ from, to, when }, index): Line => {
+    const isAlone = (end: 'from' | 'to', id: string): boolean =>
+      conditional.filter((edge) => edge[end] === id).length === 1;
+    const freeEnd = isAlone('to', to) ? 'target' : isAlone('from', from) ? 'source' : undefined;
     const isDecided = run && run.nodes[to]?.status !== 'pending';
     return {
       id: String(index),
       source: from,
       target: to,
       type: 'line',
-      data: { condition: when.trim(), onOpen: () => onSelect(to) },
+      data: { condition: when.trim(), freeEnd, onOpen: () => onSelect(to) },
       markerEnd: { type: MarkerType.ArrowClosed, color: 'var(--color-muted)' },
       style: isDecided
         ? run.taken.includes(index)
@@ -114,6 +131,8 @@ export function Canvas({
         : undefined,
     };
   });
+
+  const active = nodes.find(({ data }) => ['running', 'waiting', 'failed'].includes(data.status ?? ''));
 
   function onNodesChange(changes: Iterable<NodeChange<Box>>): void {
     for (const change of changes) {
@@ -164,7 +183,11 @@ export function Canvas({
       >
         <Background />
         <Controls showInteractive={false} fitViewOptions={FIT} />
-        <KeepInView count={nodes.length} editing={Boolean(onChange)} />
+        <KeepInView
+          count={nodes.length}
+          editing={Boolean(onChange)}
+          focus={selected ?? active?.id ?? nodes[0]?.id}
+        />
       </ReactFlow>
     </div>
   );

@@ -42,7 +42,7 @@ function Predecessors({
   definition,
   node,
   edit,
-}: Pick<NodeEditorProps, 'definition' | 'node' | 'edit'>): ReactElement {
+}: Pick<NodeEditorProps, 'definition' | 'node' | 'edit'>): ReactElement | null {
   const incoming = definition.edges.filter(({ to }) => to === node.id);
   const free = definition.nodes
     .map(({ id }) => id)
@@ -52,6 +52,7 @@ function Predecessors({
     edit(({ edges }) => ({
       edges: edges.flatMap((edge) => (edge.from === from && edge.to === node.id ? next : [edge])),
     }));
+  if (incoming.length + free.length === 0) return null;
   return (
     <Section title={t('workflow.after')}>
       {incoming.map((edge) => (

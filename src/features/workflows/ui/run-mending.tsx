@@ -4,6 +4,7 @@ import { Link, useNavigate } from 'react-router';
 import { hasRemedy, type ErrorCode } from '@/base/error-codes';
 import type { Failure } from '@/base/errors';
 import { mountsOf } from '@/core/workspace/disk/grants';
+import { taskById } from '@/features/work/contract';
 import type { Workflow } from '@/features/workflows/contract';
 import { EXPRESSION_FAULTS } from '@/features/workflows/expressions';
 import { stepsOf } from '@/features/workflows/graph';
@@ -36,11 +37,22 @@ const OF_THE_RUN: ErrorCode[] = [
   'run_time_limit',
 ];
 
+/** Setting a task aside cancels its run, whose later steps expect the task to be in progress again. */
+async function takeUpAgain(id: string): Promise<void> {
+  const task = await taskById(db, id);
+  if (!task) return;
+  if (task.deletedAt !== null) await invoke('restore_task', { id });
+  if (task.status === 'cancelled') await invoke('advance_task', { id, status: 'todo' });
+  if (['todo', 'blocked', 'cancelled'].includes(task.status))
+    await invoke('advance_task', { id, status: 'in_progress' });
+}
+
 /** Uses the click at hand to get the browser's permission back, which is what lapses while nobody watches. */
-async function resume({ run, chatId }: ShownRun): Promise<void> {
+async function resume({ run, chatId, status }: ShownRun): Promise<void> {
   const working = (await db.chats.get(chatId))?.workingFolderId;
   const mount = (await mountsOf(db, chatId)).find(({ folder }) => folder.id === working);
   if (mount) await reopenFolder(mount.folder.id, mount.writable);
+  if (run.taskId && status === 'cancelled') await takeUpAgain(run.taskId);
   await invoke('resume_workflow_run', { run_id: run.id });
 }
 
@@ -96,11 +108,15 @@ export function RunMending({ shown }: { shown: ShownRun }): ReactElement | null 
   const [busy, start] = useTask();
   const operations = useOperations();
   const stored = useLiveQuery(
-    async () => ({ workflow: await db.workflows.get(run.workflowId), chat: await db.chats.get(run.id) }),
-    [run.workflowId, run.id],
+    async () => ({
+      workflow: await db.workflows.get(run.workflowId),
+      chat: await db.chats.get(run.id),
+      isTrashed: Boolean((await taskById(db, run.taskId ?? ''))?.deletedAt),
+    }),
+    [run.workflowId, run.id, run.taskId],
   );
   if (!stored || !['failed', 'cancelled', 'interrupted'].includes(status)) return null;
-  const { workflow, chat } = stored;
+  const { workflow, chat, isTrashed } = stored;
   const failure = status === 'failed' ? run.failure : undefined;
   const node = Object.keys(run.nodes).find((id) => run.nodes[id]?.status === 'failed');
   const isChanged = workflow && stepsOf(workflow) !== stepsOf(run.definition);
@@ -135,7 +151,7 @@ export function RunMending({ shown }: { shown: ShownRun }): ReactElement | null 
       const asked = { ...failure, details: { ...failure.details, chat: chatId } };
       return button(t('folders.sayWhich'), () => askWhichFolder({ failure: asked, onAnswer: goOn }));
     }
-    return button(t('run.resume'), goOn);
+    return button(t(isTrashed && status === 'cancelled' ? 'workflow.restoreAndResume' : 'run.resume'), goOn);
   }
 
   const settings = failure && settingsFor(failure);

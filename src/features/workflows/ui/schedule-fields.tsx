@@ -116,9 +116,9 @@ export function ScheduleFields({ workflow, setup, errors }: ScheduleProps): Reac
       setRefused(undefined);
     } catch (error) {
       const failure = toFailure(error);
-      const cause = [describeFailure(failure), failure.code === 'cannot_run' && errors]
-        .filter(Boolean)
-        .join('\n');
+      const told =
+        failure.code === 'input_missing' ? t('workflow.schedule.needsInputs') : describeFailure(failure);
+      const cause = [told, failure.code === 'cannot_run' && errors].filter(Boolean).join('\n');
       setRefused({ cron: next, cause });
     }
   }

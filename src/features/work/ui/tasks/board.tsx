@@ -77,6 +77,13 @@ export function Board({ tasks }: { tasks: Task[] }): ReactElement {
   const [announcement, setAnnouncement] = useState('');
   const columns = Object.groupBy(tasks, ({ status }) => status);
 
+  // A phone shows one column, and an empty one would look like an empty board.
+  const row = useRef<HTMLDivElement>(null);
+  const [firstFilled] = useState(() => TASK_STATUSES.findIndex((status) => columns[status]));
+  useEffect(() => {
+    row.current?.children[firstFilled]?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [firstFilled]);
+
   function move({ id, title, status: from }: Task, status: TaskStatus, beforeId?: string): void {
     if (beforeId === id) return;
     void attempt(async () => {
@@ -118,7 +125,10 @@ export function Board({ tasks }: { tasks: Task[] }): ReactElement {
   };
   return (
     <>
-      <div className="flex min-h-0 flex-1 gap-2 overflow-x-auto px-3 pt-3 pb-2 max-sm:snap-x max-sm:snap-mandatory">
+      <div
+        ref={row}
+        className="flex min-h-0 flex-1 gap-2 overflow-x-auto px-3 pt-3 pb-2 max-sm:snap-x max-sm:snap-mandatory"
+      >
         {TASK_STATUSES.map((status) => (
           <Column key={status} status={status} tasks={columns[status] ?? []} controls={controls} />
         ))}
