@@ -84,8 +84,8 @@ async function contestants(app: App, tab: Tab, model: ModelServer) {
     await tab.message.fill('Go on');
     return stream(tab.page, model, answer, () => tab.page.keyboard.press('Enter'), meter);
   };
-  const streamdown = async (answer: string, batchMs = 0) => {
-    const ask = () => theirs.evaluate(`void ask(${JSON.stringify(model.baseUrl)}, ${batchMs})`);
+  const streamdown = async (answer: string) => {
+    const ask = () => theirs.evaluate(`void ask(${JSON.stringify(model.baseUrl)}, ${BATCH_MS})`);
     const spent = await stream(theirs, model, answer, ask);
     await theirs.evaluate('empty()');
     return spent;
@@ -109,10 +109,7 @@ for (const { kind, size, name, atMost } of CASES) {
     const cpu = await interleave(ROUNDS, {
       ours: () => (from++, ours(answer())),
       // It takes many minutes at a larger scale, where only our own growth is of interest.
-      ...(SCALE === 1 && {
-        streamdown: () => streamdown(answer()),
-        batched: () => (from++, streamdown(answer(), BATCH_MS)),
-      }),
+      ...(SCALE === 1 && { streamdown: () => streamdown(answer()) }),
       tenth: () => ours(answer(0.1)),
     });
     // Tracing costs CPU, so it has a run of its own.
@@ -122,11 +119,6 @@ for (const { kind, size, name, atMost } of CASES) {
     if (SCALE === 1) {
       const work = `Main-thread CPU for a streamed ${name}`;
       report({ ...row, work, baseline: { name: 'streamdown', value: cpu.streamdown }, atMost });
-      report({
-        ...row,
-        work: '… against batched deltas',
-        baseline: { name: 'streamdown', value: cpu.batched },
-      });
     }
     report({
       ...row,

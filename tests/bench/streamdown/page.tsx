@@ -18,19 +18,18 @@ function show(text: string, streaming: boolean) {
   );
 }
 
-/** Shows each delta as it comes, or with `batchMs` what has come at that interval. */
+/** Every `batchMs`, shows what has come. */
 async function ask(baseUrl: string, batchMs: number) {
   const body = JSON.stringify({ messages: [{ role: 'user', content: 'Go on' }] });
   const response = await fetch(`${baseUrl}/chat/completions`, { method: 'POST', body });
   let [text, shown, unread] = ['', '', ''];
   const update = () => text !== shown && show((shown = text), true);
-  const timer = batchMs > 0 ? setInterval(update, batchMs) : undefined;
+  const timer = setInterval(update, batchMs);
   for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
     const events = (unread + chunk).split('\n\n');
     unread = events.pop();
     for (const event of events.filter((data) => data.startsWith('data: {')))
       text += JSON.parse(event.slice('data: '.length)).choices[0].delta.content ?? '';
-    if (!timer) update();
   }
   clearInterval(timer);
   show(text, false);

@@ -18,8 +18,12 @@ new BroadcastChannel(STREAM_CHANNEL).onmessage = ({ data }: MessageEvent<Partial
 /** The entry that the chat's latest stream will become. The stored copy serves a tab that opens in a lull. */
 export function useStreamId(chatId: string): string | undefined {
   const heard = useStreams((streams) => streams[chatId]?.entryId);
-  const stored = useLiveQuery(async () => (await db.partials.get(chatId))?.entryId, [chatId]);
-  return stored ?? heard;
+  const needsStored = !heard;
+  const stored = useLiveQuery(
+    async () => (needsStored ? (await db.partials.get(chatId))?.entryId : undefined),
+    [chatId, needsStored],
+  );
+  return heard ?? stored;
 }
 
 function lastHeard(chatId: string, entryId: string | null): PartialReply | undefined {

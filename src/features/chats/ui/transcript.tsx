@@ -53,7 +53,7 @@ const RowContent = memo(function RowContent({ chatId, row }: { chatId: string; r
 /** It opens at the entry `at`, or else at its end. */
 export function Transcript({ chatId, at }: { chatId: string; at: string | null }): ReactElement {
   const viewport = useRef<HTMLDivElement>(null);
-  const { following, jumpToEnd } = useFollow(viewport, at === null);
+  const { following, jumpToEnd, onRowsResized } = useFollow(viewport, at === null);
   const list = useRef<VirtualizerHandle>(null);
   const { view, loadOlder, dropOlder } = useSteps(chatId, at);
   const branchesInUse = useBranches(chatId);
@@ -111,7 +111,8 @@ export function Transcript({ chatId, at }: { chatId: string; at: string | null }
         tabIndex={0}
         className="min-h-0 flex-1 overflow-y-auto contain-strict -outline-offset-2 [overflow-anchor:none]"
       >
-        <div className="py-3">
+        {/* The list turns pointer events off as it scrolls, which would restyle and repaint a whole answer. */}
+        <div className="py-3 *:pointer-events-auto!">
           <Virtualizer
             ref={list}
             data={rows}
@@ -120,14 +121,14 @@ export function Transcript({ chatId, at }: { chatId: string; at: string | null }
             bufferSize={600}
             // An answer that grows by over a screen at once is past the list's end for a moment, and would be built anew.
             keepMounted={streamKey ? [rows.findLastIndex(({ key }) => key === streamKey)] : undefined}
+            onResize={onRowsResized}
             onScroll={(offset) => offset < LOAD_OLDER_WITHIN && !following && loadOlder()}
           >
             {(row) => (
               <div
                 key={row.key}
                 data-hit={row.key === at || undefined}
-                // The list turns pointer events off as it scrolls. Inheriting that would restyle a whole answer.
-                className={`${COLUMN} pointer-events-auto ${row.kind === 'calls' || row.kind === 'end' ? '' : 'py-1.5'} ${showsEntry(row, at) ? 'rounded-xl bg-accent-soft' : ''}`}
+                className={`${COLUMN} ${row.kind === 'calls' || row.kind === 'end' ? '' : 'py-1.5'} ${showsEntry(row, at) ? 'rounded-xl bg-accent-soft' : ''}`}
               >
                 <Pane>
                   <RowContent chatId={chatId} row={row} />

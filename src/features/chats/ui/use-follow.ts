@@ -5,12 +5,15 @@ const NEAR_END = 48;
 interface Follow {
   following: boolean;
   jumpToEnd: () => void;
+  /** For the list to call when it has measured its rows. It would otherwise take one more frame to follow them. */
+  onRowsResized: () => void;
 }
 
 /** Keeps `viewport` at its end while its content grows, until the user scrolls up. */
 export function useFollow(viewport: RefObject<HTMLElement | null>, atFirst: boolean): Follow {
   const [following, setFollowing] = useState(atFirst);
   const follows = useRef(atFirst);
+  const followResize = useRef<() => void>(undefined);
 
   useLayoutEffect(() => {
     const element = viewport.current;
@@ -31,7 +34,11 @@ export function useFollow(viewport: RefObject<HTMLElement | null>, atFirst: bool
       const { end } = last;
       pin();
       justResized = Math.max(1, Math.abs(last.end - end));
-      requestAnimationFrame(() => (justResized = 0));
+      // Asking for an animation frame makes the browser draw one, so it is asked for only if the list did scroll.
+      setTimeout(() => {
+        if (element.scrollTop === last.top) justResized = 0;
+        else requestAnimationFrame(() => (justResized = 0));
+      });
     };
     const onScroll = (): void => {
       const { top, end } = measure();
@@ -43,6 +50,7 @@ export function useFollow(viewport: RefObject<HTMLElement | null>, atFirst: bool
       if (resized === 0) last = { top, end };
       else pin();
     };
+    followResize.current = onResize;
     const observer = new ResizeObserver(onResize);
     observer.observe(element);
     observer.observe(element.firstElementChild);
@@ -67,5 +75,5 @@ export function useFollow(viewport: RefObject<HTMLElement | null>, atFirst: bool
     viewport.current?.scrollTo({ top: viewport.current.scrollHeight });
   }
 
-  return { following, jumpToEnd };
+  return { following, jumpToEnd, onRowsResized: () => followResize.current?.() };
 }
