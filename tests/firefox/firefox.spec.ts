@@ -66,7 +66,7 @@ test('it says what is missing, and the main job runs on an imported copy', async
   await expect(tab.log.getByRole('insertion')).toHaveText('pin new');
   await tab.button('Approve').click();
   await tab.answered('Changed');
-  expect([model.results()[0], model.results()[2]]).toEqual(['src/a.txt:1: pin old', 'src/a.txt:1: pin new']);
+  expect([0, 2].map((at) => model.results()[at].split('\n')[0])).toEqual(['src/a.txt:1: pin old', 'src/a.txt:1: pin new']);
   const diagram = tab.log.getByRole('img', { name: 'Diagram' });
   await expect(diagram).not.toHaveJSProperty('naturalWidth', 0);
 

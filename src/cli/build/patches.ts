@@ -25,6 +25,12 @@ export const PATCHES: Patch[] = [
     ],
   },
   {
+    file: 'zod/v4/core/util.js',
+    fault:
+      'It tries whether it may generate code, which the content security policy reports as a violation. Its setting against that comes too late for a schema that loads first.',
+    edits: [['if (globalConfig.jitless) {', 'if (true) {']],
+  },
+  {
     file: 'katex/dist/katex.mjs',
     fault:
       'Some signs, such as a vector’s arrow, get a `style` attribute, which the content security policy refuses.',

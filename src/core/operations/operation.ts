@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { Failure } from '@/base/errors';
 import type { Ask, EntryBody, InboxItem, PartialReply, Situation, ToolResult } from '@/core/chat/records';
 import type { Step } from '@/core/chat/transcript';
@@ -15,9 +15,6 @@ import type { Db } from '@/store/db';
 import type { Caller, Risk } from './audit-records';
 import type { InputOf, OperationName, ValueOf } from './names';
 import type { Settings } from './settings';
-
-// The content security policy forbids the code that zod would otherwise generate.
-z.config({ jitless: true });
 
 /** Everything outside the program. The engine supplies the browser's, and a test its own. */
 export interface Runtime extends FileStore, ModelAccess {

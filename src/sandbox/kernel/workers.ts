@@ -17,18 +17,24 @@ const urlOf = (...parts: BlobPart[]): string =>
   URL.createObjectURL(new Blob(parts, { type: 'text/javascript' }));
 
 let boot: string | undefined;
-const urls = new Map<string, string>();
+const urls = new Map<string, Promise<string>>();
 
 export const startWorker: StartWorker = (script, name, onDeath) => {
   const worker = new Worker((boot ??= urlOf(BOOT)));
   // Test runners leave the frames of `node:internal` out of their stack traces.
-  if (!urls.has(name)) urls.set(name, urlOf(script, `\n//# sourceURL=${name}:internal/main`));
+  const ending = `\n//# sourceURL=${name}:internal/main`;
+  // In Firefox, a URL for a Blob from the cache gives its bytes only to the first worker.
+  const url = urls.get(name) ?? script.arrayBuffer().then((bytes) => urlOf(bytes, ending));
+  urls.set(name, url);
   const { port1, port2 } = new MessageChannel();
   worker.onmessage = ({ data }) => onDeath(String(data));
   worker.onerror = (event) => {
     event.preventDefault();
     onDeath(event.message ?? 'The worker could not be started.');
   };
-  worker.postMessage(urls.get(name), [port2]);
+  url.then(
+    (address) => worker.postMessage(address, [port2]),
+    (error: unknown) => onDeath(String(error)),
+  );
   return { port: port1, terminate: () => worker.terminate() };
 };

@@ -3,9 +3,6 @@ import { z } from 'zod';
 import { t } from '@/kit/i18n';
 import { describeIssues } from '@/kit/operation-words';
 
-// The content security policy forbids the code that zod would otherwise generate.
-z.config({ jitless: true });
-
 const LIMITS = { nodes: 40, edges: 100 };
 export const NODE = { width: 168, height: 52 };
 
