@@ -66,7 +66,10 @@ test('it says what is missing, and the main job runs on an imported copy', async
   await expect(tab.log.getByRole('insertion')).toHaveText('pin new');
   await tab.button('Approve').click();
   await tab.answered('Changed');
-  expect([0, 2].map((at) => model.results()[at].split('\n')[0])).toEqual(['src/a.txt:1: pin old', 'src/a.txt:1: pin new']);
+  expect([0, 2].map((at) => model.results()[at].split('\n')[0])).toEqual([
+    'src/a.txt:1: pin old',
+    'src/a.txt:1: pin new',
+  ]);
   const diagram = tab.log.getByRole('img', { name: 'Diagram' });
   await expect(diagram).not.toHaveJSProperty('naturalWidth', 0);
 
@@ -105,7 +108,9 @@ test.describe(() => {
       'n.txt': '20\n',
     });
     model.will(
-      call('run_command', { command: 'sed -i s/20/21/ n.txt && node -e "console.log(6 * 7)"' }),
+      call('run_command', {
+        command: 'sed -i s/20/21/ n.txt && node -p 6 | node -p "fs.readFileSync(0) * 7"',
+      }),
       call('run_python', { code: "print(int(open('n.txt').read()) * 3)" }),
       calls(...documents.map((path): [string, object] => ['read_file', { path }])),
       call('create_docx', { path: 'out.docx', markdown: '# Sums' }),
