@@ -15,6 +15,8 @@ export async function operationsOf({ page }: Tab) {
     });
   });
   await page.reload();
+  // An empty profile starts its engine at the first key.
+  await page.getByRole('main').press('Shift');
   await page.waitForFunction(() => window.engine);
   return async (...args: [name: string, input: object, chatId?: string]) => {
     const answer = await page.evaluate((values) => {

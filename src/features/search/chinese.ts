@@ -2,6 +2,6 @@ import type { Chinese } from '@/kit/operation-words';
 
 export const search: Chinese = {
   operations: {
-    search_history: '搜索以往记录的文本，类型包括 chat、task、idea、knowledge。每个词都必须出现。',
+    search_history: '搜索以往记录的文本，可按类型筛选。每个词都必须出现。',
   },
 };
