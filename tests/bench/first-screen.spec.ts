@@ -32,6 +32,11 @@ for (const [locale, language] of [
     const ours = await gzippedScripts(app);
     // This also shows that the host sees what a worker loads.
     expect(app.served.join()).toContain('/agent-');
-    report({ work: '… once a click has started the engine', unit: 'KB gzip', ours });
+    report({
+      work: '… with the engine, which a later visit starts at once',
+      unit: 'KB gzip',
+      ours,
+      atMost: 270,
+    });
   });
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nextDue } from '@/features/workflows/engine/start';
+import { nextDue } from '@/features/workflows/schedule';
 import { fillText } from '@/features/workflows/expressions';
 import { startEngine } from '../../support/engine';
 import { say } from '../../support/model-server';
