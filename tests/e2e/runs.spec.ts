@@ -143,3 +143,33 @@ test('the step limit pauses with Continue, and a refused key fails with Retry', 
   await tab.button('Retry').click();
   await tab.answered('There.');
 });
+
+test('a chat whose first answer is heard before its first step is read still opens @slow', async ({
+  tab,
+  model,
+}) => {
+  model.will(say('Hello.'));
+  await tab.send('Hi');
+  await tab.answered('Hello.');
+  const [[chat], [run]] = [await tab.rows('chats'), await tab.rows('runs')];
+  const chatId = crypto.randomUUID();
+  // The lock keeps the engine off the chat, so that this moment lasts.
+  await tab.page.evaluate(
+    (name) => void navigator.locks.request(name, () => new Promise(() => {})),
+    `deskhand:chat:${chatId}`,
+  );
+  await tab.put('chats', [{ ...chat, id: chatId, title: 'Early', leafId: null }]);
+  await tab.put('runs', [{ ...run, chatId, state: { status: 'running' } }]);
+  await tab.go(`/chat/${chatId}`);
+  await expect(tab.log.getByRole('status')).toContainText('Working');
+  await tab.page.evaluate(
+    async (reply) => {
+      const heard = new Promise((resolve) => (new BroadcastChannel('deskhand-stream').onmessage = resolve));
+      new BroadcastChannel('deskhand-stream').postMessage(reply);
+      await heard;
+      await new Promise(requestAnimationFrame);
+    },
+    { chatId, entryId: 'first', model: chat.model, text: 'Hel', reasoning: '' },
+  );
+  await expect(tab.log).toBeVisible();
+});

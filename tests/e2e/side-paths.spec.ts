@@ -171,5 +171,10 @@ test.describe('off the main path', { tag: '@slow' }, () => {
     await touch(tab.button('Dismiss'));
     await touch(tab.button('Discard this file'), () => toast('Discard this file'));
     expect(await tab.rows('drafts')).toHaveLength(1);
+
+    await tab.go('/home');
+    const bar = tab.main.locator('rect:has(title)');
+    await touch(bar);
+    await toast(await bar.textContent());
   });
 });

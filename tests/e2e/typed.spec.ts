@@ -159,6 +159,41 @@ test.describe('what is typed', { tag: '@slow' }, () => {
     await expect.poll(() => stored(tab)).not.toContain('b.txt');
   });
 
+  test('straight after a message or a command goes, whole, to the chat that it was meant for', async ({
+    tab,
+    model,
+  }) => {
+    const { page } = tab;
+    const words = 'Then type on, key by key, for as long as the chat takes to get its own address';
+    model.will(say('First.'), say('Second.'), say('Third.'));
+    await expect(tab.message).toBeFocused();
+    await page.keyboard.type(`/mode auto\nGo\n${words}`, { delay: 5 });
+    await tab.answered('First.');
+    await expect(tab.message).toHaveValue(words);
+    await expect(tab.button('Auto')).toBeVisible();
+    const first = page.url();
+
+    await tab.message.clear();
+    await page.keyboard.type('/fork\nOver here\n');
+    await tab.answered('Second.');
+    expect(page.url()).not.toBe(first);
+    const second = page.url();
+    await page.keyboard.type(`/fork\n${words}`, { delay: 5 });
+    await expect(page).not.toHaveURL(second);
+    await expect(tab.message).toHaveValue(words);
+    await page.goto(first);
+    await expect(tab.log).not.toContainText('Over here');
+  });
+
+  test('on a first visit, before the engine has started, is taken in order or stays', async ({ app }) => {
+    const tab = await app.open('/chat/new');
+    await expect(tab.message).toBeFocused();
+    await tab.page.keyboard.type('/mode auto\nGo\nand more');
+    await expect(tab.page.getByRole('alert')).toContainText('model');
+    await expect(tab.message).toHaveValue(/^Go\s+and more$/);
+    await expect(tab.button('Auto')).toBeVisible();
+  });
+
   test('into a chat of format 1 is still there', async ({ app }) => {
     const tab = await app.open('/trash');
     await tab.page.evaluate(() => localStorage.setItem('deskhand-unsent:new', 'Half a thought'));

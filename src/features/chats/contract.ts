@@ -1,5 +1,4 @@
 import type { ComponentType } from 'react';
-import type { NavigateFunction } from 'react-router';
 import type { Call, DeviceWork, EntryOf } from '@/core/chat/records';
 import type { ModelRef } from '@/core/models/records';
 import type { StringKey } from '@/kit/i18n';
@@ -9,7 +8,8 @@ export type Popup = 'model' | 'mode';
 
 export interface CommandContext {
   chatId: string;
-  navigate: NavigateFunction;
+  /** Opens another chat, or `new`. */
+  openChat: (id: string) => void;
   open: (popup: Popup) => void;
   searchModels: (query: string) => void;
 }
@@ -118,5 +118,16 @@ declare module '@/kit/slots' {
     'chat.prefill': (text: string) => void;
     /** Puts the text before what the user has typed in the chat that is open. */
     'chat.addToMessage': (chatId: string, text: string) => void;
+  }
+}
+
+declare module '@/core/operations/operation' {
+  interface FeatureHooks {
+    /**
+     * Runs in the transaction in which the user sets a chat's agent going. A feature whose own agent has the chat's
+     * draft passes `text` on, and gives the id of the chat that will answer. It throws if it cannot, as when the turn
+     * is more than a plain message and so has no `text`.
+     */
+    takeTurn?: (context: Context, chatId: string, text?: string) => Promise<string | undefined>;
   }
 }

@@ -4,7 +4,8 @@ import type { Definition, NodeOf, WorkflowNode } from './contract';
 import { expressionsIn, hasOpenBraces, notACondition } from './expressions';
 import { ancestorsOf } from './graph';
 import { inputFaults } from './operation-input';
-import { outputsOf, shapeOf, UNKNOWN, type Shape } from './shapes';
+import { outputsOf, UNKNOWN, type Shape } from './outputs';
+import { itemOf, shapeOf } from './shapes';
 
 export interface Problem {
   /** The node at fault, or that the faulty edge leads to. */
@@ -104,9 +105,9 @@ export function problemsIn(
 
   function checkOperation(node: NodeOf<'operation'>, earlier: Record<string, Shape>): Record<string, Shape> {
     const { id, name, each, input } = node;
-    const names = each.trim() ? { ...earlier, item: UNKNOWN } : earlier;
-    if (each.trim() && !['list', 'unknown'].includes(check(id, each, earlier).kind))
-      report(id, badEach(each));
+    const list = each.trim() ? check(id, each, earlier) : undefined;
+    const names = list ? { ...earlier, item: itemOf(list) } : earlier;
+    if (list && list.kind !== 'list' && list.kind !== 'unknown') report(id, badEach(each));
     const schema = mayBeNode(name) ? schemaOf(name) : undefined;
     if (schema) {
       const { refused, ignored } = inputFaults(input, schema, (expression) => check(id, expression, names));

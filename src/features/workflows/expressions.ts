@@ -18,14 +18,24 @@ const cel = new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregat
   .registerOperator('int * double', (a: bigint, b: number) => Number(a) * b)
   .registerOperator('int / double', (a: bigint, b: number) => Number(a) / b);
 
+/** Our code for each of the library's. The first that fits counts. */
+const FAULTS: [ErrorCode, RegExp][] = [
+  ['expression_field', /^no_such_key$/],
+  ['expression_function', /^no_matching_overload$/],
+  ['expression_division', /_by_zero$/],
+  ['expression_index', /^index_out_of/],
+  ['expression_number', /^(u?int|double)_conversion|overflow$/],
+  ['expression_pattern', /regular_expression$/],
+  ['expression_time', /timestamp$|duration$/],
+  ['expression_types', /_(overload|type|operand|range)$|^bool_conversion/],
+  ['expression_syntax', /macro_argument$/],
+];
+
 /** What goes wrong in an expression goes wrong again, however often it is tried. */
 export const EXPRESSION_FAULTS: ErrorCode[] = [
   'bad_expression',
-  'expression_field',
-  'expression_function',
-  'expression_syntax',
-  'expression_types',
   'not_a_condition',
+  ...FAULTS.map(([code]) => code),
 ];
 
 /** The library's error as one of ours, so that it can be told in the user's language. */
@@ -34,12 +44,12 @@ function faulty(source: string, error: unknown): DeskhandError {
   const { name: kind, code, message } = error as Error & { code?: string };
   const cause = message.split('\n')[0] ?? '';
   const ours = (own: ErrorCode, name = ''): DeskhandError =>
-    new DeskhandError(own, `${expression}: ${cause}`, { expression, cause, name });
+    new DeskhandError(own, `${expression}: ${cause}`, { expression, name });
   if (kind === 'ParseError') return ours('expression_syntax');
-  if (code === 'no_such_key') return ours('expression_field', cause.replace(/^.*?: /, ''));
-  if (code === 'no_such_overload') return ours('expression_types');
-  if (code === 'no_matching_overload') return ours('expression_function', /(\w+)\(/.exec(cause)?.[1]);
-  return ours('bad_expression');
+  // The library takes a position past a list's end for a missing key.
+  if (cause.includes('index out of bounds')) return ours('expression_index');
+  const [own = 'bad_expression'] = FAULTS.find(([, theirs]) => theirs.test(code ?? '')) ?? [];
+  return ours(own, own === 'expression_field' ? cause.replace(/^.*?: /, '') : /(\w+)\(/.exec(cause)?.[1]);
 }
 
 export function notACondition(source: string): DeskhandError {

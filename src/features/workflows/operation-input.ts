@@ -3,7 +3,7 @@ import { DeskhandError } from '@/base/errors';
 import type { Operation } from '@/core/operations/operation';
 import type { JsonSchema } from '@/features/tools/contract';
 import { expressionsIn, loneExpressionIn } from './expressions';
-import type { Shape } from './shapes';
+import type { Shape } from './outputs';
 
 export function inputSchemaOf({ input, parameters }: Operation): JsonSchema {
   return (

@@ -1,41 +1,6 @@
 import { DeskhandError } from '@/base/errors';
-import type { FIELD_TYPES, NodeBody } from './contract';
 import { parse, type Term } from './expressions';
-
-/** What is known of a value before a run. */
-export type Shape =
-  | { kind: 'unknown' }
-  /** With `options`, it is always one of those. */
-  | { kind: (typeof FIELD_TYPES)[number]; options?: string[] }
-  | { kind: 'record'; fields: Record<string, Shape> };
-
-export const UNKNOWN: Shape = { kind: 'unknown' };
-const STRING: Shape = { kind: 'string' };
-const BOOLEAN: Shape = { kind: 'boolean' };
-const LIST: Shape = { kind: 'list' };
-
-export function outputsOf(node: NodeBody): Record<string, Shape> {
-  switch (node.type) {
-    case 'prompt': {
-      const fields = Object.entries(node.fields).map(([name, kind]) => [name, { kind }] as const);
-      return fields.length > 0 ? Object.fromEntries(fields) : { text: STRING };
-    }
-    case 'agent':
-      return { text: STRING, files: LIST };
-    case 'review':
-      return { passed: BOOLEAN, feedback: STRING, criteria: LIST };
-    case 'script':
-      return { text: STRING, json: UNKNOWN };
-    case 'operation':
-      return node.each.trim() ? { items: LIST } : { text: STRING, value: UNKNOWN };
-    case 'decision': {
-      const options = node.multiple ? ['', ...node.options] : node.options;
-      return { choice: { kind: 'string', options }, choices: LIST, comment: STRING, timedOut: BOOLEAN };
-    }
-    case 'deliver':
-      return { delivered: BOOLEAN, declined: BOOLEAN, branch: STRING };
-  }
-}
+import { BOOLEAN, NUMBER, STRING, UNKNOWN, type Shape } from './outputs';
 
 /** In `list.map(x, …)` and its like, `x` is the macro's own. */
 const MACROS = ['map', 'filter', 'all', 'exists', 'exists_one'];
@@ -45,7 +10,20 @@ const SUMS = ['+', '-', '*', '/', '%'];
 function literalShape(value: unknown): Shape {
   if (typeof value === 'string') return STRING;
   if (typeof value === 'boolean') return BOOLEAN;
-  return typeof value === 'number' || typeof value === 'bigint' ? { kind: 'number' } : UNKNOWN;
+  return typeof value === 'number' || typeof value === 'bigint' ? NUMBER : UNKNOWN;
+}
+
+export function itemOf(shape: Shape): Shape {
+  return (shape.kind === 'list' && shape.item) || UNKNOWN;
+}
+
+/** How a message names the value that a term gives, such as `tasks.value[0]`. */
+function pathOf({ op, args }: Term): string {
+  if (op === 'id') return String(args);
+  if (op === 'value') return typeof args === 'string' ? JSON.stringify(args) : String(args);
+  if (op !== '.' && op !== '[]') return '…';
+  const [holder, key] = args as [Term, Term | string];
+  return typeof key === 'string' ? `${pathOf(holder)}.${key}` : `${pathOf(holder)}[${pathOf(key)}]`;
 }
 
 /**
@@ -76,9 +54,9 @@ export function shapeOf(
       throw new DeskhandError('expression_field', message, { expression, name });
     }
     if (Object.hasOwn(shape.fields, name)) return shape.fields[name] ?? UNKNOWN;
-    if (askedFor.has(`${String(holder.args)}.${name}`)) return UNKNOWN;
+    if (askedFor.has(`${pathOf(holder)}.${name}`)) return UNKNOWN;
     if (holder.args === 'input') throw noReference(`input.${name}`);
-    const details = { node: String(holder.args), name, fields: Object.keys(shape.fields).join(', ') };
+    const details = { node: pathOf(holder), name, fields: Object.keys(shape.fields).join(', ') };
     throw new DeskhandError(
       'no_such_output',
       `${details.node} has no "${name}". It has: ${details.fields}.`,
@@ -113,25 +91,27 @@ export function shapeOf(
       case '[]': {
         const [holder, key] = args as [Term, Term];
         if (key.op === 'value' && typeof key.args === 'string') return fieldOf(holder, key.args, names);
-        return (all(args), UNKNOWN);
+        walk(key, names);
+        return itemOf(walk(holder, names));
       }
       case 'call': {
         const [name, given] = args as [string, Term[]];
         if (name === 'has') {
           const [holder, field] = (given[0] as Term).args as [Term, string];
-          askedFor.add(`${String(holder.args)}.${field}`);
+          askedFor.add(`${pathOf(holder)}.${field}`);
           walk(holder, names);
           return BOOLEAN;
         }
         all(given);
-        return name === 'size' ? { kind: 'number' } : UNKNOWN;
+        return name === 'size' ? NUMBER : UNKNOWN;
       }
       case 'rcall': {
         const [name, receiver, given] = args as [string, Term, Term[]];
-        walk(receiver, names);
-        const own = MACROS.includes(name) ? { [String(given[0]?.args)]: UNKNOWN } : {};
-        for (const term of given) walk(term, { ...names, ...own });
-        return name === 'map' || name === 'filter' ? LIST : UNKNOWN;
+        const item = itemOf(walk(receiver, names));
+        const own = MACROS.includes(name) ? { [String(given[0]?.args)]: item } : {};
+        const last = given.map((term) => walk(term, { ...names, ...own })).at(-1);
+        if (name === 'map') return { kind: 'list', item: last };
+        return name === 'filter' ? { kind: 'list', item } : UNKNOWN;
       }
       case '!_':
       case '&&':
@@ -151,8 +131,11 @@ export function shapeOf(
       else compare(left, right, second);
       return BOOLEAN;
     }
-    if (!ORDERS.includes(op) && !SUMS.includes(op))
-      return op === 'list' ? LIST : op === 'in' ? BOOLEAN : UNKNOWN;
+    if (op === 'in') {
+      compare(itemOf(right), left, (args as Term[])[0] as Term);
+      return BOOLEAN;
+    }
+    if (!ORDERS.includes(op) && !SUMS.includes(op)) return op === 'list' ? { kind: 'list' } : UNKNOWN;
     const areKnown = left.kind !== 'unknown' && right.kind !== 'unknown';
     if (areKnown && (left.kind !== right.kind || (SUMS.includes(op) && op !== '+' && left.kind !== 'number')))
       throw mismatch();

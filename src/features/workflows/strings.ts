@@ -285,8 +285,33 @@ export const workflows = {
     '“{{name}}”既不是输入，也不是前面的节点。',
   ],
   'errors.bad_expression': [
-    '“{{expression}}” cannot be evaluated: {{cause}}',
-    '无法求值“{{expression}}”：{{cause}}',
+    '“{{expression}}” cannot be evaluated on these values.',
+    '无法用这些值对“{{expression}}”求值。',
+  ],
+  'errors.expression_division': ['“{{expression}}” divides by zero.', '“{{expression}}”的除数为零。'],
+  'errors.expression_index': [
+    '“{{expression}}” asks for a position that the list or the text does not have. The first is 0.',
+    '“{{expression}}”读取的位置超出了列表或文本的范围。位置从 0 开始。',
+  ],
+  'errors.expression_number': [
+    '“{{expression}}” needs a number, but the value is none, or is too large.',
+    '“{{expression}}”需要数字，但该值不是数字，或数值过大。',
+  ],
+  'errors.expression_pattern': [
+    '“{{expression}}” has a regular expression that is not valid.',
+    '“{{expression}}”中的正则表达式无效。',
+  ],
+  'errors.expression_time': [
+    '“{{expression}}” needs a time such as 2030-01-31T09:00:00Z, or a duration such as 1h30m.',
+    '“{{expression}}”需要形如 2030-01-31T09:00:00Z 的时间，或形如 1h30m 的时长。',
+  ],
+  'errors.run_has_task': [
+    '“{{workflow}}” is working on this task. Only a plain message can go to its agent, if it has one. For anything else, finish or cancel that run first.',
+    '“{{workflow}}”正在处理此任务。如果它有智能体，只能向其发送纯文本消息。其他操作请先完成或取消该运行。',
+  ],
+  'workflow.hasTask': [
+    '“{{workflow}}” is working on this task. What you write here goes to its agent.',
+    '“{{workflow}}”正在处理此任务。你在这里写的内容会交给它的智能体。',
   ],
   'errors.expression_syntax': [
     '“{{expression}}” is not a whole expression. Check its quotes and brackets, and compare with ==.',
@@ -376,7 +401,7 @@ export const workflows = {
     'A workflow’s file can have {{megabytes}} MB.',
     '工作流文件最多 {{megabytes}} MB。',
   ],
-  'errors.workflow_syntax': ['This file is not valid JSON. {{cause}}', '此文件不是有效的 JSON。{{cause}}'],
+  'errors.workflow_syntax': ['This is not valid JSON.', '这不是有效的 JSON。'],
   'errors.cannot_run': ['The workflow cannot run yet.', '工作流还不能运行。'],
   'errors.bad_schedule': [
     'A schedule is five cron fields, such as “0 9 * * 1-5”, that name a time to come.',

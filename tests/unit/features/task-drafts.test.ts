@@ -178,6 +178,68 @@ test('a chat and a workflow take turns on one draft, which outlives the deletion
   await reaches('in_review');
 }, 60_000);
 
+test('while a run has the task, what is written in its chats goes to the run’s agent, and starts no other', async () => {
+  const { user, model, db, id, task, told, runOn, settled, run, reaches } = await startTask();
+  const { chatId } = await user('start_task', { id });
+  model.will(write('chat', 'b.txt'), say('Wrote b.'));
+  await run(chatId);
+  await reaches('in_review');
+  const { leafId } = await db.chats.get(chatId);
+  model.will(...round('one'));
+  const { id: runId, nodes } = await runOn(IMPLEMENT);
+  const agent = nodes.implement.chatId;
+
+  for (const [from, text] of [
+    [chatId, 'Fix the CI'],
+    [agent, 'And the docs'],
+  ]) {
+    model.will(...round(text));
+    expect(await user('send_message', { chat_id: from, text })).toBe(agent);
+    await settled(runId);
+    expect(told(1)).toContain(`Sent back from review\\n\\n${text}`);
+  }
+  const line = { path: '/own/a.txt', side: 'new', line: 1, quote: 'And', text: 'Shorter' };
+  await user('add_line_comment', { chat_id: chatId, ...line });
+  model.will(...round('short'));
+  await user('send_line_comments', { chat_id: chatId });
+  await settled(runId);
+  expect(told(1).match(/Shorter/g)).toHaveLength(1);
+
+  const refused = { code: 'run_has_task' };
+  await expect(user('regenerate_answer', { chat_id: chatId, entry_id: leafId })).rejects.toMatchObject(
+    refused,
+  );
+  await expect(user('resume_run', { chat_id: chatId })).rejects.toMatchObject(refused);
+  const replaces = (await db.entries.get(leafId)).turnId;
+  await expect(user('send_message', { chat_id: chatId, text: 'Other', replaces })).rejects.toMatchObject(
+    refused,
+  );
+  expect([await db.chats.get(chatId), await task()]).toMatchObject([{ leafId }, { rounds: { length: 4 } }]);
+}, 60_000);
+
+test('a message for an agent that is yet to start, or is at work, reaches it', async () => {
+  const { user, model, db, task, told, runOn, settled, asked } = await startTask();
+  const waiting = await runOn({
+    inputs: ['task_id'],
+    nodes: [
+      { id: 'ask', type: 'decision', question: 'Begin?', options: ['Yes'] },
+      { id: 'work', type: 'agent', prompt: 'Work' },
+    ],
+    edges: [{ from: 'ask', to: 'work' }],
+  });
+  const { chatId } = await task();
+  await user('send_message', { chat_id: chatId, text: 'Use tabs' });
+  await user('decide_node', { ...asked(waiting, 'ask'), choices: ['Yes'] });
+  await expect.poll(() => db.runs.count(), PATIENT).toBe(1);
+  await user('send_message', { chat_id: chatId, text: 'Be brief' });
+  model.will(say('Begun.'), say('Done.'));
+  expect((await settled(waiting.id)).status).toBe('done');
+  expect([told(), await db.runs.get(chatId)]).toEqual([
+    expect.stringMatching(/Work.*Use tabs.*Be brief/),
+    undefined,
+  ]);
+}, 60_000);
+
 test('a delivery is a review even with no step that moves the task, and setting the task aside ends the run', async () => {
   const { user, model, db, id, draft, told, runOn, reaches, run } = await startTask();
   model.will(write('one'), say('Done.'));

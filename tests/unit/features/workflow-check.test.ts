@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { catalogue } from '@/app/engine/catalogue';
 import { problemsIn } from '@/features/workflows/check';
 import { definitionInput } from '@/features/workflows/engine/definition';
+import { evaluate } from '@/features/workflows/expressions';
 import { inputSchemaOf } from '@/features/workflows/operation-input';
 import { cronOf, nextTimes, plainOf, RHYTHMS } from '@/features/workflows/schedule';
 import { TEMPLATE_NAMES, templateOf } from '@/features/workflows/templates';
@@ -79,6 +80,58 @@ test.each([
   ['create_task', { title: '{{rate.score}}', criteria: '{{rate.tags}}', description: 5 }, ''],
 ])('%s with %j has the problems "%s"', (name, input, codes) => {
   expect(after({ type: 'operation', name, input })).toBe(codes);
+});
+
+test.each([
+  ['{{task.value.titel}}', 'no_such_output'],
+  ['{{task.value.rounds[0].coment}}', 'no_such_output'],
+  ['{{task.value.title + 1}}', 'expression_types'],
+  ['{{task.value.status == "Done"}}', 'no_such_option?'],
+  ['{{ideas.value.title}}', 'expression_field'],
+  ['{{ideas.value.filter(one, one.promoted).map(one, one.name)}}', 'no_such_output'],
+  ['{{ideas.value.map(one, one.title)[0].first}}', 'expression_field'],
+  ['{{each.items.map(one, one.value.scores.valu)}}', 'no_such_output'],
+  ['{{review.criteria.all(one, one.passed)}}', 'no_such_output'],
+  ['{{"yes" in ask.choices}}', 'no_such_option?'],
+  [
+    '{{task.value.projectId == null}} {{has(task.value.more) ? task.value.more : 0}} {{"Yes" in ask.choices}}',
+    '',
+  ],
+  ['{{each.items[0].value.scores.ease + 1}} {{script.json.any.thing}} {{"id" in task.value}}', ''],
+])('inside a value or a list, %s has the problems "%s"', (prompt, codes) => {
+  const graph = (id: string) => {
+    const nodes = [
+      { id: 'task', type: 'operation', name: 'get_task', input: { id: 'any' } },
+      { id: 'ideas', type: 'operation', name: 'list_ideas' },
+      { id: 'each', type: 'operation', name: 'evaluate_idea', each: 'ideas.value', input: { id } },
+      { id: 'review', type: 'review', task: 'any' },
+      { id: 'script', type: 'script', code: 'cat a.json' },
+      ASK,
+      { id: 'next', type: 'prompt', prompt },
+    ];
+    return { nodes, edges: nodes.slice(1).map((node, at) => ({ from: nodes[at].id, to: node.id })) };
+  };
+  expect(codesOf(graph('{{item.id}}'))).toBe(codes);
+  expect(codesOf(graph('{{item.ID}}'))).toBe(['no_such_output', codes].filter(Boolean).join());
+});
+
+test.each([
+  ['1 / size(none)', 'expression_division'],
+  ['1 % size(none)', 'expression_division'],
+  ['none[0]', 'expression_index'],
+  ['word.substring(9)', 'expression_index'],
+  ['int(word)', 'expression_number'],
+  ['double(word)', 'expression_number'],
+  ['word.matches("(")', 'expression_pattern'],
+  ['timestamp(word)', 'expression_time'],
+  ['duration(word)', 'expression_time'],
+  ['word ? 1 : 2', 'expression_types'],
+  ['!word', 'expression_types'],
+  ['bool(word)', 'expression_types'],
+  ['word.map(one, one)', 'expression_types'],
+  ['has(word)', 'expression_syntax'],
+])('%s fails with a cause that has words in both languages: %s', (expression, code) => {
+  expect(() => evaluate(expression, { none: [], word: 'pear' })).toThrow(expect.objectContaining({ code }));
 });
 
 test('a list is needed for each, braces in code are pointed out, and the templates have no problem', () => {

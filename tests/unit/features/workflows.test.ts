@@ -161,7 +161,7 @@ test('structured output is checked and asked for again, and a condition that can
   await drive(id);
   expect(await db.workflowRuns.get(id)).toMatchObject({
     status: 'failed',
-    failure: { code: 'bad_expression', message: expect.stringContaining('out of bounds') },
+    failure: { code: 'expression_index', message: expect.stringContaining('out of bounds') },
     nodes: { rate: { output: { score: 8 } }, next: { status: 'pending' } },
   });
 });
@@ -323,7 +323,7 @@ test('the agent writes a workflow and is told what is wrong, and a file imports 
   expect(id).not.toBe(saved.id);
   for (const [text, cause] of [
     ['{"nodes":[],"version":2}', 'newer version'],
-    ['{"nodes":[],}', 'position 12'],
+    ['{"nodes":[],}', 'line 1'],
     ['{"name":"a package"}', 'no "nodes"'],
     [' '.repeat(6e6), '5 MB'],
   ])

@@ -15,6 +15,7 @@ import { endOf } from '@/core/workspace/draft/strokes';
 import { FILES_MOVED, someOf } from '@/core/workspace/journal/notes';
 import type { Store } from '@/store/store';
 import { forkChat } from './fork';
+import { offerTurn } from './turn-taking';
 
 const entryInput = chatInput.extend({ entry_id: z.string() });
 
@@ -72,6 +73,7 @@ const regenerateAnswer = defineUserOperation({
   async run({ chat_id: chatId, entry_id: entryId }, context) {
     const answer = await entryOf(context, chatId, entryId);
     const { turnId } = found(answer.kind === 'assistant' ? answer : undefined, 'answer');
+    await offerTurn(context, chatId);
     await leaveBranch(context, chatId, entryId);
     await wake(context, chatId, { turn: { id: turnId, steps: 0, recent: [] } });
   },

@@ -19,6 +19,7 @@ import { imageOperations, takeImages } from './images';
 import { readMentions } from './mentions';
 import { runOperations } from './run-controls';
 import { titleFrom } from './titles';
+import { offerTurn } from './turn-taking';
 
 const MAX_MESSAGE_LENGTH = 1_000_000;
 
@@ -56,7 +57,10 @@ const sendMessage = defineUserOperation({
     await atomically(db, () => saveChat(context, chatId));
     const settings = await readChatSettings(db, chatId);
     const named = await readMentions(chatId, text, settings.outputLimit, { ...context, encodings });
-    await atomically(db, async () => {
+    const isPlain = !replaces && imageIds.length + fileIds.length === 0;
+    return atomically(db, async () => {
+      const takenBy = await offerTurn(context, chatId, isPlain ? text : undefined);
+      if (takenBy) return takenBy;
       if (replaces) await leaveBranch(context, chatId, replaces);
       const chat = found(await db.chats.get(chatId), 'chat');
       const model = chat.model ?? settings.defaultModel;
@@ -78,6 +82,7 @@ const sendMessage = defineUserOperation({
         // The queue is ordered by id, so the old message's puts this one before any that were held back.
         ...(replaces && { id: replaces }),
       });
+      return chatId;
     });
   },
 });
@@ -135,7 +140,10 @@ const resumeRun = defineUserOperation({
   input: chatInput,
   risk: 'record',
   atomic: true,
-  run: ({ chat_id: chatId }, context) => resume(context, chatId),
+  async run({ chat_id: chatId }, context) {
+    await offerTurn(context, chatId);
+    await resume(context, chatId);
+  },
 });
 
 const decideCalls = defineUserOperation({

@@ -1,7 +1,6 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { ChevronLeft, ChevronRight, GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { NavigateFunction } from 'react-router';
 import { act } from '@/kit/attempt';
 import { Button, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -27,9 +26,10 @@ export function useBranches(chatId: string): Branches | undefined {
   }, [chatId, points]);
 }
 
-export async function forkChat(chatId: string, navigate: NavigateFunction, entryId?: string): Promise<void> {
+/** Gives the id of the new chat. */
+export async function forkChat(chatId: string, entryId?: string): Promise<string> {
   const title = t('branch.forkTitle', { title: (await db.chats.get(chatId))?.title ?? '' }).slice(0, 200);
-  await navigate(`/chat/${await invoke('fork_chat', { chat_id: chatId, entry_id: entryId, title })}`);
+  return invoke('fork_chat', { chat_id: chatId, entry_id: entryId, title });
 }
 
 /** `at` is -1 where the chat was rewound, and no branch is followed. */

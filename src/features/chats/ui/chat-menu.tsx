@@ -25,7 +25,7 @@ export function ChatMenu({ chatId }: { chatId: string }): ReactElement {
       <MenuItem
         icon={GitFork}
         label={t('command.fork')}
-        onClick={() => attempt(() => forkChat(chatId, navigate))}
+        onClick={() => attempt(async () => navigate(`/chat/${await forkChat(chatId)}`))}
       />
       <MenuItem
         icon={FoldVertical}

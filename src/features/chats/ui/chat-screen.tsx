@@ -1,6 +1,7 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { MessageSquareOff } from 'lucide-react';
 import { useEffect, useState, type ReactElement } from 'react';
+import { flushSync } from 'react-dom';
 import { Link, Navigate, useLocation, useNavigate, useParams, useSearchParams } from 'react-router';
 import { act } from '@/kit/attempt';
 import { Button, buttonClass } from '@/kit/button';
@@ -42,7 +43,8 @@ function ChatView({ chatId, isNew }: { chatId: string; isNew: boolean }): ReactE
     // The message goes to the end of the branch in use, which may not be in view.
     if (at && location.hash.endsWith(at)) void navigate(`/chat/${chatId}`, { replace: true });
     if (!isNew) return;
-    if (location.hash === '#/chat/new') void navigate(`/chat/${chatId}`, { replace: true });
+    // The address must change first. The next chat's field would otherwise show for a moment, and take what is typed.
+    if (location.hash === '#/chat/new') flushSync(() => void navigate(`/chat/${chatId}`, { replace: true }));
     renewChatId();
   }
 

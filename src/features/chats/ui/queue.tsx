@@ -8,12 +8,14 @@ import { Button, IconButton } from '@/kit/button';
 import { withEncodings } from '@/kit/encodings';
 import { invoke } from '@/kit/engine';
 import { t } from '@/kit/i18n';
+import { deferred } from '@/kit/slots';
 import { showToast } from '@/kit/toasts';
 import { keep, useKept } from '@/kit/typed/store';
 import { useReopenedOf } from '@/kit/typed/use-typed';
 import { readUnsent } from '@/kit/typed/use-unsent';
 import { handBack } from './composer/hand-back';
-import { Reword } from './reword';
+
+const Reword = deferred(async () => (await import('./reword')).Reword);
 
 /** The messages that wait for the agent. */
 export function Queue({ run, items }: { run: Run; items: InboxItem[] }): ReactElement | null {

@@ -12,7 +12,7 @@ interface RewordProps {
   text: string;
   action: string;
   /** If it fails, the field stays open with the new wording. */
-  onSubmit: (text: string) => Promise<void>;
+  onSubmit: (text: string) => Promise<unknown>;
   onClose: () => void;
 }
 

@@ -71,6 +71,8 @@ export function Transcript({ chatId, at }: { chatId: string; at: string | null }
     running: Boolean(view?.running),
     streamKey,
   });
+  // A chat's first stream can be heard before any of its steps is read, and then has no row yet.
+  const streamAt = streamKey ? rows.findLastIndex(({ key }) => key === streamKey) : -1;
 
   const [edges, setEdges] = useState({ first: steps[0], count: rows.length, startMoved: false });
   if (edges.first !== steps[0] || edges.count !== rows.length) {
@@ -120,7 +122,7 @@ export function Transcript({ chatId, at }: { chatId: string; at: string | null }
             shift={edges.startMoved}
             bufferSize={600}
             // An answer that grows by over a screen at once is past the list's end for a moment, and would be built anew.
-            keepMounted={streamKey ? [rows.findLastIndex(({ key }) => key === streamKey)] : undefined}
+            keepMounted={streamAt < 0 ? undefined : [streamAt]}
             onResize={onRowsResized}
             onScroll={(offset) => offset < LOAD_OLDER_WITHIN && !following && loadOlder()}
           >

@@ -41,7 +41,7 @@ export function TurnEnd({ answer }: { answer: EntryOf<'assistant'> }): ReactElem
       <IconButton
         icon={GitFork}
         label={t('branch.forkHere')}
-        onClick={() => start(() => forkChat(chatId, navigate, id))}
+        onClick={() => start(async () => navigate(`/chat/${await forkChat(chatId, id)}`))}
       />
       <span title={line} className="ml-1.5 truncate">
         {line}

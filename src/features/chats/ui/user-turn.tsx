@@ -42,7 +42,7 @@ export function UserTurn({ entry }: { entry: EntryOf<'user'> }): ReactElement {
   const key = `${entry.chatId}:wording:${entry.id}`;
   const [editing, setEditing] = useReopened(key);
   if (editing) {
-    const resend = (text: string): Promise<void> =>
+    const resend = (text: string): Promise<unknown> =>
       withEncodings((encodings) =>
         invoke('send_message', {
           chat_id: entry.chatId,

@@ -85,7 +85,8 @@ const rejectTask = defineOperation({
     const before = await boardTask(db, id);
     await assertAsSeen(context, before, 'in_review');
     const onLines = caller.kind === 'agent' ? '' : await takeLineComments(db, before.chatId ?? '');
-    const comment = [typed, onLines].filter(Boolean).join('\n\n');
+    // Sent from the task's chat, the comments on lines are the message itself.
+    const comment = [...new Set([typed, onLines.trim()])].filter(Boolean).join('\n\n');
     if (!comment) throw new DeskhandError('needs_comment', 'Say what should be different.');
     const { task: moved, isReworked } = await sendBack(context, before, comment);
     const task =

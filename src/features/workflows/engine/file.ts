@@ -1,19 +1,10 @@
-import { DeskhandError, toFailure } from '@/base/errors';
+import { DeskhandError } from '@/base/errors';
 import { decodeText } from '@/base/text';
 import { parseArguments } from '@/core/operations/call-request';
 import { WORKFLOW_FILE } from '@/features/workflows/contract';
+import { jsonFaultIn } from '@/features/workflows/json-text';
 
 const LIMIT = { megabytes: 5 };
-
-/** The parser's own words, which say where the fault is. */
-function assertJson(text: string): void {
-  try {
-    JSON.parse(text);
-  } catch (error) {
-    const cause = toFailure(error).message;
-    throw new DeskhandError('workflow_syntax', `This file is not valid JSON. ${cause}`, { cause });
-  }
-}
 
 /** What `save_workflow` has yet to check. */
 export async function readWorkflowFile(file: Blob): Promise<object> {
@@ -22,8 +13,9 @@ export async function readWorkflowFile(file: Blob): Promise<object> {
   const text = decodeText(new Uint8Array(await file.arrayBuffer()));
   const parsed = parseArguments(text);
   if (!parsed?.nodes) {
-    assertJson(text);
-    throw new DeskhandError('not_a_workflow', 'This file is no workflow: it has no "nodes".');
+    throw (
+      jsonFaultIn(text) ?? new DeskhandError('not_a_workflow', 'This file is no workflow: it has no "nodes".')
+    );
   }
   if (Number(parsed.version) > WORKFLOW_FILE.version)
     throw new DeskhandError(

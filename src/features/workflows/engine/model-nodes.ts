@@ -41,6 +41,7 @@ async function askFor<Shape extends z.ZodType>(
 ): Promise<z.output<Shape>> {
   const system = `${SYSTEM} Answer with one JSON object of this schema, and nothing else: ${JSON.stringify(z.toJSONSchema(shape))}`;
   let cause = '';
+  let issues = '';
   for (let tries = 0; tries < 2; tries++) {
     const text = await ask(attempt, system, [
       { role: 'user', text: cause ? `${prompt}\n\nYour last answer was not valid:\n${cause}` : prompt },
@@ -48,11 +49,12 @@ async function askFor<Shape extends z.ZodType>(
     const parsed = shape.safeParse(parseArguments(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)));
     if (parsed.success) return parsed.data;
     cause = z.prettifyError(parsed.error);
+    issues = JSON.stringify(parsed.error.issues.slice(0, 5));
   }
   throw new DeskhandError(
     'bad_structure',
     `The model did not answer in the form that was asked for: ${cause}`,
-    { cause },
+    { cause, issues },
   );
 }
 

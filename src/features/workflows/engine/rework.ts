@@ -3,10 +3,11 @@ import { postMessage } from '@/core/agent/inbox';
 import { rootChatId } from '@/core/chat/family';
 import type { FeatureHooks } from '@/core/operations/operation';
 import { takeLineComments } from '@/features/changes/contract';
-import { hasDraft, type Actor } from '@/features/work/contract';
+import { hasDraft, taskOfChat, type Actor } from '@/features/work/contract';
 import { isUnderWay, type WorkflowRun } from '@/features/workflows/contract';
 import { descendantsOf } from '@/features/workflows/graph';
 import { openRunOfTask } from '@/features/workflows/task-runs';
+import type { Db } from '@/store/db';
 import type { Store } from '@/store/store';
 import { changeRun, endRun, setNode } from './run-state';
 
@@ -47,7 +48,7 @@ export async function goBack(store: Store, run: WorkflowRun, comment: string): P
   const { definition } = run;
   const agents = lastAgents(run);
   const onLines = await takeLineComments(store.db, await rootChatId(store.db, run.id));
-  const rework = reworkMessage(run, [comment, onLines].filter(Boolean).join('\n\n'));
+  const rework = reworkMessage(run, [...new Set([comment, onLines.trim()])].filter(Boolean).join('\n\n'));
   const again = new Set(agents.flatMap((id) => [id, ...descendantsOf(definition, id)]));
   for (const id of again) {
     const agent = agents.includes(id) && { rework, chatId: run.nodes[id]?.chatId };
@@ -65,15 +66,29 @@ function isOwnNode({ caller }: Actor, run: WorkflowRun): boolean {
   return caller.kind === 'workflow' && caller.chatId === run.id;
 }
 
-async function takeBack(actor: Actor, run: WorkflowRun, comment: string): Promise<boolean> {
-  const working = agentsOf(run, isUnderWay).flatMap((id) => run.nodes[id]?.chatId ?? []);
+const chatsOf = (run: WorkflowRun, agents: string[]): string[] =>
+  agents.flatMap((id) => run.nodes[id]?.chatId ?? []);
+
+/** Gets a comment to the run's agents, whatever they are doing. It gives false if the run has none that could take it. */
+async function takeBack(
+  actor: Actor,
+  run: WorkflowRun,
+  comment: string,
+  message = reworkMessage(run, comment),
+): Promise<boolean> {
+  const working = chatsOf(run, agentsOf(run, isUnderWay));
   if (working.length > 0) {
     for (const chatId of working.filter((id) => id !== actor.caller.chatId))
-      await postMessage(actor, { chatId, text: reworkMessage(run, comment) });
+      await postMessage(actor, { chatId, text: message });
     return true;
   }
-  // An agent that is yet to start works on the draft anyway.
-  if (lastAgents(run).length === 0) return agentsOf(run, ({ status }) => status === 'pending').length > 0;
+  if (lastAgents(run).length === 0) {
+    // An agent that is yet to start works on the draft anyway, and gets the comment after its prompt.
+    const pending = agentsOf(run, ({ status }) => status === 'pending').flatMap((id) => run.nodes[id] ?? []);
+    if (comment)
+      for (const state of pending) state.rework = [state.rework, comment].filter(Boolean).join('\n\n');
+    return pending.length > 0;
+  }
   // The graph may have an agent of its own for this, so the run first goes as far as it can.
   if (isOwnNode(actor, run)) run.sentBack = comment;
   else {
@@ -83,8 +98,36 @@ async function takeBack(actor: Actor, run: WorkflowRun, comment: string): Promis
   return true;
 }
 
+/** Whether the chat is that of an agent node under way, or of one of its sub-agents. */
+async function isAtWork(db: Db, run: WorkflowRun, chatId: string): Promise<boolean> {
+  if (chatsOf(run, agentsOf(run, isUnderWay)).includes(chatId)) return true;
+  const parentId = (await db.chats.get(chatId))?.parentId;
+  return parentId ? isAtWork(db, run, parentId) : false;
+}
+
 /** How a run keeps in step with the task that it works on. */
 export const taskHooks: FeatureHooks = {
+  // A draft has one agent at a time, so while a run is open, what is written in the task's chats goes to the run.
+  async takeTurn(context, chatId, text) {
+    const { db } = context;
+    const task = await taskOfChat(db, await rootChatId(db, chatId));
+    const open = task && (await openRunOfTask(db, task.id));
+    if (!open || (await isAtWork(db, open, chatId))) return undefined;
+    const refusal = new DeskhandError(
+      'run_has_task',
+      'A workflow run is working on this task. Only a plain message can go to its agent.',
+      { workflow: open.definition.name },
+    );
+    if (!text) throw refusal;
+    const agents = [...agentsOf(open, isUnderWay), ...lastAgents(open)];
+    if (task.status === 'in_review') await context.invoke('reject_task', { id: task.id, comment: text });
+    else
+      await changeRun(context, open.id, async (run) => {
+        if (!(await takeBack(context, run, text, text))) throw refusal;
+      });
+    return chatsOf(open, agents)[0] ?? chatId;
+  },
+
   async taskStage(db, taskId) {
     const run = await openRunOfTask(db, taskId);
     if (!run) return undefined;

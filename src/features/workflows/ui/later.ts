@@ -3,9 +3,13 @@ import { openRunOfTask } from '@/features/workflows/task-runs';
 import { db } from '@/kit/db';
 import { deferred, type Additions } from '@/kit/slots';
 import { readAgenda } from './agenda';
+import { RunNotice } from './run-notice';
 
 export const later: Additions = {
-  slots: { 'work.aboutTask': deferred(async () => (await import('./task-run')).TaskRun) },
+  slots: {
+    'work.aboutTask': deferred(async () => (await import('./task-run')).TaskRun),
+    'chat.aboveComposer': RunNotice,
+  },
   lists: {
     'search.kinds': [{ rank: 35, kind: 'workflow', label: 'nav.workflows', icon: Workflow }],
     'work.workers': [{ isAtWork: async (taskId) => (await openRunOfTask(db, taskId)) !== undefined }],

@@ -11,7 +11,7 @@ import {
   type WorkflowNode,
 } from '@/features/workflows/contract';
 import { RESERVED } from '@/features/workflows/graph';
-import { outputsOf } from '@/features/workflows/shapes';
+import { outputsOf } from '@/features/workflows/outputs';
 import { attempt } from '@/kit/attempt';
 import { IconButton } from '@/kit/button';
 import { Checkbox, Select } from '@/kit/field';

@@ -1,7 +1,8 @@
-import { DeskhandError, toFailure } from '@/base/errors';
+import { DeskhandError } from '@/base/errors';
 import { parseArguments } from '@/core/operations/call-request';
 import { FIELD_TYPES } from '@/features/workflows/contract';
 import { NAME } from '@/features/workflows/graph';
+import { jsonFaultIn } from '@/features/workflows/json-text';
 
 export function linesIn(text: string): string[] {
   return [
@@ -48,14 +49,8 @@ export function fieldTypesIn(text: string): Record<string, string> {
 }
 
 export function objectIn(text: string): object {
-  try {
-    JSON.parse(text.trim() ? text : '{}');
-  } catch (error) {
-    // Browsers word the fault differently, and give its position, its line or neither.
-    const [, position, given] = /position (\d+)|line (\d+)/.exec(toFailure(error).message) ?? [];
-    const line = position ? text.slice(0, Number(position)).split('\n').length : given;
-    if (line) throw new DeskhandError('bad_line', `This is not valid JSON, in line ${line}.`, { line });
-  }
+  const fault = text.trim() && jsonFaultIn(text);
+  if (fault && fault.code === 'bad_line') throw fault;
   const parsed = parseArguments(text);
   if (parsed) return parsed;
   throw new DeskhandError('not_an_object', 'This is not a JSON object.');

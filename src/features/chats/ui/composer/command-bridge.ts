@@ -3,10 +3,17 @@ import type { CommandContext } from '@/features/chats/contract';
 import { attempt } from '@/kit/attempt';
 import { parseCommand } from './commands';
 
-/** A slash command needs the composer's chat and menus, so the composer on screen lends them. */
-let lent: CommandContext | undefined;
+interface Lent extends CommandContext {
+  /** Sends a message, or runs a command. */
+  handle: (text: string, steer: boolean) => Promise<void>;
+}
 
-export function useLendCommands(context: CommandContext): void {
+/** A slash command needs the composer's chat and menus, so the composer on screen lends them. */
+let lent: Lent | undefined;
+
+export const composerOnScreen = (): Lent | undefined => lent;
+
+export function useLendCommands(context: Lent): void {
   useEffect(() => {
     lent = context;
     return () => void (lent = undefined);

@@ -26,10 +26,10 @@ async function setModel(argument: string, { chatId, open, searchModels }: Comman
   await invoke('update_chat', { chat_id: chatId, model: { providerId: provider.id, model: argument } });
 }
 
-function startNew(text: string, { navigate }: CommandContext): unknown {
+function startNew(text: string, { openChat }: CommandContext): void {
   if (location.hash.startsWith('#/chat/new')) return handBack('new', text);
   if (text) prefillNewChat(text);
-  return navigate('/chat/new');
+  openChat('new');
 }
 
 export const COMMANDS: Ranked<SlashCommand>[] = [
@@ -53,7 +53,7 @@ export const COMMANDS: Ranked<SlashCommand>[] = [
     rank: 60,
     name: 'fork',
     description: 'command.fork',
-    run: (_, { chatId, navigate }) => forkChat(chatId, navigate),
+    run: async (_, { chatId, openChat }) => openChat(await forkChat(chatId)),
   },
   { rank: 90, name: 'help', description: 'command.help', run: () => showOverlay('shortcuts') },
 ];

@@ -1,6 +1,7 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { ArrowUp, Square } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
+import { flushSync } from 'react-dom';
 import { useMatch, useNavigate } from 'react-router';
 import { rootChatId } from '@/core/chat/family';
 import type { Chat } from '@/core/chat/records';
@@ -14,10 +15,10 @@ import { useArrivals } from '@/kit/folders/working-folder';
 import { t } from '@/kit/i18n';
 import type { OpenState } from '@/kit/menu';
 import { deferred, Slot } from '@/kit/slots';
-import { useUnsent } from '@/kit/typed/use-unsent';
+import { readUnsent, useUnsent } from '@/kit/typed/use-unsent';
 import { unsentImageIds, useAttaching } from './attach';
 import { unsentAttachmentIds, UnsentAttachments } from './attachments';
-import { useLendCommands } from './command-bridge';
+import { composerOnScreen, useLendCommands } from './command-bridge';
 import { parseCommand, startNamedCommand } from './commands';
 import { handBack, messageKey } from './hand-back';
 import { AttachButton, UnsentImages } from './images';
@@ -44,6 +45,7 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
   const unsent = useUnsent(messageKey(field), { moves: true });
   const [popup, setPopup] = useState<Popup | null>(null);
   const queue = useRef(Promise.resolve());
+  const successor = useRef<typeof handle>(undefined);
   const [modelQuery, searchModels] = useState<string | null>(null);
   const imageIds = useLiveQuery(() => unsentImageIds(chatId), [chatId]) ?? [];
   const fileIds = useLiveQuery(() => unsentAttachmentIds(chatId), [chatId]) ?? [];
@@ -53,40 +55,57 @@ export function Composer({ chatId, chat, onSent }: ComposerProps): ReactElement 
   );
   const model = chat?.model ?? settings?.defaultModel ?? null;
   const isEmpty = !unsent.text.trim() && imageIds.length + fileIds.length === 0;
-  useLendCommands({ chatId, navigate, open: setPopup, searchModels });
+  const openChat = (id: string): void => flushSync(() => void navigate(`/chat/${id}`));
+  const context = { chatId, openChat, open: setPopup, searchModels };
+  useLendCommands({ ...context, handle });
+
+  /** What was typed or sent while a command was opening another chat is meant for that chat. */
+  function goOnIn(id: string): void {
+    const typedSince = readUnsent(messageKey(field));
+    unsent.setText('');
+    handBack(id, typedSince);
+    openChat(id);
+    successor.current = composerOnScreen()?.handle;
+  }
+
+  async function handle(text: string, steer: boolean): Promise<void> {
+    const parsed = (await startNamedCommand(chatId, text)) ? null : parseCommand(text);
+    if (parsed) {
+      const { command, argument } = parsed;
+      if (argument && !command.usesText && !command.choices) handBack(field, argument);
+      await command.run(argument, { ...context, openChat: goOnIn });
+      return;
+    }
+    await useArrivals.getState()[chatId];
+    await useAttaching.getState()[chatId];
+    const images = await unsentImageIds(chatId);
+    const files = await unsentAttachmentIds(chatId);
+    if (!text.trim() && images.length + files.length === 0) return;
+    const command = /^!(?![![])\s*(\S.*)/s.exec(text.trim())?.[1];
+    if (command) {
+      await invoke('run_by_hand', { chat_id: chatId, command });
+      return onSent();
+    }
+    const takenBy = await withEncodings((encodings) =>
+      invoke('send_message', {
+        chat_id: chatId,
+        text,
+        image_ids: images,
+        attachment_ids: files,
+        steer,
+        encodings,
+      }),
+    );
+    onSent();
+    if (takenBy && takenBy !== chatId && location.hash.includes(chatId)) goOnIn(takenBy);
+  }
 
   function submit(steer = false): void {
     const taken = unsent.take();
-    const handle = async (): Promise<void> => {
-      const parsed = (await startNamedCommand(chatId, taken.text)) ? null : parseCommand(taken.text);
-      if (parsed) {
-        const { command, argument } = parsed;
-        if (argument && !command.usesText && !command.choices) handBack(field, argument);
-        await command.run(argument, { chatId, navigate, open: setPopup, searchModels });
-        return;
-      }
-      await useArrivals.getState()[chatId];
-      await useAttaching.getState()[chatId];
-      const images = await unsentImageIds(chatId);
-      const files = await unsentAttachmentIds(chatId);
-      if (!taken.text.trim() && images.length + files.length === 0) return;
-      const command = /^!(?![![])\s*(\S.*)/s.exec(taken.text.trim())?.[1];
-      await (command
-        ? invoke('run_by_hand', { chat_id: chatId, command })
-        : withEncodings((encodings) =>
-            invoke('send_message', {
-              chat_id: chatId,
-              text: taken.text,
-              image_ids: images,
-              attachment_ids: files,
-              steer,
-              encodings,
-            }),
-          ));
-      onSent();
-    };
     // In order: a message must not overtake the /mode typed before it.
-    queue.current = queue.current.then(() => attempt(() => taken.until(handle())));
+    queue.current = queue.current.then(() =>
+      attempt(() => taken.until((successor.current ?? handle)(taken.text, steer))),
+    );
   }
 
   const stateOf = (name: Popup): OpenState => ({
