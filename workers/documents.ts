@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
 import { documentService } from '@/app/engine/document-service';
+import { serveEngine } from '@/base/side-workers';
 
-expose(documentService);
+serveEngine(documentService);

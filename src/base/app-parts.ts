@@ -16,6 +16,6 @@ export async function fetchPart(url: string, init?: RequestInit): Promise<Respon
 }
 
 /** The cause of a worker's `error` event, which has no message if the worker's script did not load. */
-export function workerError({ message }: ErrorEvent): Error {
+export function workerError(message: string | undefined): Error {
   return message ? new Error(message) : partMissing();
 }

@@ -1,6 +1,7 @@
 import { proxy, wrap, type Remote } from 'comlink';
 import { liveQuery } from 'dexie';
 import { DeskhandError, fromFailure, toFailure } from '@/base/errors';
+import type { AskForWorker } from '@/base/side-workers';
 import type { DrawPicture } from '@/core/documents/making/figures';
 import type { InputOf, OperationName, ValueOf } from '@/core/operations/names';
 import type { Engine, Result } from '@/core/operations/operation';
@@ -16,7 +17,19 @@ const frames: Frames = {
 };
 const drawPicture: DrawPicture = async (source) => (await import('./draw-picture')).drawPicture(source);
 
-type EngineWorker = Remote<Engine & { lendWindow: (frames: Frames, drawPicture: DrawPicture) => void }>;
+const startWorker: AskForWorker = (name, port, control) => {
+  const worker =
+    name === 'search'
+      ? new Worker(new URL('../../workers/search.ts', import.meta.url), { type: 'module' })
+      : new Worker(new URL('../../workers/documents.ts', import.meta.url), { type: 'module' });
+  worker.onerror = (event) => control.postMessage(event.message);
+  control.onmessage = () => worker.terminate();
+  worker.postMessage(null, [port]);
+};
+
+type EngineWorker = Remote<
+  Engine & { lendWindow: (frames: Frames, drawPicture: DrawPicture, startWorker: AskForWorker) => void }
+>;
 
 let engine: EngineWorker | undefined;
 
@@ -36,7 +49,7 @@ function startEngine(): EngineWorker {
       reject(new DeskhandError('engine_down', 'The engine did not start. Reload the page.'));
   });
   engine = wrap(worker);
-  void engine.lendWindow(proxy(frames), proxy(drawPicture));
+  void engine.lendWindow(proxy(frames), proxy(drawPicture), proxy(startWorker));
   return engine;
 }
 

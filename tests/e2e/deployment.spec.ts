@@ -50,6 +50,8 @@ test.describe('without an offline copy', () => {
     ['the document reader', () => call('read_file', { path: 'a.html' }), '# pear'],
   ] as const) {
     test(`a run that needs ${part} pauses for the update`, async ({ app, tab, model, work }) => {
+      // Reading ahead would start this build's search worker while the host still has it.
+      app.withheld = /\/search-[\w-]{8}\.js$/;
       await work({ 'a.html': '<h1>pear</h1>' });
       await talk(tab, model);
       app.deploy(next.root);

@@ -122,6 +122,8 @@ export class App {
   readonly served: string[] = [];
   /** Headers that the host adds to the sandbox's page. */
   sandboxHeaders: Record<string, string> = {};
+  /** Paths for which the host is too busy. */
+  withheld?: RegExp;
   private files = sirv(DIST, { dev: true });
   host!: Awaited<ReturnType<typeof listen>>;
 
@@ -171,6 +173,7 @@ export class App {
       if (!request.url?.startsWith(`${SUB_PATH}/`)) return void response.writeHead(404).end();
       request.url = request.url.slice(SUB_PATH.length);
       this.served.push(request.url);
+      if (this.withheld?.test(request.url)) return void response.writeHead(503).end();
       if (request.url === '/sw.js' && !this.offlineCopy) {
         return void response.writeHead(200, { 'content-type': 'text/javascript' }).end();
       }

@@ -1,7 +1,7 @@
-import { wrap, type Remote } from 'comlink';
+import type { Remote } from 'comlink';
 import { LRUCache } from 'lru-cache';
-import { workerError } from '@/base/app-parts';
 import { DeskhandError, fromFailure } from '@/base/errors';
+import { openSideWorker, type AskForWorker } from '@/base/side-workers';
 import type { DocumentFile, DrawnPages } from '@/core/documents/formats';
 import { hashOf } from '@/core/workspace/blobs';
 import type { documentService, Outcome } from './document-service';
@@ -12,13 +12,13 @@ const recent = new LRUCache<string, string>({ max: 4 });
 
 /** Each document gets a worker of its own, so that Stop ends a parser at once and its memory goes with it. */
 async function inWorker<Value>(
-  startWorker: () => Worker,
+  ask: AskForWorker,
   { name }: DocumentFile,
   signal: AbortSignal,
   work: (service: Remote<typeof documentService>) => Promise<Outcome<Value>>,
 ): Promise<Value> {
   signal.throwIfAborted();
-  const worker = startWorker();
+  const worker = openSideWorker<typeof documentService>('documents', ask);
   const { promise: ended, reject } = Promise.withResolvers<never>();
   const stop = (): void => reject(signal.reason);
   const timer = setTimeout(
@@ -33,9 +33,9 @@ async function inWorker<Value>(
     MAX_SECONDS * 1000,
   );
   signal.addEventListener('abort', stop);
-  worker.onerror = (event) => reject(workerError(event));
+  worker.onError = reject;
   try {
-    const answer = await Promise.race([work(wrap(worker)), ended]);
+    const answer = await Promise.race([work(worker.service), ended]);
     if ('failure' in answer) throw fromFailure(answer.failure);
     return answer.value;
   } finally {
@@ -46,22 +46,21 @@ async function inWorker<Value>(
 }
 
 export async function readInWorker(
-  startWorker: () => Worker,
+  ask: AskForWorker,
   file: DocumentFile,
   signal: AbortSignal,
 ): Promise<string> {
   const key = JSON.stringify([file.name, file.encoding, await hashOf(file.bytes)]);
-  const markdown =
-    recent.get(key) ?? (await inWorker(startWorker, file, signal, (service) => service.read(file)));
+  const markdown = recent.get(key) ?? (await inWorker(ask, file, signal, (service) => service.read(file)));
   recent.set(key, markdown);
   return markdown;
 }
 
 export function drawInWorker(
-  startWorker: () => Worker,
+  ask: AskForWorker,
   file: DocumentFile,
   pages: number[],
   signal: AbortSignal,
 ): Promise<DrawnPages> {
-  return inWorker(startWorker, file, signal, (service) => service.draw(file, pages));
+  return inWorker(ask, file, signal, (service) => service.draw(file, pages));
 }

@@ -1,6 +1,6 @@
-import { wrap, type Remote } from 'comlink';
-import { workerError } from '@/base/app-parts';
+import type { Remote } from 'comlink';
 import { DeskhandError, fromFailure } from '@/base/errors';
+import { openSideWorker, type AskForWorker, type SideWorker } from '@/base/side-workers';
 import type { Searcher } from '@/core/workspace/search/search';
 import { giveWayTo } from './quiet';
 import type { Answer, SearchService } from './search-service';
@@ -11,18 +11,15 @@ const STUCK_SECONDS = 5;
 type Query<T> = (service: Remote<SearchService>) => Promise<Answer<T>>;
 
 /** Runs one query at a time, so that ending the worker ends only the query at fault. */
-export function createWorkerSearcher(startWorker: () => Worker): Searcher {
-  let current: { worker: Worker; service: Remote<SearchService> } | undefined;
+export function createWorkerSearcher(ask: AskForWorker): Searcher {
+  let current: SideWorker<SearchService> | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
   async function run<T>(query: Query<T>, signal: AbortSignal): Promise<T> {
     signal.throwIfAborted();
     const isNew = !current;
-    if (!current) {
-      const worker = startWorker();
-      current = { worker, service: wrap(worker) };
-    }
-    const { worker, service } = current;
+    const worker = (current ??= openSideWorker('search', ask));
+    const { service } = worker;
     const { promise: ended, reject } = Promise.withResolvers<never>();
     const end = (reason: unknown): void => {
       worker.terminate();
@@ -31,7 +28,7 @@ export function createWorkerSearcher(startWorker: () => Worker): Searcher {
     };
     const onAbort = (): void => end(signal.reason);
     signal.addEventListener('abort', onAbort);
-    worker.onerror = (event) => end(workerError(event));
+    worker.onError = end;
 
     // Counted in ticks, not by the clock, so that a machine waking from sleep ends nothing.
     let silentSeconds = 0;
@@ -53,7 +50,7 @@ export function createWorkerSearcher(startWorker: () => Worker): Searcher {
       return answer.value;
     } finally {
       clearInterval(watchdog);
-      worker.onerror = null;
+      worker.onError = undefined;
       signal.removeEventListener('abort', onAbort);
     }
   }

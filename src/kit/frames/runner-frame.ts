@@ -8,8 +8,8 @@ import { POLICY } from './seal';
 const PAGE = 'runner.html';
 const PATIENCE_MS = 20_000;
 
-/** Only a classic worker from a blob may share memory here, so that imports the kernel, which is a module. */
-const WORKER = `onmessage = async ({ data, ports }) => {
+// Only a classic worker from a blob may share memory here, so these two import their code, which is a module.
+const KERNEL = `onmessage = async ({ data, ports }) => {
   onmessage = null;
   await import(URL.createObjectURL(new Blob([data], { type: 'text/javascript' }))).then(() => serve(ports[0]), (error) => {
     ports[0].postMessage({ id: 0, method: 'print', args: ['The sandbox did not start: ' + error, 0] });
@@ -17,10 +17,30 @@ const WORKER = `onmessage = async ({ data, ports }) => {
   });
 };`;
 
+const PROCESS = `onmessage = ({ data, ports }) => {
+  onmessage = null;
+  const report = postMessage.bind(self);
+  import(data).then(() => serve(ports[0])).catch((error) => report(String(error)));
+};`;
+
+/** It starts the kernel's processes too, since Firefox can deadlock when a worker starts a worker. */
 const SEALED_PAGE = `<script>
+  const urlOf = (code) => URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
+  const processUrl = urlOf(${JSON.stringify(PROCESS)});
+  function startProcess({ ports: [control] }) {
+    const worker = new Worker(processUrl);
+    worker.onmessage = ({ data }) => control.postMessage(String(data));
+    worker.onerror = (event) => {
+      event.preventDefault();
+      control.postMessage(event.message ?? 'The worker could not be started.');
+    };
+    control.onmessage = ({ data, ports }) => (data === null ? worker.terminate() : worker.postMessage(data, ports));
+  }
   onmessage = ({ data, ports }) => {
     onmessage = null;
-    new Worker(URL.createObjectURL(new Blob([${JSON.stringify(WORKER)}], { type: 'text/javascript' }))).postMessage(data, ports);
+    const kernel = new Worker(urlOf(${JSON.stringify(KERNEL)}));
+    kernel.onmessage = startProcess;
+    kernel.postMessage(data, ports);
   };
 </script>`;
 

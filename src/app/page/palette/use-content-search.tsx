@@ -25,7 +25,7 @@ function search(query: SearchQuery, onHits: (hits: Hit[]) => void): Promise<unkn
       type: 'module',
     });
     const failed = new Promise<never>(
-      (_, reject) => (worker.onerror = (event) => reject(workerError(event))),
+      (_, reject) => (worker.onerror = (event) => reject(workerError(event.message))),
     );
     shared = { search: wrap<ContentSearch>(worker), failed };
   }
