@@ -62,6 +62,6 @@ test('database work and heap in a long run', async ({ tab, model, work }) => {
     ...heap,
     work: '… after a search of every message',
     ours: await heapSize(tab.page),
-    atMost: 150 * SCALE,
+    atMost: 150,
   });
 });
