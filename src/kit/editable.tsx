@@ -13,10 +13,7 @@ import { useTyped } from './typed/use-typed';
 import { useUnsent } from './typed/use-unsent';
 import { useTask } from './use-task';
 
-interface LineProps extends Pick<
-  ComponentProps<'input'>,
-  'className' | 'maxLength' | 'placeholder' | 'required'
-> {
+interface LineProps extends Pick<ComponentProps<'input'>, 'className' | 'placeholder' | 'required'> {
   /** Grows to show all of a long text, which is still one line. */
   wraps?: boolean;
   label: string;
@@ -46,7 +43,6 @@ export function EditableLine({
       <Box
         aria-label={label}
         autoComplete="off"
-        maxLength={300}
         className={clsx(
           'w-full min-w-0 rounded-md px-2 hover:bg-hover focus:bg-raised',
           wraps ? 'field-sizing-content resize-none py-1.5' : 'h-8 text-ellipsis',
@@ -98,7 +94,6 @@ export function AddLine({ label, keep, onAdd, ...props }: AddLineProps): ReactEl
       <Input
         aria-label={label}
         placeholder={label}
-        maxLength={300}
         value={text}
         onChange={(event) => setText(event.target.value)}
         {...props}
@@ -160,7 +155,6 @@ export function MarkdownSection({
         aria-label={title}
         autoFocus
         className="field-sizing-content max-h-[60dvh] min-h-28"
-        maxLength={100_000}
         value={typed.values.text}
         onChange={(event) => type(event.target.value)}
         onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && save()}

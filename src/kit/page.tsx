@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import type { LucideIcon } from 'lucide-react';
 import { useId, useState, type ReactElement, type ReactNode } from 'react';
 import { Link } from 'react-router';
@@ -93,7 +94,7 @@ export function LinkRow({
       <Link to={to} className="flex h-9 min-w-0 flex-1 basis-40 items-center gap-2 pl-3">
         <Icon className={colour} />
         <span className="truncate">{title}</span>
-        <span className="flex-1 truncate text-muted max-sm:hidden">{detail}</span>
+        <span className={clsx('flex-1 truncate text-muted', children && 'max-sm:hidden')}>{detail}</span>
       </Link>
       <span className="ml-auto flex max-w-full items-center gap-2 py-1 pl-3 empty:hidden">{children}</span>
     </li>

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import type { Locator } from '@playwright/test';
 import { expect, test } from '../support/app';
 import { drop } from '../support/browser';
-import { operationsOf } from '../support/furnish';
+import { operationsOf, verdict } from '../support/furnish';
 import { call, say } from '../support/model-server';
 import { asPhone } from '../support/touch';
 
@@ -148,6 +148,38 @@ test.describe('off the main path', { tag: '@slow' }, () => {
     await tab.page.getByRole('dialog').getByLabel('Passphrase').fill('correct horse');
     await tab.page.keyboard.press('Enter');
     await expect.poll(() => tab.rows('gitHosts')).toHaveLength(1);
+  });
+
+  test('an evaluation that a locked key stopped is unlocked in place, and then goes on', async ({
+    tab,
+    model,
+  }) => {
+    const act = await operationsOf(tab);
+    const { id } = await act('create_idea', { title: 'Gift cards' });
+    const evaluation = tab.page.getByRole('region', { name: 'Evaluation', exact: true });
+    await act('set_passphrase', { passphrase: 'correct horse' });
+    await tab.go(`/ideas/${id}`);
+    await tab.page.reload();
+    await tab.button('Evaluate').click();
+    model.will(say('Yes.'), say('No.'), verdict());
+    await evaluation.getByRole('button', { name: 'Unlock' }).click();
+    await tab.page.getByRole('dialog').getByLabel('Passphrase').fill('correct horse');
+    await tab.page.keyboard.press('Enter');
+    await expect(evaluation).toContainText('Worth it.');
+  });
+
+  test('a chat whose folder was away goes on once it is back', async ({ tab, model, work }) => {
+    const folder = await work({});
+    model.will(call('write_file', { path: 'a.txt', content: 'a' }), say('Written.'));
+    await tab.send('Go');
+    await expect(tab.button('Approve')).toBeVisible();
+    fs.renameSync(folder.root, `${folder.root}-away`);
+    await tab.button('Approve').click();
+    await expect(tab.button('Choose the folder…')).toBeVisible();
+    fs.renameSync(`${folder.root}-away`, folder.root);
+    await tab.button('Try again').click();
+    await tab.answered('Written.');
+    expect(folder.read('a.txt')).toBe('a');
   });
 
   test('a finger reaches a line’s comment, and what a mouse sees on hover', async ({ tab, model, work }) => {

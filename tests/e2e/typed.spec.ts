@@ -47,6 +47,27 @@ test.describe('what is typed', { tag: '@slow' }, () => {
     await expect.poll(() => stored(tab)).not.toContain('Regrettable');
   });
 
+  test('past a field’s limit is refused and stays whole, instead of being cut', async ({ app }) => {
+    const tab = await app.open('/tasks');
+    const long = 'word '.repeat(70) + 'end';
+    const act = await operationsOf(tab);
+    const { id } = await act('create_task', { title: 'Paint' });
+    for (const [route, name] of [
+      ['/tasks', 'Add a task'],
+      ['/ideas', 'Capture an idea'],
+      ['/projects', 'Project name'],
+      ['/knowledge', 'New knowledge base'],
+      [`/tasks/${id}`, 'Title'],
+    ]) {
+      await tab.go(route);
+      await tab.page.reload();
+      await field(tab, name).fill(long);
+      await field(tab, name).press('Enter');
+      await expect(tab.page.getByRole('alert').first(), name).toContainText(/\d00 characters/);
+      await expect(field(tab, name)).toHaveValue(long);
+    }
+  });
+
   test('stays in memory if it holds a token or is too long, and the browser then asks', async ({ app }) => {
     const tab = await app.open('/chat/new');
     const asksFirst = () =>

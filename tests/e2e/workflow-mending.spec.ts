@@ -66,13 +66,33 @@ test(
     await tab.main.getByRole('link', { name: 'Renew a' }).click();
     await expect(tab.button('Status: In review')).toBeVisible();
 
+    const { projectId } = (await tab.rows('tasks'))[0];
+    await tab.go(`/projects/${projectId}`);
+    await tab.page.getByRole('button', { name: /trash/ }).click();
+    const [run] = await tab.rows('workflowRuns');
+    await tab.go(`/workflows/${run.workflowId}/${run.id}`);
+    await tab.button('Restore its task and resume').click();
+    await tab.main.getByRole('link', { name: 'Renew a' }).click();
+    await expect(tab.page.getByRole('combobox', { name: 'Project' })).toHaveValue(projectId);
+
+    await tab.go(`/chat/${run.nodes.implement.chatId}`);
+    await expect(tab.main).toContainText('What you write here goes to its agent.');
+    model.will(...round('newest\n'));
+    await tab.send('Newest, please');
+    await tab.answered('It says newest');
+    await expect(tab.page.getByRole('button', { name: /^Changes/ })).toContainText('1');
+    await tab.main.getByRole('link', { name: 'Open the run' }).click();
+    await expect(status(tab)).toHaveText('Waiting');
+    await tab.main.getByRole('link', { name: 'Renew a' }).click();
+    await expect(tab.main).toContainText('It says newest');
+
     own.write({ 'a.txt': 'mine\n' });
     await tab.button('Apply to the folder').click();
     await tab.button('Compare the draft with the disk').click();
     await expect(tab.button('Compare the draft with the disk')).toBeHidden();
     await tab.button('Apply to the folder').click();
     await expect(tab.button('Status: Done')).toBeVisible();
-    expect([own.read('a.txt'), other.read('a.txt')]).toEqual(['newer\n', 'other\n']);
+    expect([own.read('a.txt'), other.read('a.txt')]).toEqual(['newest\n', 'other\n']);
   },
 );
 

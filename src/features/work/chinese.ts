@@ -29,7 +29,7 @@ export const work: Chinese = {
     evaluate_idea: '用模型评估想法：先写支持和反对的理由，再给出带评分的结论。',
     cancel_evaluation: '终止正在进行的想法评估。',
     delete_task: '把任务及其子任务放入回收站。',
-    restore_task: '从回收站恢复任务，连同随它删除的子任务。',
+    restore_task: '从回收站恢复任务，连同它的子任务，以及与它一起删除的项目或父任务。',
     delete_project: '把项目及其任务放入回收站。它的文件夹、对话和想法会保留。',
     restore_project: '从回收站恢复项目，连同随它删除的任务。',
     delete_idea: '把想法放入回收站。',

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Failure } from '@/base/errors';
 import { Button } from '@/kit/button';
@@ -32,13 +32,21 @@ export function WhichFolder(): ReactElement {
   );
 }
 
-export function WhichFolderNotice({ chatId, failure }: { chatId: string; failure: Failure }): ReactElement {
+interface NoticeProps {
+  chatId: string;
+  failure: Failure;
+  /** Other ways on. */
+  children?: ReactNode;
+}
+
+export function WhichFolderNotice({ chatId, failure, children }: NoticeProps): ReactElement {
   const asked = { ...failure, details: { ...failure.details, chat: chatId } };
   return (
     <Notice tone="warn" text={describeFailure(failure)}>
       <Button variant="primary" onClick={() => askWhichFolder({ failure: asked })}>
         {t('folders.sayWhich')}
       </Button>
+      {children}
     </Notice>
   );
 }

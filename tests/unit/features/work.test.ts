@@ -231,6 +231,25 @@ test('what is erased is in no table, but for file contents that another chat nee
   expect(JSON.stringify(await db.audit.toArray())).toContain('kept');
 });
 
+test('a task comes back from the trash with the project or the parent that it went with', async () => {
+  const { user, db } = await startEngine();
+  const project = await user('create_project', { name: 'Shop' });
+  const parent = await user('create_task', { title: 'Parent', project_id: project.id });
+  const child = await user('create_task', { title: 'Child', project_id: project.id, parent_id: parent.id });
+  for (const [name, id, told] of [
+    ['delete_project', project.id, 'Shop'],
+    ['delete_task', parent.id, 'Parent'],
+  ]) {
+    await user(name, { id });
+    await user('restore_task', { id: child.id });
+    const all = [...(await db.projects.toArray()), ...(await db.tasks.toArray())];
+    expect(
+      all.map(({ deletedAt }) => deletedAt),
+      told,
+    ).toEqual([null, null, null]);
+  }
+});
+
 test('sub-agents run at once with fresh contexts, and stop with their parent', async () => {
   const engine = await startEngine();
   const { user, model, db, chatId } = engine;

@@ -92,7 +92,6 @@ export function CommentForm({ chatId, spot, located, autoFocus, onFocus, onClose
         rows={2}
         aria-label={t('review.comment')}
         placeholder={t('review.commentHint')}
-        maxLength={10_000}
         value={text}
         onChange={({ target }) => setText(target.value)}
         onKeyDown={({ key, ctrlKey, metaKey }) => {

@@ -62,7 +62,6 @@ function Approval({ call }: { call: Call }): ReactElement {
             aria-label={t('approval.reason')}
             placeholder={t('approval.reasonHint')}
             className="h-7! flex-1 basis-52"
-            maxLength={10_000}
             value={reason}
             onChange={(event) => setReason(event.target.value)}
             onKeyDown={({ key, nativeEvent }) =>

@@ -51,8 +51,8 @@ function RestNotice({
   run: Run;
   hasQueue: boolean;
 }): ReactElement | null {
-  const resume = (label: string): ReactElement => (
-    <Button variant="primary" onClick={() => act('resume_run', { chat_id: chatId })}>
+  const resume = (label: string, variant: 'primary' | 'plain' = 'primary'): ReactElement => (
+    <Button variant={variant} onClick={() => act('resume_run', { chat_id: chatId })}>
       {label}
     </Button>
   );
@@ -77,7 +77,14 @@ function RestNotice({
   if (state.reason === 'part_missing') return <MissingPartNotice resume={resume(t('run.continue'))} />;
   if (state.reason === 'chat_cap' || state.reason === 'day_cap')
     return <CapNotice chatId={chatId} reason={state.reason} />;
-  if (state.reason === 'which_folder') return <WhichFolderNotice chatId={chatId} failure={state.failure} />;
+  if (state.reason === 'which_folder') {
+    return (
+      <WhichFolderNotice chatId={chatId} failure={state.failure}>
+        {/* It may be back where it was, as when a drive is plugged in again. */}
+        {state.failure.code === 'folder_missing' && resume(t('common.tryAgain'), 'plain')}
+      </WhichFolderNotice>
+    );
+  }
   if (state.reason === 'reconnect') {
     return (
       <Notice tone="warn" text={t('errors.lapsed_grant', { folder: state.folder })}>

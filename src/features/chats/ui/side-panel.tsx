@@ -4,6 +4,7 @@ import { useLiveQuery } from 'dexie-react-hooks';
 import { FileDiff, Maximize2, Minimize2, X } from 'lucide-react';
 import { useEffect, useLayoutEffect, useState, type ReactElement } from 'react';
 import { create } from 'zustand';
+import { rootChatId } from '@/core/chat/family';
 import { itemsOf } from '@/core/workspace/draft/items';
 import { Button, IconButton } from '@/kit/button';
 import { db } from '@/kit/db';
@@ -37,7 +38,7 @@ function offerPanel(chatId: string, tab: string): void {
 export function PanelButton({ chatId }: { chatId: string }): ReactElement {
   const open = usePanel((panels) => panels[chatId] === 'changes');
   const count = useLiveQuery(
-    async () => itemsOf(await db.drafts.where({ chatId }).toArray()).length,
+    async () => itemsOf(await db.drafts.where({ chatId: await rootChatId(db, chatId) }).toArray()).length,
     [chatId],
   );
   const reviewing = useLiveQuery(async () => (await db.chats.get(chatId))?.mode === 'review', [chatId]);

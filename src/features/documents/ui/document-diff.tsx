@@ -9,7 +9,8 @@ import { Dialog } from '@/kit/dialog';
 import { DiffBody } from '@/kit/diff/diff-body';
 import { diffOf } from '@/kit/diff/diff-lines';
 import { invoke } from '@/kit/engine';
-import { describeFailure, t } from '@/kit/i18n';
+import { t } from '@/kit/i18n';
+import { LoadFailure } from '@/kit/load-failure';
 import type { Slots } from '@/kit/slots';
 import { Loading } from '@/kit/states';
 import { useFromDisk } from '@/kit/use-files';
@@ -29,12 +30,12 @@ async function sideOf(name: string, version: Version): Promise<Side | null> {
 export function DocumentDiff({ path, before, after, split }: Slots['diff.document']): ReactElement {
   const name = baseName(path);
   const [shown, show] = useState<Side | null>(null);
-  const { value, failure } = useFromDisk(`${before}:${after}`, async () => {
+  const { value, failure, reload } = useFromDisk(`${before}:${after}`, async () => {
     const [old, made] = await Promise.all([sideOf(name, before), sideOf(name, after)]);
     const encoded = (side: Side | null): Bytes | null => side && new TextEncoder().encode(`${side.text}\n`);
     return { old, made, diff: diffOf(encoded(old), encoded(made)) };
   });
-  if (failure) return <p className="px-3 pb-2 text-warn">{describeFailure(failure)}</p>;
+  if (failure) return <LoadFailure failure={failure} reload={reload} />;
   if (!value) return <Loading />;
   const { old, made, diff } = value;
   return (

@@ -68,7 +68,7 @@ export function PullRequestDialog({
         {plan && (
           <>
             <Field label={t(plan.open ? 'git.description' : 'git.title')}>
-              <Input autoFocus maxLength={250} {...typed.bind('title')} />
+              <Input autoFocus {...typed.bind('title')} />
             </Field>
             {!plan.open && (
               <>

@@ -41,7 +41,7 @@ export function TextForm({ baseId, source, taken = [], onClose }: TextFormProps)
     >
       {!source && (
         <Field label={t('knowledge.name')} hint={clash ? t('knowledge.nameTaken') : undefined}>
-          <Input maxLength={300} {...typed.bind('name')} />
+          <Input {...typed.bind('name')} />
         </Field>
       )}
       <Field label={t('memory.text')}>

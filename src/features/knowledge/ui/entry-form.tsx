@@ -32,7 +32,7 @@ export function EntryForm({ heading, keep, start, onSave, onClose }: EntryFormPr
       onClose={onClose}
     >
       <Field label={t('memory.title')}>
-        <Input maxLength={200} {...typed.bind('title')} />
+        <Input {...typed.bind('title')} />
       </Field>
       <Field label={t('memory.text')}>
         <Textarea rows={7} {...typed.bind('body')} />

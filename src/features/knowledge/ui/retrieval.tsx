@@ -105,7 +105,6 @@ export function Retrieval({ base }: { base: KnowledgeBase }): ReactElement {
       >
         <SearchField
           label={t('knowledge.query')}
-          maxLength={2000}
           value={query}
           onChange={(text) => asked.set({ query: text })}
         />

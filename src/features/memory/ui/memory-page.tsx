@@ -52,7 +52,7 @@ function NewNote({ projectId, notes, onClose }: NewNoteProps): ReactElement {
       onClose={onClose}
     >
       <Field label={t('memory.title')} hint={taken && t('errors.note_exists', { title: taken.title })}>
-        <Input maxLength={80} {...typed.bind('title')} />
+        <Input {...typed.bind('title')} />
       </Field>
       <Field label={t('memory.text')} hint={t('memory.notesHint')}>
         <Textarea rows={10} {...typed.bind('text')} />

@@ -180,7 +180,7 @@ export function ProviderForm({ provider, preset, isFirst }: ProviderFormProps): 
       </div>
       <div className="grid gap-5 sm:grid-cols-2">
         <Field label={t('providers.name')}>
-          <Input maxLength={100} {...bind('name')} />
+          <Input {...bind('name')} />
         </Field>
         <Field label={t('providers.format')}>
           <Select

@@ -1,7 +1,7 @@
 import { found } from '@/base/errors';
 import { stop } from '@/core/agent/runs';
 import { defineOperation, type Context } from '@/core/operations/operation';
-import { BOARD, tasksWhere, type Task } from '@/features/work/contract';
+import { BOARD, tasksWhere, type Project, type Task } from '@/features/work/contract';
 import type { Store } from '@/store/store';
 import { projectOfFolder } from './project-folders';
 import { idInput, live, withChanges } from './records';
@@ -38,6 +38,21 @@ async function restoreTasks(store: Store, causeId: string, others: Task[] = []):
   );
 }
 
+async function bringBack(
+  store: Store,
+  project: Project,
+): Promise<{ text: string; value: { lostFolder: boolean } }> {
+  const { db } = store;
+  const holder = project.folderId === null ? undefined : await projectOfFolder(db, project.folderId);
+  const lostFolder = holder !== undefined && holder.id !== project.id;
+  await db.projects.put(
+    withChanges(store, project, { deletedAt: null, ...(lostFolder && { folderId: null, scan: null }) }),
+  );
+  await restoreTasks(store, project.id);
+  const note = lostFolder ? `\nIt has no folder now, since “${holder.name}” has bound it.` : '';
+  return { text: `Restored ${project.id} ${project.name}${note}`, value: { lostFolder } };
+}
+
 const deleteTask = defineOperation({
   ...TRASHING,
   name: 'delete_task',
@@ -52,15 +67,22 @@ const deleteTask = defineOperation({
 const restoreTask = defineOperation({
   ...TRASHING,
   name: 'restore_task',
-  description: 'Bring a task back from the trash, with the subtasks that went with it.',
+  description:
+    'Bring a task back from the trash, with its subtasks, and the project or parent task that it went with.',
   async run({ id }, context) {
     const stored = await context.db.tasks.get(id);
     const task = found(
       stored?.planId === BOARD || context.caller.kind === 'user' ? stored : undefined,
       'task',
     );
-    await restoreTasks(context, id, [task]);
-    return { text: `Restored ${id} ${task.title}` };
+    const text = `Restored ${id} ${task.title}`;
+    // By itself it would be in no project, and erasing what it went with would take its subtasks.
+    const causeId = task.deletedWith;
+    const project = causeId && (await context.db.projects.get(causeId));
+    if (project) return { text: `${text}\n${(await bringBack(context, project)).text}` };
+    const parent = causeId && (await context.db.tasks.get(causeId));
+    await restoreTasks(context, parent ? parent.id : id, [parent || task]);
+    return { text: parent ? `${text}\nRestored ${parent.id} ${parent.title}` : text };
   },
 });
 
@@ -81,18 +103,7 @@ const restoreProject = defineOperation({
   ...TRASHING,
   name: 'restore_project',
   description: 'Bring a project back from the trash, with the tasks that went with it.',
-  async run({ id }, context) {
-    const { db } = context;
-    const project = found(await db.projects.get(id), 'project');
-    const holder = project.folderId === null ? undefined : await projectOfFolder(db, project.folderId);
-    const lostFolder = holder !== undefined && holder.id !== id;
-    await db.projects.put(
-      withChanges(context, project, { deletedAt: null, ...(lostFolder && { folderId: null, scan: null }) }),
-    );
-    await restoreTasks(context, id);
-    const note = lostFolder ? `\nIt has no folder now, since “${holder.name}” has bound it.` : '';
-    return { text: `Restored ${id} ${project.name}${note}`, value: { lostFolder } };
-  },
+  run: async ({ id }, context) => bringBack(context, found(await context.db.projects.get(id), 'project')),
 });
 
 const deleteIdea = defineOperation({

@@ -65,7 +65,6 @@ function Decision({
         rows={2}
         aria-label={t('workflow.comment')}
         placeholder={t('workflow.comment')}
-        maxLength={10_000}
         {...typed.bind('comment')}
       />
       {until && <p className="text-xs text-muted">{t('workflow.until', { time: formatTime(until) })}</p>}

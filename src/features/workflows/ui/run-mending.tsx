@@ -66,9 +66,10 @@ async function giveFolder(shown: ShownRun, { folderId, writable }: NamedChoice):
 }
 
 function settingsFor({ code }: Failure): { to: string; label: string } | undefined {
-  if (hasRemedy(code, 'settings')) return { to: '/settings/providers', label: t('settings.providers') };
+  if (code === 'price_unknown' || hasRemedy(code, 'settings'))
+    return { to: '/settings/providers', label: t('settings.providers') };
   if (code === 'denied') return { to: '/settings/tools', label: t('nav.settings') };
-  const isCap = code === 'chat_cap' || code === 'day_cap' || code === 'price_unknown';
+  const isCap = code === 'chat_cap' || code === 'day_cap';
   return isCap ? { to: '/settings/models', label: t('nav.settings') } : undefined;
 }
 
@@ -149,7 +150,16 @@ export function RunMending({ shown }: { shown: ShownRun }): ReactElement | null 
     }
     if (failure?.code === 'folder_missing' || failure?.code === 'folder_unknown') {
       const asked = { ...failure, details: { ...failure.details, chat: chatId } };
-      return button(t('folders.sayWhich'), () => askWhichFolder({ failure: asked, onAnswer: goOn }));
+      return (
+        <>
+          {button(t('folders.sayWhich'), () => askWhichFolder({ failure: asked, onAnswer: goOn }))}
+          {failure.code === 'folder_missing' && (
+            <Button disabled={busy} onClick={goOn}>
+              {t('common.tryAgain')}
+            </Button>
+          )}
+        </>
+      );
     }
     return button(t(isTrashed && status === 'cancelled' ? 'workflow.restoreAndResume' : 'run.resume'), goOn);
   }

@@ -20,7 +20,6 @@ export function TitleInput({ chat, onDone }: { chat: Chat; onDone: () => void })
     <div>
       <Input
         aria-label={t('chats.title')}
-        maxLength={200}
         autoFocus
         {...typed.bind('title')}
         onFocus={(event) => event.target.select()}

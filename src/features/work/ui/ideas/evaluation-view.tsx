@@ -1,15 +1,14 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import type { ReactElement } from 'react';
-import { Link } from 'react-router';
-import { hasRemedy } from '@/base/error-codes';
 import { meanScore, type Evaluation, type Verdict } from '@/features/work/contract';
 import { evaluationsOf } from '@/features/work/links';
-import { act } from '@/kit/attempt';
+import { act, remedyFor } from '@/kit/attempt';
 import { Badge, type Tone } from '@/kit/badge';
-import { Button, buttonClass } from '@/kit/button';
+import { Button } from '@/kit/button';
 import { db } from '@/kit/db';
 import { Fold } from '@/kit/fold';
 import { formatTime, t } from '@/kit/i18n';
+import { MendButton } from '@/kit/load-failure';
 import { Markdown } from '@/kit/markdown/markdown';
 import { describeModelFailure } from '@/kit/models/model-failure';
 import { Notice } from '@/kit/notice';
@@ -26,11 +25,16 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactElement {
   );
 }
 
+interface EvaluationProps {
+  evaluation: Evaluation;
+  /** Evaluates the idea anew. Only the latest evaluation has it, and offers to mend its failure. */
+  again?: () => void;
+}
+
 function Outcome({
   evaluation: { state, ideaId, caseFor, caseAgainst, createdAt },
-}: {
-  evaluation: Evaluation;
-}): ReactElement {
+  again,
+}: EvaluationProps): ReactElement {
   switch (state.status) {
     case 'running':
       return (
@@ -45,11 +49,7 @@ function Outcome({
     case 'failed':
       return (
         <Notice tone="warn" text={describeModelFailure(state.failure)}>
-          {hasRemedy(state.failure.code, 'settings') && (
-            <Link to="/settings/providers" className={buttonClass()}>
-              {t('settings.providers')}
-            </Link>
-          )}
+          {again && remedyFor(state.failure, again) && <MendButton failure={state.failure} again={again} />}
         </Notice>
       );
     case 'done':
@@ -73,14 +73,12 @@ function Outcome({
 
 export function EvaluationView({
   evaluation,
+  again,
   open,
-}: {
-  evaluation: Evaluation;
-  open?: boolean;
-}): ReactElement {
+}: EvaluationProps & { open?: boolean }): ReactElement {
   return (
     <>
-      <Outcome evaluation={evaluation} />
+      <Outcome evaluation={evaluation} again={again} />
       <div className="grid gap-x-6 md:grid-cols-2 *:min-w-0">
         {(['caseFor', 'caseAgainst'] as const).map(
           (side) =>

@@ -80,7 +80,6 @@ function Details({ idea }: { idea: Idea }): ReactElement {
             keep={`${id}:tags`}
             label={t('ideas.tags')}
             placeholder={t('ideas.tags')}
-            maxLength={1100}
             className="flex-1 basis-40 border"
             value={idea.tags.map((tag) => `#${tag}`).join(' ')}
             onSave={(text) => invoke('update_idea', { id, tags: parseTags(text) })}
@@ -119,7 +118,7 @@ function Details({ idea }: { idea: Idea }): ReactElement {
       />
       <Section title={t('ideas.evaluation')}>
         {latest ? (
-          <EvaluationView key={latest.id} evaluation={latest} open />
+          <EvaluationView key={latest.id} evaluation={latest} again={() => start(evaluate)} open />
         ) : (
           <p className="text-muted">{t('ideas.notEvaluated')}</p>
         )}

@@ -42,7 +42,7 @@ export function PromoteDialog({
       onClose={onClose}
     >
       <Field label={t('projects.name')}>
-        <Input maxLength={300} {...typed.bind('name')} />
+        <Input {...typed.bind('name')} />
       </Field>
       <Field label={t('ideas.firstTasks')} hint={t('common.oneALine')}>
         <Textarea {...typed.bind('lines')} />

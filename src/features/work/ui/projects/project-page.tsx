@@ -53,7 +53,6 @@ function Details({ project }: { project: Project }): ReactElement {
             keep={`${id}:group`}
             label={t('projects.group')}
             placeholder={t('projects.group')}
-            maxLength={100}
             className="max-w-40 flex-1 basis-24 border"
             value={project.group}
             onSave={(group) => invoke('update_project', { id, group })}

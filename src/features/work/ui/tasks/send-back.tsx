@@ -35,7 +35,6 @@ export function SendBack({
         rows={2}
         aria-label={t('tasks.comments')}
         placeholder={t('tasks.commentsHint')}
-        maxLength={10_000}
         {...typed.bind('text')}
         onKeyDown={({ key, ctrlKey, metaKey }) =>
           key === 'Enter' && (ctrlKey || metaKey) && isReady && send()

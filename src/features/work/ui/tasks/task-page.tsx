@@ -37,7 +37,6 @@ function Criteria({ task: { id, criteria } }: { task: Task }): ReactElement {
               wraps
               keep={`${id}:criterion:${criterion}`}
               label={t('tasks.criterion')}
-              maxLength={2000}
               value={criterion}
               onSave={(text) => replace(criterion, text)}
             />
@@ -52,7 +51,6 @@ function Criteria({ task: { id, criteria } }: { task: Task }): ReactElement {
       <AddLine
         keep={`${id}:new-criterion`}
         label={t('tasks.addCriterion')}
-        maxLength={2000}
         onAdd={(text) => editCriteria(id, (stored) => [...stored, text])}
       />
     </Section>
