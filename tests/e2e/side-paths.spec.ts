@@ -182,6 +182,15 @@ test.describe('off the main path', { tag: '@slow' }, () => {
     expect(folder.read('a.txt')).toBe('a');
   });
 
+  test('a chat whose provider was removed shows that it has no model', async ({ tab, model }) => {
+    const act = await operationsOf(tab);
+    model.will(say('Hello.'));
+    await tab.send('Hi');
+    await tab.answered('Hello.');
+    await act('delete_provider', { id: (await tab.rows('providers'))[0].id });
+    await expect(tab.button('No model')).toBeVisible();
+  });
+
   test('a finger reaches a line’s comment, and what a mouse sees on hover', async ({ tab, model, work }) => {
     await work({});
     model.will(call('write_file', { path: 'AGENTS.md', content: 'Be kind.\n' }), say('Written.'));

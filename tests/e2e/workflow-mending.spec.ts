@@ -107,7 +107,7 @@ test(
         { id: 'rate', type: 'prompt', prompt: 'Rate it', fields: { score: 'number' } },
         { id: 'file', type: 'operation', name: 'create_task', input: { title: 'Score {{rate.scor}}' } },
         { id: 'ask', type: 'decision', question: 'Drop it?', options: ['Yes', 'No'] },
-        { id: 'drop', type: 'operation', name: 'delete_task', input: { id: '{{file.value.ID}}' } },
+        { id: 'drop', type: 'operation', name: 'delete_task', input: { id: '{{file.value.dependsOn[0]}}' } },
       ],
       edges: [
         { from: 'rate', to: 'file', when: 'rate.score >= 7 && rate.score <= 10 && 10 - rate.score < 5' },

@@ -35,14 +35,13 @@ function useEfforts(
 export function ModelMenu({ chatId, model, effort, onSearch, ...state }: ModelMenuProps): ReactElement {
   const navigate = useNavigate();
   const providers = useLiveQuery(() => db.providers.toArray());
-  const { offered, sent } = useEfforts(
-    effort || state.open ? providers?.find(({ id }) => id === model?.providerId) : undefined,
-    model?.model,
-    effort,
-  );
+  const own = providers?.find(({ id }) => id === model?.providerId);
+  // A chat still names its model after the provider was removed, but nothing can be sent to it.
+  const name = providers && !own ? undefined : model?.model;
+  const { offered, sent } = useEfforts(effort || state.open ? own : undefined, model?.model, effort);
   const trigger = (
     <Button variant="ghost" icon={Cpu} className="min-w-0">
-      <span className="truncate">{model?.model ?? t('composer.noModel')}</span>
+      <span className="truncate">{name ?? t('composer.noModel')}</span>
       {sent && <span className="text-xs font-normal">{t(`effort.${sent}`)}</span>}
     </Button>
   );
