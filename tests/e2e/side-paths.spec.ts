@@ -199,6 +199,8 @@ test.describe('off the main path', { tag: '@slow' }, () => {
     await tab.answered('Written.');
     const touch = await asPhone(tab.page);
     await touch(tab.page.getByRole('button', { name: /^Changes/ }).first());
+    // The checks load after the diff, and move it down.
+    await expect(tab.page.getByText('No checks are set up')).toBeVisible();
     const comment = tab.button('Comment on line 1');
     await expect(comment).toHaveCSS('opacity', '1');
     await touch(comment);

@@ -18,10 +18,8 @@ export async function throughScreens(tab: Tab, model: ModelServer, folder: TestF
 
   /** Clicks, and waits until the list of discards has changed by that many. */
   async function moveDiscards(button: typeof bringBack, by: number) {
-    await expect(bringBack).toHaveCount(
-      (await tab.rows('discards')).filter((row) => row.chatId === chatId()).length,
-    );
-    const before = await bringBack.count();
+    const before = (await tab.rows('discards')).filter((row) => row.chatId === chatId()).length;
+    await expect(bringBack).toHaveCount(before);
     await button.click();
     await expect(bringBack).toHaveCount(before + by);
   }

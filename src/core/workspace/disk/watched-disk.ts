@@ -18,10 +18,13 @@ interface Listing {
   stale: boolean;
   /** Names that were reported as changed. A program can keep a file's size and date as it rewrites it. */
   changed: Set<string>;
+  /** The names of the directories in it, while they are known. A report does not say what has disappeared. */
+  directories?: Set<string>;
 }
 
 interface ChangeRecord {
   type: string;
+  changedHandle?: FileSystemHandle | null;
   relativePathComponents: string[];
   relativePathMovedFrom?: string[] | null;
 }
@@ -83,7 +86,14 @@ class Listings {
     };
     this.known.set(path, listing);
     for (let branch = path; branch !== '/'; branch = parentOf(branch)) this.branches.add(branch);
-    listing.entries.catch(() => (listing.stale = true));
+    listing.entries.then(
+      (entries) => {
+        if (listing.stale) return;
+        const directories = entries?.filter(({ kind }) => kind === 'directory');
+        listing.directories = new Set(directories?.map(({ name }) => name));
+      },
+      () => (listing.stale = true),
+    );
     return listing.entries;
   }
 
@@ -104,6 +114,31 @@ class Listings {
     if (!listing) return;
     listing.stale = true;
     this.revision = ++revisions;
+  }
+
+  /**
+   * On Linux, whenever a directory appears or goes, Chromium watches everything below its parent anew, and drops what
+   * happens there meanwhile. A `git switch` loses reports in that way. This report comes after the gap.
+   */
+  private doubt(parent: string): void {
+    if (parentOf(parent) === '/') this.reported = [];
+    else this.reported.push(parent);
+    if (!this.branches.has(parent)) return;
+    for (const [directory, listing] of this.known) {
+      if (directory !== parent && !isInside(directory, parent)) continue;
+      [listing.stale, listing.directories] = [true, undefined];
+    }
+    this.revision = ++revisions;
+  }
+
+  private hear(path: string, { type, changedHandle }: ChangeRecord): void {
+    const parent = parentOf(path);
+    const mayBeDirectory =
+      type === 'disappeared'
+        ? (this.known.get(parent)?.directories?.has(baseName(path)) ?? true)
+        : type !== 'modified' && changedHandle?.kind !== 'file';
+    this.forget(path);
+    if (mayBeDirectory) this.doubt(parent);
   }
 
   close(): void {
@@ -137,9 +172,10 @@ class Listings {
   private async watch(root: string): Promise<boolean> {
     try {
       this.observer = new FileSystemObserver((records) => {
-        for (const { type, relativePathComponents: to, relativePathMovedFrom: from } of records) {
+        for (const record of records) {
+          const { type, relativePathComponents: to, relativePathMovedFrom: from } = record;
           if (type === 'errored' || type === 'unknown') this.close();
-          else for (const names of from ? [to, from] : [to]) this.forget([root, ...names].join('/'));
+          else for (const names of from ? [to, from] : [to]) this.hear([root, ...names].join('/'), record);
         }
       });
       await this.observer.observe(await directoryHandle(this.folder, root), { recursive: true });
