@@ -73,12 +73,17 @@ export function rewrite(
   isModule: boolean,
   nameOf: (specifier: string) => string,
 ): string {
-  if (!/\b(location|import|export)\b/.test(code)) return code;
+  const words = Array.from(code.matchAll(/\b(location|import|export)\b/g), ({ index }) => index);
+  if (words.length === 0) return code;
+  const isWord = new Uint8Array(code.length);
+  for (const index of words) isWord[index] = 1;
   const edits: Edit[] = [];
   function visit(node: unknown, isWrappable: boolean): void {
     if (Array.isArray(node)) return node.forEach((child) => visit(child, isWrappable));
     if (typeof node !== 'object' || !node || !('type' in node)) return;
     const own = node as Node;
+    // Most of a bundle has none of the words, and so needs no edit.
+    if (!isWord.subarray(own.start, own.end).includes(1)) return;
     // A call in these places would change what is constructed, or where an optional chain stops.
     const isChain =
       own.type === 'MemberExpression' &&
