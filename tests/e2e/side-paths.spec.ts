@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Locator } from '@playwright/test';
 import { expect, test } from '../support/app';
+import { settle } from '../support/axe';
 import { drop } from '../support/browser';
 import { operationsOf, verdict } from '../support/furnish';
 import { call, say } from '../support/model-server';
@@ -217,6 +218,7 @@ test.describe('off the main path', { tag: '@slow' }, () => {
 
     await tab.go('/home');
     const bar = tab.main.locator('rect:has(title)');
+    await settle(tab.page);
     await touch(bar);
     await toast(await bar.textContent());
   });
