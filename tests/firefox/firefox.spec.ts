@@ -142,9 +142,9 @@ test('a file is edited and a page previewed', async ({ tab }) => {
   await expect(tab.button('Save')).toBeHidden();
   await tab.button('index.html').click();
   await tab.button('Run scripts').click();
-  await expect(tab.main.frameLocator('iframe').frameLocator('iframe').getByRole('heading')).toHaveText(
-    'One2',
-  );
+  // The frame without scripts stays until the new one is ready.
+  const frame = tab.main.locator('iframe').last().contentFrame();
+  await expect(frame.frameLocator('iframe').getByRole('heading')).toHaveText('One2');
 });
 
 test('a backup moves a chat to another profile', async ({ app, tab, model }) => {
