@@ -11,7 +11,7 @@ import {
   segmentsOf,
 } from '@/base/paths';
 import { bytesOf, hashOf, keep, storeContents, versionOf, type Contents } from './blobs';
-import { assertFileSize, notEmpty, type Disk, type FileStore } from './disk/disk';
+import { assertFileSize, notEmpty, type Disk, type FileStore, type Urgency } from './disk/disk';
 import { folderUnknown, isAtHome } from './disk/folder-ids';
 import type { Mount } from './disk/grants';
 import { assertNameFits, blockedName } from './disk/names';
@@ -201,10 +201,10 @@ export class Workspace {
   }
 
   /** Stays the same while all that was recalled below `root` does. Null if a disk cannot tell. */
-  async revision(root: string): Promise<string | null> {
+  async revision(root: string, urgency?: Urgency): Promise<string | null> {
     const mounts = root === '/' ? this.mounts : [this.mountFor(root)];
     const disks = await Promise.all(
-      mounts.map(async ({ folder }) => this.diskFor(`/${folder.name}`).revision?.()),
+      mounts.map(async ({ folder }) => this.diskFor(`/${folder.name}`).revision?.(urgency)),
     );
     if (disks.includes(undefined)) return null;
     return JSON.stringify([disks, this.view.veil.revision, [...this.overlay.versions]]);

@@ -19,7 +19,7 @@ export interface Disk {
   /** `open` from memory, for a disk that reports its changes. Nothing that writes may rely on it. */
   recall?(path: string): Promise<OpenEntry[] | null>;
   /** Changes whenever something that `recall` has returned may have. */
-  revision?(): Promise<number>;
+  revision?(urgency?: Urgency): Promise<number>;
   /** Null while it cannot tell what changes. */
   reports?(): Promise<Reports | null>;
   /** Refuses a file past `MAX_FILE_BYTES` before reading it. */
@@ -40,6 +40,11 @@ export interface Disk {
   cleanUp(path: string): Promise<void>;
   /** Throws `lapsed_grant` unless the browser lets us write now, and `folder_missing` if the folder is gone. */
   assertWritable(): Promise<void>;
+}
+
+export interface Urgency {
+  /** Do not wait until the folder is watched. What is listed before that is listed again the next time. */
+  isUrgent?: boolean;
 }
 
 export interface MountHooks {

@@ -1,7 +1,7 @@
 import type { OpenEntry } from '@/base/entries';
 import { baseName, isInside, parentOf } from '@/base/paths';
 import type { Folder } from '@/core/workspace/records';
-import type { Disk, Reports } from './disk';
+import type { Disk, Reports, Urgency } from './disk';
 import { directoryHandle } from './handle-disk';
 
 /** A network drive reports no changes, so even a watched folder is looked at again this often. */
@@ -11,6 +11,9 @@ const DATE_STEP_MS = 2000;
 const MAX_ENTRIES = 200_000;
 const MAX_FOLDERS = 8;
 const MAX_REPORTS = 5000;
+
+/** A browser that has just started can take seconds to begin a watch, which is longer than a listing takes. */
+const patience = (): Promise<false> => new Promise((resolve) => setTimeout(resolve, 100, false));
 
 interface Listing {
   entries: Promise<OpenEntry[] | null>;
@@ -55,19 +58,22 @@ class Listings {
   ) {}
 
   /** Without a watch, every call starts a new revision, in which each directory is read again. */
-  async currentRevision(): Promise<number> {
+  async currentRevision({ isUrgent = false }: Urgency = {}): Promise<number> {
     const root = `/${this.folder.name}`;
     // Memory must not outlast a grant. The round trip also lets in reports that are on their way.
     const granted = ((await this.folder.handle?.queryPermission()) ?? 'granted') === 'granted';
     if (!granted || this.entryCount > MAX_ENTRIES) this.close();
-    const watched = granted && (await (this.watching ??= this.watch(root)));
-    if (!watched || Date.now() - this.checkedAt > TRUSTED_MS) {
-      this.checkedAt = Date.now();
-      for (const listing of this.known.values()) listing.stale = true;
-      this.reported = [];
-      this.revision = ++revisions;
-    }
+    const watching = granted && (this.watching ??= this.watch(root));
+    const watched = await (isUrgent ? Promise.race([watching, patience()]) : watching);
+    if (!watched || Date.now() - this.checkedAt > TRUSTED_MS) this.doubtAll();
     return this.revision;
+  }
+
+  private doubtAll(): void {
+    this.checkedAt = Date.now();
+    for (const listing of this.known.values()) [listing.stale, listing.directories] = [true, undefined];
+    this.reported = [];
+    this.revision = ++revisions;
   }
 
   async reports(): Promise<Reports | null> {
@@ -179,6 +185,8 @@ class Listings {
         }
       });
       await this.observer.observe(await directoryHandle(this.folder, root), { recursive: true });
+      // Urgent work may have listed directories meanwhile, and what changed in them was not reported.
+      this.doubtAll();
       return true;
     } catch {
       return false;
@@ -223,7 +231,7 @@ export function withWatch(openDisk: (folder: Folder) => Disk): (folder: Folder) 
       ...disk,
       recall: (path) => listings().open(path),
       reports: () => listings().reports(),
-      revision: () => listings().currentRevision(),
+      revision: (urgency) => listings().currentRevision(urgency),
       write: (path, bytes, check) => disk.write(path, bytes, check).finally(() => wrote(path)),
       create: (path, kind) => disk.create(path, kind).finally(() => wrote(path)),
       move: (from, to) => disk.move(from, to).finally(() => [from, to].forEach(wrote)),

@@ -62,7 +62,7 @@ export class FileIndex {
     { key, root, list }: Listing,
     secrets: KnownSecrets,
   ): Promise<Listed> {
-    const revision = await workspace.revision(root);
+    const revision = await workspace.revision(root, { isUrgent: true });
     const known = this.listed.get(key);
     if (known?.revision === revision) return known;
     const [listed, filters] = await Promise.all([list(), this.filtersOf(workspace, mountOf(root), secrets)]);

@@ -41,6 +41,8 @@ export async function readAhead(
 ): Promise<void> {
   const root = workspace.workingDirectory;
   if (!root) return;
+  // Nobody waits for this work, so it lets the watch begin. Its listings would not last otherwise.
+  await workspace.revision(root);
   const [listedAt, secrets] = [Date.now(), await index.secrets()];
   const directories = inLanes(DIRECTORIES_AT_ONCE, turn);
   let entries = 0;

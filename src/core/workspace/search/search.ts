@@ -87,7 +87,7 @@ export function recalledFiles(
 
 export async function findInWorkspace(workspace: Workspace, query: FileQuery): Promise<string[]> {
   if (!query.withHidden) return findFiles(workspace, query);
-  await workspace.revision(query.root);
+  await workspace.revision(query.root, { isUrgent: true });
   return findFiles(recalledFiles(workspace), query);
 }
 
