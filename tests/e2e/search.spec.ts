@@ -50,7 +50,7 @@ test('search and git status show each outside edit, and the agent’s own, at th
   ]);
 
   // On Linux, Chromium does not report an edit that comes straight after a directory has moved.
-  const names = ['own', ...'abcdefghijklmnop', 'mine'].map((name) => folder.path(name));
+  const names = ['own', ...'abcdefghijklmnop'.split(''), 'mine'].map((name) => folder.path(name));
   for (let at = 1; at < names.length; at++) fs.renameSync(names[at - 1], names[at]);
   fs.writeFileSync(folder.path('lib/deep/b.txt'), 'pin 7\n');
   expect(await look()).toEqual(['lib/deep/b.txt:1: pin 7', 'mine/d.txt:1: pin 6']);

@@ -124,9 +124,6 @@ const VALUES: Record<string, Shape> = {
   open_pull_request: record({ number: NUMBER, url: STRING, base: STRING, branch: STRING, state: STRING }),
   http_request: record({ status: NUMBER, body: STRING, json: UNKNOWN }),
   web_search: listOf(record({ title: STRING, url: STRING, content: STRING })),
-  create_knowledge_source: STRING,
-  create_knowledge: STRING,
-  update_knowledge: STRING,
 } satisfies { [Name in OperationName]?: ShapeFor<ValueOf<Name>> };
 
 export function outputsOf(node: NodeBody): Record<string, Shape> {
