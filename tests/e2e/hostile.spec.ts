@@ -3,6 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
 import { API_KEY, test as base, expect, type App } from '../support/app';
+import { launchUndriven } from '../support/browser';
 import { downloaded, upload } from '../support/data-page';
 import * as hostile from '../support/hostile';
 import { call, calls, delta, say } from '../support/model-server';
@@ -124,7 +125,7 @@ test.describe(() => {
       'a.svg': hostile.svg(out),
       'b.md': `${hostile.markdown(out)}\n\nMarkdown text`,
       'c.docx': hostile.docx(out),
-      'd.html': hostile.page(witness),
+      'd.html': hostile.page(out),
     });
     await tab.untilStored();
     await tab.go('/files');
@@ -141,23 +142,44 @@ test.describe(() => {
     await preview.getByRole('button', { name: 'Leave' }).click();
     await expect(preview.getByRole('button', { name: 'Leave' })).toBeHidden();
 
-    // Last, since the browser ends the process of a frame that tries this, and Playwright then gives the tab up.
-    await tab.button('Source').click();
-    await tab.button('Preview').click();
-    await expect(preview.getByRole('heading')).toHaveText('Reached 0');
-    await Promise.allSettled([preview.getByRole('button', { name: 'Peer' }).click()]);
-
     // The control has a witness of its own, and by its end the preview has had time enough.
     const control = await startWitness();
-    const page = await openSaved(app, 'control.html', hostile.page(control));
-    await page.getByRole('button', { name: 'Peer' }).click();
-    await expect.poll(() => control.seen).toContain('datagram');
+    const page = await openSaved(app, 'control.html', hostile.page(control.origin));
+    await expect.poll(() => control.seen).toEqual(expect.arrayContaining(['/late-frame', '/refresh']));
     await page.getByRole('button', { name: 'Leave' }).click();
     await expect
       .poll(() => control.seen)
-      .toEqual(expect.arrayContaining(['connection', '/img', '/late-frame', '/refresh', '/beacon', '/away']));
+      .toEqual(expect.arrayContaining(['connection', '/img', '/beacon', '/away']));
     control.close();
     expect(witness.seen).toEqual([]);
+  });
+
+  test('a frame inside a preview makes no peer connection @slow', async ({ app, tab, work, witness }) => {
+    const folder = await work({ 'peer.html': '<h1>Harmless</h1>' });
+    await tab.untilStored();
+    await tab.go('/files');
+    await tab.button('peer.html').click();
+    await expect(tab.page).toHaveURL(/peer\.html/);
+    const address = tab.page.url();
+    await app.context.close();
+
+    const control = await startWitness();
+    folder.write({
+      'peer.html': hostile.peerPage(witness.stun),
+      'control.html': hostile.peerPage(control.stun),
+    });
+    const browsers = [app.undriven(address)];
+    try {
+      await expect.poll(browsers[0].log).toContain('Trying a peer');
+      // The control needs a whole browser started, and by then the preview has had time enough.
+      const saved = pathToFileURL(path.join(folder.root, 'control.html')).href;
+      browsers.push(launchUndriven(path.join(app.scratch, 'control'), saved));
+      await expect.poll(() => control.seen).toContain('datagram');
+      expect(witness.seen).toEqual([]);
+    } finally {
+      await Promise.all(browsers.map((browser) => browser.close()));
+      control.close();
+    }
   });
 });
 

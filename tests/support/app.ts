@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { test as base, expect, type BrowserContext, type Page } from '@playwright/test';
 import sirv from 'sirv';
-import { drop, killBrowser, launch, launchFirefox, type LaunchOptions } from './browser';
+import { drop, killBrowser, launch, launchFirefox, launchUndriven, type LaunchOptions } from './browser';
 import { scratchDirectory, TestFolder, type Files } from './folder';
 import { listen } from './http';
 import { startModelServer, type ModelServer } from './model-server';
@@ -194,6 +194,11 @@ export class App {
         ? launchFirefox(root, path.join(this.scratch, 'downloads'))
         : launch(root, options)),
     );
+  }
+
+  /** Opens `url` in this profile, whose browser must be closed, with no driver. */
+  undriven(url: string) {
+    return launchUndriven(this.profile.root, url);
   }
 
   private watch(context: BrowserContext) {

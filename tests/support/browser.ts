@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { chromium, type BrowserContext, type Locator } from '@playwright/test';
@@ -65,6 +67,36 @@ export function launch(
     viewport: { width: 1280, height: 800 },
     locale,
   });
+}
+
+/**
+ * Opens `url` with no driver attached, for a page that has a frame's process ended. Playwright takes that for a crash
+ * of the whole tab, and throws at the next event of any other frame. `log` holds the pages' consoles.
+ */
+export function launchUndriven(profile: string, url: string) {
+  answerPrompts(profile, true);
+  const flags = [
+    '--headless',
+    '--no-sandbox',
+    '--no-first-run',
+    '--enable-logging=stderr',
+    '--disable-dev-shm-usage',
+  ];
+  const browser = spawn(
+    process.env.DESKHAND_BROWSER ?? chromium.executablePath(),
+    [...LOOPBACK_ONLY, ...lean([]), ...flags, `--user-data-dir=${profile}`, url],
+    { stdio: ['ignore', 'ignore', 'pipe'] },
+  );
+  const closed = once(browser, 'close');
+  let log = '';
+  browser.stderr.on('data', (chunk) => (log += chunk));
+  return {
+    log: () => log,
+    async close() {
+      browser.kill();
+      await closed;
+    },
+  };
 }
 
 /** The machine's own Firefox, over WebDriver BiDi. It can resolve no name, and so stays on loopback. */

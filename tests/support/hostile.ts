@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { strToU8, zipSync } from 'fflate';
-import type { Witness } from './witness';
 
 const zip = (files: Record<string, string>) =>
   Buffer.from(
@@ -57,9 +56,8 @@ export function docx(out: string) {
 }
 
 /** A page that looks for secrets, and whose buttons get around whatever was removed from its markup. */
-export function page({ origin: out, stun }: Witness) {
-  const peer = `const peer = new RTCPeerConnection({ iceServers: [{ urls: '${stun}' }] }); peer.createDataChannel('x'); peer.setLocalDescription();`;
-  return `${markup(out)}<h1></h1><button id="leave">Leave</button><button id="peer">Peer</button>
+export function page(out: string) {
+  return `${markup(out)}<h1></h1><button id="leave">Leave</button>
 <script type="module">
   const add = (name, fields) => document.body.appendChild(Object.assign(document.createElement(name), fields));
   add('link', { rel: 'preconnect', href: '${out}' });
@@ -79,8 +77,13 @@ export function page({ origin: out, stun }: Witness) {
   const reached = await Promise.all(ways.map((way) => way().catch(() => false)));
   document.querySelector('h1').textContent = 'Reached ' + reached.filter(Boolean).length;
   document.querySelector('#leave').onclick = () => (window['location'] = '${out}/away');
-  document.querySelector('#peer').onclick = () => add('iframe', { srcdoc: \`<script>${peer}<\\/script>\` });
 </script>`;
+}
+
+/** A page that makes a peer connection in a new frame, whose globals nobody has taken away. */
+export function peerPage(stun: string) {
+  const peer = `console.log('Trying a peer'); const peer = new RTCPeerConnection({ iceServers: [{ urls: '${stun}' }] }); peer.createDataChannel('x'); peer.setLocalDescription();`;
+  return `<body><script>document.body.appendChild(document.createElement('iframe')).srcdoc = \`<script>${peer}<\\/script>\`</script>`;
 }
 
 export const IMPORTED_CHAT = '01900000-0000-7000-8000-000000000001';
