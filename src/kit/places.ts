@@ -41,6 +41,8 @@ export interface AgendaItem {
   why: string;
   /** Whether it waits for the user. If not, it is running. */
   waits: boolean;
+  /** The addresses of other features' rows that are part of this one, and so are not shown beside it. */
+  covers?: string[];
 }
 
 /** Where the palette was opened. */

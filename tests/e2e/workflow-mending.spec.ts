@@ -195,3 +195,32 @@ test(
     await expect(status(again)).toHaveText('Done');
   },
 );
+
+test(
+  'Home has one row for a run and its agent, and none once the run is dealt with',
+  SLOW,
+  async ({ tab, model }) => {
+    await importWorkflow(tab, { nodes: [{ id: 'work', type: 'agent', prompt: 'Work.' }] });
+    const workflow = tab.page.url();
+    const rows = tab.page.getByRole('region', { name: 'Waiting for you' }).getByRole('link');
+    async function runUntil(outcome: string) {
+      await tab.page.goto(workflow);
+      await tab.button('Run').click();
+      await expect(status(tab)).toHaveText(outcome);
+      await tab.go('/home');
+    }
+
+    model.will({ status: 401, body: {} });
+    await runUntil('Failed');
+    await expect(rows).toHaveText(['Flow']);
+
+    model.will(say('Worked.'));
+    await runUntil('Done');
+    await expect(tab.main).toContainText('Nothing needs you right now.');
+    await expect(rows).toHaveCount(0);
+
+    model.will(call('read_file', { path: '/elsewhere/a.txt' }));
+    await runUntil('Waiting');
+    await expect(rows).toHaveText(['Flow']);
+  },
+);

@@ -1,23 +1,29 @@
 import type { Cause } from '@/core/workspace/records';
 import type { Db } from '@/store/db';
-import type { Chat } from './records';
-import type { Call } from './records';
+import type { Call, Chat } from './records';
 import { openCalls } from './transcript';
+
+/** The chat and each one above it, by id. A damaged backup can link chats in a ring, which ends where it closes. */
+async function lineOf(db: Db, chatId: string): Promise<Map<string, Chat | undefined>> {
+  const line = new Map<string, Chat | undefined>();
+  for (let id: string | undefined = chatId; id && !line.has(id); id = line.get(id)?.parentId)
+    line.set(id, await db.chats.get(id));
+  return line;
+}
 
 /** The chat that owns the draft, grants, working folder, mode and history which a sub-agent's chat shares. */
 export async function rootChatId(db: Db, chatId: string): Promise<string> {
-  const parentId = (await db.chats.get(chatId))?.parentId;
-  return parentId ? rootChatId(db, parentId) : chatId;
+  return [...(await lineOf(db, chatId)).keys()].at(-1) ?? chatId;
 }
 
 /** The open calls of every chat that works on the same draft as this one. */
 export async function openCallsOnDraft(db: Db, chatId: string): Promise<Call[]> {
   const calls: Call[] = [];
   // Grows as it is walked.
-  const family = [await rootChatId(db, chatId)];
+  const family = new Set([await rootChatId(db, chatId)]);
   for (const id of family) {
     calls.push(...(await openCalls(db, id)));
-    family.push(...(await db.chats.where({ parentId: id }).primaryKeys()));
+    for (const child of await db.chats.where({ parentId: id }).primaryKeys()) family.add(child);
   }
   return calls;
 }
@@ -29,9 +35,8 @@ export async function currentCause(db: Db, chatId: string, now: number): Promise
   return { turnId: leaf?.turnId ?? null, askedAt: chat?.askedAt ?? leaf?.createdAt ?? now };
 }
 
-/** The chat, unless it is gone or in the trash, by itself or with the chat that delegated to it. */
+/** The chat, unless it is gone or in the trash, by itself or with any chat above it. */
 export async function liveChat(db: Db, chatId: string): Promise<Chat | undefined> {
-  const chat = await db.chats.get(chatId);
-  const root = chat?.parentId ? await db.chats.get(chat.parentId) : chat;
-  return root?.deletedAt === null ? chat : undefined;
+  const line = [...(await lineOf(db, chatId)).values()];
+  return line.every((chat) => chat?.deletedAt === null) ? line[0] : undefined;
 }

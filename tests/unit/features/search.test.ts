@@ -41,6 +41,29 @@ test.each([0, 300, 1_000_000])('with room for %i bytes, search follows every cha
   expect([await find('parser'), await find('lexer')]).toEqual([[], ['Cache A faster [lexer]']]);
 });
 
+test('a chat is in the trash with any chat above it, also where a damaged backup links them in a ring', async () => {
+  const { db, model, send, user, chatId } = await startEngine();
+  model.will(say('Pears.'));
+  await send();
+  const [chat, task] = [await db.chats.get(chatId), crypto.randomUUID()];
+  await db.chats.bulkPut([
+    { ...chat, id: task },
+    { ...chat, id: 'run', parentId: task },
+    { ...chat, parentId: 'run' },
+  ]);
+  async function hits() {
+    const all: Hit[] = [];
+    const search = createContentSearch(db, SEARCHABLES, { inUse: 0, idle: 0 });
+    await search({ text: 'pears', limit: 10 }, (found) => all.push(...found));
+    return all.length;
+  }
+  expect(await hits()).toBe(1);
+  await user('delete_chat', { chat_id: task });
+  expect(await hits()).toBe(0);
+  await db.chats.update(task, { deletedAt: null, parentId: chatId });
+  expect(await hits()).toBe(1);
+});
+
 test('the agent searches history only once the user allows it', async () => {
   const { model, send, decide } = await startEngine();
   model.will(

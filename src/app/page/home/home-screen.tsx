@@ -24,8 +24,8 @@ function Agenda({
   return (
     <Section title={title}>
       <Rows items={items} empty={empty}>
-        {({ why, waits, ...link }) => (
-          <LinkRow key={link.to} {...link}>
+        {({ to, icon, title: name, why, waits }) => (
+          <LinkRow key={to} to={to} icon={icon} title={name}>
             <Badge tone={waits ? 'warn' : 'accent'}>{why}</Badge>
           </LinkRow>
         )}
@@ -35,7 +35,9 @@ function Agenda({
 }
 
 async function readAgenda(): Promise<AgendaItem[]> {
-  return (await Promise.all(listOf('agenda').map(({ read }) => read()))).flat();
+  const items = (await Promise.all(listOf('agenda').map(({ read }) => read()))).flat();
+  const covered = new Set(items.flatMap(({ covers }) => covers ?? []));
+  return items.filter(({ to }) => !covered.has(to));
 }
 
 export function HomeScreen(): ReactElement {

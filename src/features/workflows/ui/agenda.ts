@@ -29,6 +29,9 @@ export async function readAgenda(): Promise<AgendaItem[]> {
       title: [run.definition.name, task?.title].filter(Boolean).join(' · '),
       why: t(`workflow.status.${status}`),
       waits: status !== 'running',
+      covers: Object.values(run.nodes).flatMap(({ chatId, status: now }) =>
+        chatId && (now === 'running' || now === 'waiting') ? `/chat/${chatId}` : [],
+      ),
     });
   }
   return items;
