@@ -89,3 +89,32 @@ test('a project’s own environment, downloads and editable installs work togeth
   ]);
   expect(folder.snapshot()).toEqual(before);
 });
+
+test('an installed package’s bytecode is reused, and follows each change to its source @slow', async ({
+  tab,
+  model,
+  work,
+}) => {
+  const file = `${SITE}/scales.py`;
+  // Only compiling it gives the warning.
+  const source = (kilos: number) => `KILOS = ${kilos}\nKILOS is 0\n`;
+  const folder = await work({ '.venv/pyvenv.cfg': 'home = /usr/bin\n', [file]: source(1) });
+  await tab.send('/mode review');
+  let turn = 0;
+  async function weigh(first = 'true') {
+    const command = `${first}; python -c "import scales; print('Kilos', scales.KILOS)"`;
+    model.will(call('run_command', { command }), say(`Weighed ${++turn}.`));
+    await tab.send('Weigh');
+    await expect(tab.log.getByText(`Weighed ${turn}.`)).toBeVisible({ timeout: 120_000 });
+    return model
+      .results()
+      .at(-1)
+      .match(/SyntaxWarning|Kilos \d/g)
+      .join();
+  }
+  expect([await weigh(), await weigh()]).toEqual(['SyntaxWarning,Kilos 1', 'Kilos 1']);
+  folder.write({ [file]: source(2) });
+  expect([await weigh(), await weigh()]).toEqual(['SyntaxWarning,Kilos 2', 'Kilos 2']);
+  expect(await weigh(`sed -i s/2/3/ ${file}`)).toBe('SyntaxWarning,Kilos 3');
+  expect(await weigh()).toBe('Kilos 3');
+});

@@ -1,4 +1,5 @@
 import type { PyodideAPI } from 'pyodide';
+import type { PyBuffer } from 'pyodide/ffi';
 import { parentOf } from '@/base/paths';
 import { decodeText } from '@/base/text';
 import { NOWHERE, type Command, type Condition } from '@/sandbox/kernel/calls';
@@ -21,6 +22,9 @@ export interface System {
   /** Takes and gives JSON. */
   call: (request: string) => string;
   readWheel: (index: number, start: number, end: number) => Uint8Array;
+  /** The bytecode of an installed package's `source`, as it was stored at the path `cache`. */
+  recall: (source: string, cache: string) => Uint8Array | undefined;
+  remember: (source: string, cache: string, bytecode: PyBuffer) => void;
 }
 
 export const emscriptenOf = (pyodide: PyodideAPI): Emscripten =>
@@ -137,6 +141,8 @@ export function connect(
         return stringify({ errno: (error as Error & { errno: number }).errno });
       }
     },
+    recall: (source, cache) => known.recall(source, cache) as Uint8Array | undefined,
+    remember: (source, cache, bytecode) => void kernel.remember(source, cache, bytecode.toJs()),
     readWheel: (index, start, end) =>
       new Uint8Array(
         new FileReaderSync().readAsArrayBuffer(wheels[index]?.file.slice(start, end) ?? new Blob()),

@@ -8,6 +8,8 @@ import sys
 import zipimport
 import zlib
 
+from . import packages, system
+
 #: The top-level names that were looked for in vain.
 missed = set()
 
@@ -44,6 +46,33 @@ def source_stats(self, path):
     return {"mtime": zlib.crc32(source), "size": len(source)}
 
 
+def share_bytecode(Loader):
+    """An installed package's bytecode also goes into the kernel's table, which is read without a call."""
+    read, write = Loader.get_data, Loader.set_data
+
+    def is_shared(self, path):
+        is_cache = str(path).startswith(f"{sys.pycache_prefix}/")
+        return is_cache and "/site-packages/" in str(path) and not str(self.path).startswith(packages.DOWNLOADED)
+
+    def get_data(self, path):
+        if not is_shared(self, path):
+            return read(self, path)
+        if known := system.bridge.recall(self.path, path):
+            return known.to_bytes()
+        data = read(self, path)
+        # The table keeps what it is given first, and outdated bytecode there would be compiled anew in every run.
+        if data[8:12] == zlib.crc32(read(self, self.path)).to_bytes(4, "little"):
+            system.bridge.remember(self.path, path, data)
+        return data
+
+    def set_data(self, path, data, **options):
+        write(self, path, data, **options)
+        if is_shared(self, path):
+            system.bridge.remember(self.path, path, data)
+
+    Loader.get_data, Loader.set_data = get_data, set_data
+
+
 def install():
     Extensions = importlib.machinery.ExtensionFileLoader
     load = Extensions.create_module
@@ -56,6 +85,7 @@ def install():
 
     Extensions.create_module = create_module
     importlib.machinery.SourceFileLoader.path_stats = source_stats
+    share_bytecode(importlib.machinery.SourceFileLoader)
     # The standard library comes as source in a ZIP file, and each import from there compiles it twice.
     zipimport._compile_source = functools.lru_cache(1)(zipimport._compile_source)
     sys.meta_path.append(NativeCode())
