@@ -116,6 +116,17 @@ export const PATCHES: Patch[] = [
     ],
   },
   {
+    file: 'dexie/dist/modern/dexie.mjs',
+    fault:
+      'A live query that only returns the promise of an async function stops following what that reads after a nested call.',
+    edits: [
+      [
+        'function liveQuery(querier) {',
+        'function liveQuery(given) { const querier = async () => await given();',
+      ],
+    ],
+  },
+  {
     file: '@secretlint/secretlint-rule-preset-recommend/module/index.js',
     // Only its rule for Google's key files uses them, which reads a file by its path and is not among ours.
     fault: "It imports Node's path and fs, which a browser does not have.",

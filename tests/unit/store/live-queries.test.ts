@@ -55,3 +55,20 @@ test('an idle live query lets go of the keys of writes that do not concern it', 
   collectGarbage();
   expect(keys.filter((key) => key.deref())).toHaveLength(0);
 });
+
+test.each([1, 2, 3, 10])(
+  'a live query that is not itself async follows what it reads after %i nested calls',
+  async (depth) => {
+    const db = new Dexie(`nested ${depth}`);
+    db.version(1).stores({ rows: '' });
+    await db.rows.bulkPut(['a', 1], ['chosen', 'a']);
+    const chosen = async (levels: number) => await (levels > 1 ? chosen(levels - 1) : db.rows.get('chosen'));
+    const read = async () => db.rows.get(await chosen(depth));
+    const seen: number[] = [];
+    const subscription = liveQuery(() => read()).subscribe((value) => seen.push(value));
+    onTestFinished(() => subscription.unsubscribe());
+    await expect.poll(() => seen).toEqual([1]);
+    await db.rows.put(2, 'a');
+    await expect.poll(() => seen).toEqual([1, 2]);
+  },
+);
