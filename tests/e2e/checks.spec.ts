@@ -51,3 +51,40 @@ test('a fix is reviewed with its tests passed, before anything is on the disk', 
   await expect(tab.button('Run checks')).toBeEnabled();
   expect(folder.snapshot()).toEqual(SAMPLE_FILES);
 });
+
+test('a hand edit of a package outdates a run that had it from an earlier command, also after a reload @slow', async ({
+  tab,
+  model,
+  work,
+}) => {
+  const file = 'node_modules/used/index.js';
+  const folder = await work({
+    '.gitignore': 'node_modules',
+    'package.json': JSON.stringify({ scripts: { test: `node -e "require('used')"` } }),
+    [file]: '',
+  });
+  const runTests = call('run_command', { command: 'npm test' });
+  model.will(call('write_file', { path: 'a.txt', content: 'a' }), runTests, runTests, say('Written.'));
+  await tab.send('/mode review');
+  await tab.send('Write it');
+  await expect(tab.log.getByText('Written.')).toBeVisible(RUNS);
+  const checks = tab.page.getByRole('region', { name: 'Checks' });
+  await expect(checks).toContainText('Checks passed');
+
+  folder.write({ [file]: '// One.' });
+  // The browser reports a change some moments late.
+  await expect(async () => {
+    await tab.page.evaluate(() => dispatchEvent(new Event('focus')));
+    await expect(checks).toContainText(`${file} has changed since`, { timeout: 2000 });
+  }).toPass(RUNS);
+
+  await tab.button('Run checks').click();
+  await expect(checks).toContainText('Checks passed', RUNS);
+  await tab.page.reload();
+  await expect(checks).toContainText('Checks passed');
+  const address = tab.page.url();
+  await tab.page.goto('about:blank');
+  folder.write({ [file]: '// Two.' });
+  await tab.page.goto(address);
+  await expect(checks).toContainText(`${file} has changed since`);
+});

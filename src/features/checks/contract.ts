@@ -47,6 +47,8 @@ export interface Basis {
   draft: [path: string, version: string | null][];
   /** A stamp for each other file that it looked at, and for each directory. A directory's path ends in a slash. */
   disk: [path: string, stamp: string][];
+  /** The files of installed packages that it read. They are too many to stamp, so their dates are held against its start. */
+  packages: { files: string[]; since: number };
 }
 
 export interface CheckRun {

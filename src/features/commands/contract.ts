@@ -1,5 +1,6 @@
 import type { DirectoryEntry } from '@/base/entries';
 import type { Context } from '@/core/operations/operation';
+import type { Moment } from '@/core/workspace/moments';
 import type { Workspace } from '@/core/workspace/workspace';
 import type { HttpRequest, HttpResponse } from '@/sandbox/kernel/http';
 import type { sandboxOperations } from './engine/operations';
@@ -12,6 +13,12 @@ export interface CommandCard {
   images: { path: string; hash: string }[];
 }
 
+export interface UsedPackages {
+  files: string[];
+  /** From before any of them was read. */
+  moment: Moment;
+}
+
 export interface EndedCommand {
   /** With `looksBehindPipe`, that of the last pipeline's first command. Null if the time ran out. */
   exitCode: number | null;
@@ -21,6 +28,8 @@ export interface EndedCommand {
   workspace: Workspace;
   /** The paths in granted folders that it looked at. */
   used: { files: Set<string>; directories: Set<string> };
+  /** The files of installed packages that it may have read. `used` lacks those that an earlier command left for it. */
+  packages: () => UsedPackages;
   /** What it changed, apart from the scratch. */
   written: { path: string; kind: DirectoryEntry['kind'] }[];
   /** Whether those changes are in `workspace`. */

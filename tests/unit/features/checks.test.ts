@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { draftOf } from '@/core/workspace/draft/drafts';
 import { checks } from '@/features/checks/engine/register';
@@ -202,4 +203,24 @@ test('an install with pip outdates a check that used the virtual environment', a
   expect(await state()).toBe('passed');
   folder.write({ [`${site}/plum-2.0.dist-info/METADATA`]: '' });
   expect(await state()).toBe('outdated');
+});
+
+test('a hand edit outdates the checks that read the package file, also if it deletes it', async () => {
+  const { run, read, state, folder } = await start({
+    '.gitignore': 'node_modules',
+    'package.json': scripts({ test: `node -e "require('used')"` }),
+    'node_modules/used/index.js': "require('./part.js')",
+    'node_modules/used/part.js': '',
+    'node_modules/other/index.js': '',
+  });
+  await run('npm test');
+  folder.write({ 'node_modules/other/index.js': 'throw 1', 'node_modules/.cache/a': '' });
+  expect(await state()).toBe('passed');
+  const outdated = [{ state: 'outdated', changed: 'node_modules/used/part.js' }];
+  folder.write({ 'node_modules/used/part.js': '// Edited.' });
+  expect((await read()).checks).toMatchObject(outdated);
+  await run('npm test');
+  expect(await state()).toBe('passed');
+  fs.rmSync(folder.path('node_modules/used/part.js'));
+  expect((await read()).checks).toMatchObject(outdated);
 });

@@ -1,7 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import { hasCode } from '@/base/errors';
-import { childOf } from '@/base/paths';
+import { ancestorsOf, childOf, mountOf } from '@/base/paths';
 import { hashOf, versionOf } from '@/core/workspace/blobs';
 import { isInGitDirectory } from '@/core/workspace/guards';
+import { changedBetween, type Moment } from '@/core/workspace/moments';
 import { DIRECTORY, type Version } from '@/core/workspace/records';
 import { ignoredAmong } from '@/core/workspace/search/walk';
 import { isDependency } from '@/core/workspace/veil/names';
@@ -10,11 +12,15 @@ import type { Basis } from '@/features/checks/contract';
 import type { EndedCommand } from '@/features/commands/contract';
 import { workingFolderOf } from './setup';
 
-/** Installed packages are too many to look at. Their manager rewrites one of these whenever it changes any. */
+/** A package manager rewrites one of these whenever it changes any package, whatever dates it gives the files. */
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
 /** The stamp of a file that was saved while the run went on. It equals no other. */
 const UNSETTLED = 'unsettled';
 const AT_ONCE = 64;
+
+/** By run: when its package files were last known to be unedited. Only what was reported since needs a look. */
+const uneditedAt = new LRUCache<string, Moment>({ max: 100 });
+const keyOf = ({ chatId }: Workspace, startedAt: number): string => `${chatId} ${startedAt}`;
 
 async function inBatches<T>(paths: string[], work: (path: string) => Promise<T>): Promise<[string, T][]> {
   const results: [string, T][] = [];
@@ -83,11 +89,35 @@ export async function basisOf(ended: EndedCommand): Promise<Basis> {
       .filter((path) => /\/(lib\/python[\d.]+t?|Lib)$/.test(path))
       .map((path) => `${path}/site-packages/`),
   ];
+  const packages = ended.packages();
+  uneditedAt.set(keyOf(workspace, startedAt), packages.moment);
   return {
     folderId: workingFolderOf(workspace)?.id ?? '',
     draft: [...draft],
     disk: await inBatches(paths, (path) => stampOf(workspace, path, startedAt).catch(orUnreachable)),
+    packages: { files: packages.files.filter((path) => !draft.has(path)), since: startedAt },
   };
+}
+
+async function editedPackageFile(
+  workspace: Workspace,
+  { files, since }: Basis['packages'],
+): Promise<string | undefined> {
+  if (files.length === 0) return undefined;
+  const [earlier, now] = [uneditedAt.get(keyOf(workspace, since)), await workspace.moment()];
+  const changed = earlier && changedBetween(earlier, now);
+  const reported = new Set(changed);
+  const isSuspect = (path: string): boolean =>
+    !changed ||
+    !now.reports.has(mountOf(path)) ||
+    [path, ...ancestorsOf(path), `/${mountOf(path)}`].some((one) => reported.has(one));
+  const stamps = await inBatches(files.filter(isSuspect), (path) =>
+    stampOf(workspace, path, since).catch(orUnreachable),
+  );
+  // The stamp of a file that is there and older than the run starts with its size.
+  const edited = stamps.find(([, stamp]) => !/^\d/.test(stamp));
+  if (!edited) uneditedAt.set(keyOf(workspace, since), now);
+  return edited?.[0];
 }
 
 /** Returns a function that finds a path which differs from a basis. Applying a draft makes no difference. */
@@ -107,8 +137,9 @@ export function comparer(workspace: Workspace): (basis: Basis) => Promise<string
     );
     const edited = versions.find(([path, version]) => version !== draft.get(path));
     if (edited) return edited[0];
-    return (await inBatches([...disk.keys()], stampNow)).find(
+    const saved = (await inBatches([...disk.keys()], stampNow)).find(
       ([path, stamp]) => stamp !== disk.get(path),
-    )?.[0];
+    );
+    return saved?.[0] ?? editedPackageFile(workspace, basis.packages);
   };
 }

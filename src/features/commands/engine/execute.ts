@@ -127,7 +127,7 @@ export async function execute(
     wheels: () => db.pythonPackages.toArray(),
     invoke: guarded((name, input) => errand(() => operations.invoke(name, input))),
     exit: guarded(async (exitCode, _snapshot, dates = new Map(), learned?) => {
-      if (learned) files.command.memory?.learn(learned);
+      if (learned) files.command.memory?.learn(learned, files.used.files);
       resolve({ exitCode, dates, isUnseen, recalledFiles: learned?.reads ?? 0 });
     }),
     ...service?.host,

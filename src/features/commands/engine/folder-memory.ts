@@ -5,6 +5,7 @@ import { onRevoked } from '@/core/workspace/disk/grants';
 import { changedBetween, type Moment } from '@/core/workspace/moments';
 import { isDependency } from '@/core/workspace/veil/names';
 import type { Workspace } from '@/core/workspace/workspace';
+import type { UsedPackages } from '@/features/commands/contract';
 import { MAX_ANSWER_BYTES } from '@/sandbox/kernel/answer-table';
 import { isInPackage } from '@/sandbox/kernel/paths';
 import type { Learned } from '@/sandbox/kernel/protocol';
@@ -23,6 +24,8 @@ interface Held {
   listings: Map<string, DirectoryEntry[]>;
   entryCount: number;
   records: Bytes[];
+  /** The files that the records may speak of. A later command reads them without asking the workspace. */
+  recorded: Set<string>;
   /** The directories above installed packages. Moving one moves them, and is reported for it alone. */
   holders: Set<string>;
 }
@@ -40,7 +43,7 @@ const affectsPackages = (path: string, { holders }: Held): boolean =>
 
 function without(held: Held, changed: string[]): Held {
   const next = { ...held };
-  if (changed.some((path) => affectsPackages(path, held))) next.records = [];
+  if (changed.some((path) => affectsPackages(path, held))) [next.records, next.recorded] = [[], new Set()];
   const paths = new Set(changed);
   const above = new Set(changed.flatMap((path) => [...ancestorsOf(path), `/${mountOf(path)}`]));
   for (const [directory, { length }] of changed.length > 0 ? held.listings : []) {
@@ -76,6 +79,7 @@ export class FolderMemory {
       listings: new Map(),
       entryCount: 0,
       records: [],
+      recorded: new Set<string>(),
       holders: new Set<string>(),
     };
     const held = { ...(earlier && changed ? without(earlier, changed) : empty), moment };
@@ -110,9 +114,16 @@ export class FolderMemory {
     };
   }
 
-  learn({ records }: Learned): void {
+  /** The files of installed packages that a command may have read, of which it asked the workspace for `used`. */
+  packagesOf(used: Set<string>): UsedPackages {
+    const { recorded, moment } = this.held;
+    return { files: [...new Set([...recorded, ...[...used].filter(isInPackage)])], moment };
+  }
+
+  learn({ records }: Learned, used: Set<string>): void {
     const { held } = this;
     if (!records) return void memories.delete(this.workspace.chatId);
+    if (records.length > 0) for (const path of used) if (isInPackage(path)) held.recorded.add(path);
     const size = held.records.reduce((sum, { length }) => sum + length, records.length);
     // A full table takes nothing new, so one that is nearly full starts again.
     if (size > 0.95 * MAX_ANSWER_BYTES) held.records = [];

@@ -73,6 +73,7 @@ async function perform(script: Script, looksBehindPipe: boolean, context: Runner
     startedAt,
     workspace,
     used: files.used,
+    packages: () => memory.packagesOf(files.used.files),
     written: (sorted?.changes ?? []).map(({ path, kind }) => ({
       path,
       kind: kind === 'directory' ? kind : 'file',
