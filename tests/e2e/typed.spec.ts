@@ -72,8 +72,13 @@ test.describe('what is typed', { tag: '@slow' }, () => {
     const tab = await app.open('/chat/new');
     const asksFirst = () =>
       tab.page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
-    await tab.message.fill('Deploy with');
+    await tab.message.fill('Deploy');
     expect(await asksFirst()).toBe(false);
+    // Only text whose scan has ended is fallen back on. After a token, the end of the asking shows that it has.
+    await tab.message.fill(githubToken());
+    await expect.poll(asksFirst).toBe(true);
+    await tab.message.fill('Deploy with');
+    await expect.poll(asksFirst).toBe(false);
     await tab.message.fill(`Deploy with ${githubToken()}`);
     await expect.poll(asksFirst).toBe(true);
     expect(await stored(tab)).toContain('Deploy with');
